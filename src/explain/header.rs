@@ -1,0 +1,70 @@
+//! Where a missing header is, and why the compiler did not find it.
+
+use super::build_files::Target;
+use super::workspace::Workspace;
+use crate::model::Finding;
+use crate::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
+
+pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
+    let Some(header) =
+        finding.header.as_deref().map(normal_path).filter(|header| !is_absolute(header) && !header.starts_with(".."))
+    else {
+        return Vec::new();
+    };
+    let target = workspace.failed_target(finding);
+    let edit = |word: &dyn Fn(&Target) -> String, otherwise: &str| target.as_ref().map_or(otherwise.to_owned(), word);
+    let folder_of = |file: &str| file[..file.len() - header.len()].trim_end_matches('/').to_owned();
+    let graph = workspace.graph();
+    let generated = graph.output_ending_with(&header);
+    if let Some(output) = generated
+        && finding.outputs.first().and_then(|failed| graph.depends_on(failed, output)) == Some(false)
+    {
+        let action = graph.generator_of(output).map_or("add that dependency".to_owned(), |generator| {
+            edit(&|target| target.depend_on(generator.clone()), "add that dependency")
+        });
+        return vec![format!(
+            "{output} is generated, but the failed edge does not depend on the edge that makes it; {action}"
+        )];
+    }
+    let in_source = workspace.source.as_ref().map_or(&[][..], |source| source.files());
+    let mut found: Vec<&String> = in_source.iter().filter(|file| path_ends_with(file, &header)).collect();
+    // The copy nearest to the file that includes it is the likeliest.
+    let includer = finding.location.as_ref().map_or(String::new(), |place| normal_path(&place.file));
+    found.sort_by_key(|file| {
+        std::cmp::Reverse(file.split('/').filter(|part| includer.split('/').any(|other| other == *part)).count())
+    });
+    if let Some(file) = found.first() {
+        let (folder, others) = (
+            folder_of(file),
+            if found.len() > 1 { format!(" (also {})", listed(&found[1..], 2)) } else { String::new() },
+        );
+        let action = edit(
+            &|target| target.include_source_folder(&folder),
+            &format!("add -I{} to the compiler's flags", if folder.is_empty() { "." } else { &folder }),
+        );
+        return vec![format!("the checkout has {file}{others}; {action}")];
+    }
+    let in_build = workspace
+        .build
+        .iter()
+        .flat_map(|build| build.files())
+        .map(String::as_str)
+        .find(|file| path_ends_with(file, &header));
+    if let Some(file) = generated.or(in_build) {
+        let action =
+            edit(&|target| target.include_build_folder(&folder_of(file)), "add its folder to the include path");
+        return vec![format!("the build tree has {file}; {action}")];
+    }
+    let lowercase = header.to_lowercase();
+    let other_case = in_source.iter().find(|file| path_ends_with(&file.to_lowercase(), &lowercase));
+    let moved = || in_source.iter().filter(|file| file_name(file) == file_name(&header)).collect::<Vec<_>>();
+    Vec::from_iter(match other_case {
+        Some(file) => Some(format!(
+            "the checkout has {file}, which differs only in letter case; spell the include as the file is named"
+        )),
+        None if header.starts_with("sys/") => None,
+        None => Some(moved())
+            .filter(|files| files.len() == 1)
+            .map(|files| format!("the checkout has no {header}, but it has {}; likely the header moved", files[0])),
+    })
+}

@@ -1,0 +1,68 @@
+//! Goes from a cause to its fix and its author. This is the only stage that reads the source or the build tree.
+
+mod baseline;
+mod build_files;
+mod change;
+mod definitions;
+mod diff;
+mod duplicate;
+mod graph;
+mod header;
+mod hints;
+mod objects;
+mod paths;
+mod signature;
+mod tree;
+mod undefined;
+mod workspace;
+
+pub use diff::Change;
+
+use crate::model::{Kind, Novelty, Report};
+use crate::text::push_new;
+use anyhow::Result;
+use std::path::Path;
+use workspace::Workspace;
+
+/// Each look-up reads the whole tree.
+const FINDINGS_LOOKED_UP: usize = 10;
+
+#[derive(Default)]
+pub struct Explainer {
+    workspace: Workspace,
+    change: Option<Change>,
+}
+
+impl Explainer {
+    pub fn new(source: Option<&Path>, build: Option<&Path>, change: Option<Change>) -> Result<Self> {
+        Ok(Self { workspace: Workspace::open(source, build)?, change })
+    }
+
+    pub fn explain(&self, report: &mut Report, baseline: &[Report]) {
+        let mut findings = std::mem::take(&mut report.findings);
+        for (index, finding) in findings.iter_mut().enumerate() {
+            let edge = report.edge_of(finding);
+            let from_tree = match finding.kind {
+                _ if index >= FINDINGS_LOOKED_UP || self.workspace.is_empty() => Vec::new(),
+                Kind::UndefinedSymbol => undefined::explain(&self.workspace, finding, edge),
+                Kind::DuplicateSymbol => duplicate::explain(&self.workspace, finding),
+                Kind::MissingHeader => header::explain(&self.workspace, finding),
+                _ => Vec::new(),
+            };
+            // What the tree shows replaces what the log only suggests.
+            let hints = if from_tree.is_empty() { hints::from_log(finding, edge) } else { from_tree };
+            hints.into_iter().for_each(|hint| push_new(&mut finding.hints, hint));
+            paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source.as_ref());
+        }
+        baseline::compare(&mut findings, baseline, &mut report.warnings);
+        let from_log = Change::listed_in(report);
+        if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
+            findings
+                .iter_mut()
+                .for_each(|finding| finding.change = Some(change::relate(finding, change, &self.workspace)));
+        }
+        findings.sort_by_key(|finding| finding.baseline == Some(Novelty::Existing));
+        report.findings = findings;
+        self.workspace.warnings().for_each(|warning| push_new(&mut report.warnings, warning));
+    }
+}

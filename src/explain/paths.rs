@@ -1,0 +1,49 @@
+//! Makes a finding's paths relative to the repository, where its root can be told.
+
+use super::tree::Tree;
+use crate::extractor::is_system_file;
+use crate::model::Finding;
+use crate::text::{is_absolute, normal_path};
+
+pub fn make_relative(finding: &mut Finding, root_in_log: Option<&str>, source: Option<&Tree>) {
+    for place in finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain) {
+        if let Some(path) = relative(&place.file, root_in_log, source) {
+            place.file = path;
+        }
+    }
+}
+
+fn relative(file: &str, root_in_log: Option<&str>, source: Option<&Tree>) -> Option<String> {
+    let path = normal_path(file);
+    if is_system_file(&path) {
+        return None;
+    }
+    // The build ran in another folder, so the longest end of the path that the checkout has is taken.
+    let mut tails = std::iter::once(&path[..]).chain(path.match_indices('/').map(|(slash, _)| &path[slash + 1..]));
+    if let Some(tail) = source.and_then(|tree| tails.find(|tail| tree.file(tail).is_some())) {
+        return Some(tail.to_owned());
+    }
+    if !is_absolute(&path) {
+        // gn and Meson build in a folder below the root.
+        return Some(path.trim_start_matches("../").to_owned());
+    }
+    let below_root = root_in_log.and_then(|root| path.strip_prefix(&normal_path(root))?.strip_prefix('/'));
+    below_usual_root(&path).or(below_root).map(str::to_owned)
+}
+
+/// Where GitHub Actions, Azure, Travis and LLVM's builders check out.
+fn below_usual_root(path: &str) -> Option<&str> {
+    let parts: Vec<&str> = path.split('/').collect();
+    let root_length = match parts[..] {
+        ["", "home", "travis", "build", _, _, _, ..] => 6,
+        _ => {
+            let ends_root = |window: &[&str]| matches!(window, ["work" | "_work" | "__w" | "a", first, second] if first == second || *second == "s" && first.parse::<u32>().is_ok());
+            parts
+                .windows(3)
+                .position(ends_root)
+                .map(|start| start + 3)
+                .or_else(|| parts.iter().rposition(|part| *part == "llvm-project").map(|index| index + 1))?
+        }
+    };
+    path.splitn(root_length + 1, '/').nth(root_length)
+}

@@ -1,0 +1,141 @@
+//! Compares a symbol that a linker wanted with one that a library has.
+
+use crate::demangle::demangle;
+use crate::model::Symbol;
+use crate::pattern::pattern;
+
+/// How a definition stands to the wanted symbol, from the closest to the furthest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likeness {
+    Same,
+    /// Defined with C linkage, and wanted with C++ linkage.
+    HasCLinkage,
+    HasCppLinkage,
+    OtherAbiTag,
+    OtherSignature,
+}
+
+pub struct Wanted {
+    raw: String,
+    canonical: String,
+    qualified: String,
+    is_cpp: bool,
+    /// A word that every mangling of the name holds, so nothing else need be demangled.
+    pub identifier: String,
+}
+
+impl Wanted {
+    pub fn new(symbol: &Symbol) -> Self {
+        let name = symbol.name.trim_start_matches("__declspec(dllimport) ").split('@').next().unwrap_or("");
+        let qualified = qualified_name(name);
+        let words = without_brackets(&qualified);
+        let mut words = words.rsplit("::").filter(|word| !word.starts_with("operator"));
+        let identifier = words.next().unwrap_or("").trim_start_matches(['~', '_', '.']).to_owned();
+        Self {
+            raw: symbol.raw.clone(),
+            canonical: canonical(name),
+            qualified,
+            is_cpp: name.contains(['(', ':', ' ']),
+            identifier,
+        }
+    }
+
+    /// The class or namespace that holds it.
+    pub fn scope(&self) -> Option<String> {
+        self.qualified.rsplit("::").nth(1).map(str::to_owned)
+    }
+
+    /// Returns the definition's readable name too. Mach-O and 32-bit COFF put `_` before C names.
+    pub fn compare(&self, mangled: &str) -> Option<(Likeness, String)> {
+        let Some(name) = demangle(mangled) else {
+            let is_named = |name: &str| mangled == name || mangled.strip_prefix('_') == Some(name);
+            let bare = self.qualified.rsplit("::").next().unwrap_or("");
+            return match () {
+                () if mangled == self.raw || !self.is_cpp && is_named(&self.raw) => {
+                    Some((Likeness::Same, mangled.to_owned()))
+                }
+                () => (self.canonical.contains('(') && bare == self.qualified && is_named(bare))
+                    .then(|| (Likeness::HasCLinkage, mangled.to_owned())),
+            };
+        };
+        let qualified = qualified_name(&name);
+        let likeness = match () {
+            () if mangled == self.raw => Likeness::Same,
+            () if qualified != self.qualified
+                && (self.is_cpp || self.qualified.strip_prefix('_') != Some(&qualified)) =>
+            {
+                return None;
+            }
+            () if canonical(&name) == self.canonical => Likeness::Same,
+            () if !self.is_cpp => Likeness::HasCppLinkage,
+            () if without_abi(&canonical(&name)) == without_abi(&self.canonical) => Likeness::OtherAbiTag,
+            // A class's vtable and type information have its name, but are no overloads of each other.
+            () if name.contains(" for ") || !name.contains('(') => return None,
+            () => Likeness::OtherSignature,
+        };
+        Some((likeness, name))
+    }
+}
+
+/// Demanglers differ in spaces and in how they write literals.
+fn canonical(name: &str) -> String {
+    let name = name.replace("decltype(nullptr)", "std::nullptr_t").replace("(void)", "()");
+    pattern!(r"\((?:unsigned )?(?:int|long|long long)\)(-?\d)|(\d)u?l{0,2}\b| |__ptr64").replace(&name, "$1$2")
+}
+
+fn without_abi(canonical: &str) -> String {
+    let name = pattern!(r"\[abi:\w+\]|__cxx11::|__1::").replace(canonical, "");
+    name.replace("std::basic_string<char,std::char_traits<char>,std::allocator<char>>", "std::string")
+}
+
+/// `n::f` for `int n::f<T>[abi:x](char) const`.
+fn qualified_name(name: &str) -> String {
+    let name = without_brackets(
+        &name
+            .replace("(anonymous namespace)", "anonymous")
+            .replace("operator()", "operator_call")
+            .replace("operator<", "operator_less")
+            .replace("operator ", "operator_"),
+    );
+    let name = name.split('(').next().unwrap_or("");
+    name.rsplit([' ', '*', '&']).find(|word| !word.is_empty()).unwrap_or(name).to_owned()
+}
+
+fn without_brackets(name: &str) -> String {
+    let mut depth = 0usize;
+    let is_outside = |c: &char| {
+        let was_outside = depth == 0;
+        depth = (depth + usize::from(matches!(c, '<' | '['))).saturating_sub(usize::from(matches!(c, '>' | ']')));
+        was_outside && depth == 0
+    };
+    name.chars().filter(is_outside).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Likeness::*, *};
+
+    fn compare(wanted: &str, defined: &str) -> Option<Likeness> {
+        let wanted = Wanted::new(&Symbol { name: wanted.into(), raw: wanted.into(), ..Symbol::default() });
+        assert!(defined.contains(&wanted.identifier));
+        wanted.compare(defined).map(|(likeness, _)| likeness)
+    }
+
+    #[test]
+    fn the_same_symbol_in_other_spellings() {
+        assert_eq!(compare("n::A::A(int)", "_ZN1n1AC2Ei"), Some(Same));
+        assert_eq!(compare("f(V<int, 4u> const&)", "_Z1fRK1VIiLj4EE"), Some(Same));
+        assert_eq!(compare("int __cdecl n::f(int)", "?f@n@@YAHH@Z"), Some(Same));
+        assert_eq!(compare("vtable for Cart", "_ZTV4Cart"), Some(Same));
+    }
+
+    #[test]
+    fn near_misses() {
+        assert_eq!(compare("f(int)", "f"), Some(HasCLinkage));
+        assert_eq!(compare("f", "_Z1fi"), Some(HasCppLinkage));
+        assert_eq!(compare("f()", "_Z1fB5cxx11v"), Some(OtherAbiTag));
+        assert_eq!(compare("n::f(int)", "_ZN1n1fEl"), Some(OtherSignature));
+        assert_eq!(compare("n::f(int)", "_ZN1m1fEi"), None);
+        assert_eq!(compare("vtable for Cart", "_ZTI4Cart"), None);
+    }
+}

@@ -1,0 +1,67 @@
+//! A folder that the user named. Every read of the explain stage goes through here, and none leaves the folder.
+
+use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
+use anyhow::{Result, ensure};
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
+use walkdir::WalkDir;
+
+pub struct Tree {
+    root: PathBuf,
+    /// A build tree inside the checkout is not part of it.
+    excluded: Option<PathBuf>,
+    files: OnceLock<Vec<String>>,
+}
+
+impl Tree {
+    pub fn open(root: &Path, excluded: Option<&Tree>) -> Result<Self> {
+        let root = root.canonicalize()?;
+        ensure!(root.is_dir(), "not a folder");
+        let excluded = excluded.map(|tree| tree.root.clone()).filter(|other| *other != root);
+        Ok(Self { root, excluded, files: OnceLock::new() })
+    }
+
+    /// Relative paths with forward slashes, in order. Links are left out: what they lead to in the tree is listed anyway.
+    pub fn files(&self) -> &[String] {
+        self.files.get_or_init(|| {
+            let walk = WalkDir::new(&self.root)
+                .into_iter()
+                .filter_entry(|entry| entry.file_name() != ".git" && Some(entry.path()) != self.excluded.as_deref());
+            let files = walk.flatten().filter(|entry| entry.file_type().is_file());
+            let mut files: Vec<String> = files
+                .filter_map(|entry| Some(entry.relative_path().to_str()?.replace('\\', "/")))
+                .take(TREE_FILES)
+                .collect();
+            files.sort_unstable();
+            files
+        })
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        self.files.get().is_some_and(|files| files.len() == TREE_FILES)
+    }
+
+    /// The real path of a regular file in the tree.
+    pub fn file(&self, relative: &str) -> Option<PathBuf> {
+        Path::new(relative).components().all(|part| matches!(part, Component::Normal(_))).then_some(())?;
+        self.root.join(relative).canonicalize().ok().filter(|real| real.starts_with(&self.root) && real.is_file())
+    }
+
+    /// `path` relative to the root, if it is an absolute path into the tree.
+    pub fn strip_root<'p>(&self, path: &'p str) -> &'p str {
+        Path::new(path).strip_prefix(&self.root).ok().and_then(Path::to_str).unwrap_or(path)
+    }
+
+    pub fn text(&self, relative: &str) -> Option<String> {
+        let path =
+            self.file(relative).filter(|path| path.metadata().is_ok_and(|file| file.len() <= SOURCE_FILE_BYTES))?;
+        crate::input::read_text(&path).ok()
+    }
+
+    /// For libraries, of which only the symbol table is touched.
+    pub fn map(&self, relative: &str) -> Option<memmap2::Mmap> {
+        let file = std::fs::File::open(self.file(relative)?).ok()?;
+        // SAFETY: the map is only read, as untrusted bytes, and the build that wrote the file has ended.
+        unsafe { memmap2::Mmap::map(&file) }.ok()
+    }
+}

@@ -1,0 +1,368 @@
+//! Decides from the log's structure which clues explain the failure.
+//!
+//! A known tool's error is a *cause* and anything vaguer a *lead*. What follows in the log settles
+//! each: a failed edge, recipe or step blames it, a passed one drops it, and progress casts doubt on it.
+
+mod causes;
+mod leads;
+mod merge;
+mod steps;
+mod tests_in_progress;
+mod verdict;
+
+use super::clue::{Clue, Weight, stated_by};
+use super::tools::machine::fault_in;
+use crate::limits::FAILED_EDGES;
+use crate::model::{Confidence, Evidence, FailedEdge, Finding, Kind, Report, Step, Verdict};
+use crate::parser::{Channel, Line, Role, Signal};
+use crate::text::{contains_any, counted};
+use causes::{Blame, Causes, Standing};
+use leads::Leads;
+use std::collections::VecDeque;
+use steps::Steps;
+use tests_in_progress::{Ended, TestsInProgress};
+use verdict::Outcome;
+
+const LAST_LINES: usize = 8;
+
+/// A place in the log. `tick` counts the lines that were parsed, so it orders lines that share a number.
+#[derive(Clone, Copy, Debug, Default)]
+struct Position {
+    tick: u64,
+    line: u64,
+    channel: Option<Channel>,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    now: Position,
+    causes: Causes,
+    leads: Leads,
+    tests: TestsInProgress,
+    steps: Steps,
+    outcome: Outcome,
+    edges: Vec<FailedEdge>,
+    edges_left_out: usize,
+    open_edge: Option<OpenEdge>,
+    last_status_tick: u64,
+    command_tick: u64,
+    /// The current step's latest output, if the step is one command.
+    last_output: Option<Evidence>,
+    last_lines: VecDeque<Evidence>,
+}
+
+struct OpenEdge {
+    blame: Blame,
+    started: u64,
+    first_output: Option<Finding>,
+    /// Warnings can fill an excerpt before the error comes.
+    has_warnings: bool,
+}
+
+impl Ledger {
+    pub fn list_steps(&mut self, steps: &mut Vec<Step>) {
+        self.steps.adopt(steps);
+    }
+
+    pub fn signal_between_lines(&mut self, signal: Signal) {
+        self.now = Position { tick: self.now.tick + 1, channel: None, ..self.now };
+        self.signal(signal);
+    }
+
+    pub fn start_line(&mut self, line: &Line, role: Role) {
+        self.now = Position { tick: self.now.tick + 1, line: line.number, channel: line.channel };
+        if role != Role::Frame && !self.steps.is_cleaning_up() && !self.steps.has_ended_in_failure() {
+            // Reuses the oldest entry's memory, since this runs for every line.
+            let oldest = (self.last_lines.len() == LAST_LINES).then(|| self.last_lines.pop_front()).flatten();
+            let mut kept = oldest.unwrap_or(Evidence { log_line: 0, text: String::new() });
+            kept.log_line = line.number;
+            kept.text.replace_range(.., crate::text::head(line.first_piece(), crate::limits::EVIDENCE_BYTES));
+            self.last_lines.push_back(kept);
+        }
+    }
+
+    pub fn record(&mut self, line: &Line, role: Role, clue: Option<Clue>, signals: &mut Vec<Signal>) {
+        if role == Role::Output && !matches!(clue, Some(Clue::Signal(_) | Clue::Halt(_))) && signals.is_empty() {
+            self.note_output(line, matches!(clue, Some(Clue::Noise)));
+        }
+        // A line that ends a step can also say why, and that belongs to the step.
+        if let Some(clue) = clue {
+            self.clue(clue, role == Role::Hearsay);
+        }
+        signals.drain(..).for_each(|signal| self.signal(signal));
+    }
+
+    fn note_output(&mut self, line: &Line, is_noise: bool) {
+        if let Some(edge) = &mut self.open_edge {
+            edge.has_warnings |= contains_any(&line.text, &["warning", "note:", "In file included", ": In "]);
+            if edge.first_output.is_none() && !is_noise {
+                edge.first_output = Some(stated_by(line, Kind::CommandError, line.trimmed()).unsure());
+            }
+        }
+        if self.steps.is_one_command() && !is_noise && line.text.contains(char::is_alphabetic) {
+            self.last_output = self.last_lines.back().cloned();
+        }
+    }
+
+    fn clue(&mut self, clue: Clue, is_hearsay: bool) {
+        let (finding, weight, is_fatal) = match clue {
+            Clue::Noise => return,
+            Clue::Lead(..) | Clue::Signal(_) if is_hearsay => return,
+            Clue::Signal(signal) => return self.signal(signal),
+            Clue::Halt(finding) => return self.halt(finding),
+            Clue::Test(event) => {
+                let ended = self.tests.event(event, self.now.channel);
+                return self.add_tests(ended);
+            }
+            Clue::Cause(finding) => (finding, None, false),
+            Clue::Fatal(finding) => (finding, None, true),
+            Clue::Lead(finding, weight) => (finding, Some(weight), false),
+        };
+        let Some(finding) = self.tests.absorb(with_fault(finding), weight, self.now.channel) else { return };
+        match weight {
+            Some(_) if self.steps.is_cleaning_up() => {}
+            Some(weight) => self.leads.add(finding, weight, self.now),
+            None => self.add_cause(finding, is_hearsay || self.steps.is_cleaning_up()),
+        }
+        if is_fatal && !is_hearsay && !self.steps.is_cleaning_up() {
+            self.signal(Signal::Failed);
+        }
+    }
+
+    fn add_cause(&mut self, finding: Finding, is_doubtful: bool) {
+        let blame = self.open_edge.as_ref().map(|edge| &edge.blame);
+        let standing = match blame {
+            Some(_) => Standing::Blamed,
+            None if is_doubtful => Standing::Doubtful,
+            None => Standing::Open,
+        };
+        self.causes.add(finding, standing, blame, self.now, self.steps.current_number());
+    }
+
+    fn add_blamed(&mut self, finding: Finding, is_guess: bool, blame: Option<&Blame>) {
+        let blame = blame.or(self.open_edge.as_ref().map(|edge| &edge.blame));
+        let standing = if is_guess { Standing::Guessed } else { Standing::Blamed };
+        self.causes.add(finding, standing, blame, self.now, self.steps.current_number());
+    }
+
+    fn add_tests(&mut self, ended: Vec<Ended>) {
+        for test in ended {
+            match test {
+                Ended::Failed(finding) => {
+                    self.outcome.tool_failed(self.now);
+                    self.add_blamed(finding, false, None);
+                }
+                Ended::Unfinished(finding, weight) => self.leads.add(finding, weight, self.now),
+            }
+        }
+    }
+
+    fn close_tests(&mut self) {
+        let ended = self.tests.close_all();
+        self.add_tests(ended);
+    }
+
+    fn halt(&mut self, mut finding: Finding) {
+        finding.hints.extend(self.tests.running_case().map(|name| format!("{name} was running at the time")));
+        self.close_tests();
+        self.outcome.halted();
+        if !self.causes.absorbs_halt(&finding) {
+            self.add_blamed(finding, false, None);
+        }
+    }
+
+    pub fn signal(&mut self, signal: Signal) {
+        if self.tests.swallows(&signal, self.now.channel) {
+            return;
+        }
+        self.close_tests();
+        self.causes.end_link();
+        let now = self.now;
+        match signal {
+            Signal::StepStarted(start) => {
+                self.end_step(if start.previous_passed { Verdict::Passed } else { Verdict::Unknown });
+                self.outcome.went_on();
+                self.command_tick = now.tick;
+                self.steps.start(start, now);
+            }
+            Signal::StepEnded(status) => self.end_step(status),
+            Signal::CleanupStarted => {
+                self.close_edge();
+                self.leads.anchor(now);
+                self.steps.start_cleanup();
+            }
+            Signal::JobEnded(verdict) => self.outcome.job_ended(verdict),
+            Signal::JobCompleted => self.outcome.job_completed(),
+            Signal::NotificationStarted => self.drop_since_line(0),
+            Signal::EdgeFinished => {
+                self.close_edge();
+                self.last_status_tick = now.tick;
+                self.move_on();
+            }
+            Signal::EdgeFailed { edge, reproduce } => {
+                self.close_edge();
+                self.outcome.tool_failed(now);
+                let blame = self.list_edge(edge, reproduce);
+                self.open_edge = Some(OpenEdge { blame, started: now.tick, first_output: None, has_warnings: false });
+            }
+            Signal::EdgeClosed => self.close_edge(),
+            Signal::RecipeFailed { edge, reproduce } => self.fail_recipe(edge, reproduce),
+            Signal::ChannelPassed(channel) => {
+                self.causes.drop_channel(channel);
+                self.leads.drop_where(|position| position.channel == Some(channel));
+                self.outcome.forget_failure_if(|position| position.channel == Some(channel));
+            }
+            Signal::ChannelFailed { channel, name } => {
+                let number = self.steps.add_inner(name, now);
+                self.causes.assign_channel(channel, number);
+                self.signal(Signal::Failed);
+            }
+            Signal::Failed => {
+                self.outcome.tool_failed(now);
+                self.leads.anchor(now);
+                self.causes.blame_open_unless_explained(self.steps.started_at());
+            }
+            Signal::Succeeded => {
+                self.move_on();
+                self.outcome.tool_succeeded(now);
+            }
+            Signal::CommandStarted => {
+                self.command_tick = now.tick;
+                self.move_on();
+            }
+            Signal::MovedOn => self.move_on(),
+            Signal::Excused { lines } => {
+                let since_line = now.line.saturating_sub(lines).max(self.steps.first_line());
+                self.causes.excuse_since_line(since_line);
+                self.leads.doubt_since_line(since_line);
+                self.outcome.forget_failure_if(|position| position.line >= since_line);
+            }
+            Signal::Survived { since_line } => self.drop_since_line(since_line),
+        }
+    }
+
+    fn move_on(&mut self) {
+        self.causes.doubt_open();
+        self.leads.doubt_unanchored();
+        self.outcome.went_on();
+    }
+
+    fn drop_since_line(&mut self, line: u64) {
+        self.open_edge.take_if(|_| self.edges.last().is_some_and(|edge| edge.log_line >= line));
+        self.edges.truncate(self.edges.partition_point(|edge| edge.log_line < line));
+        self.causes.drop_since_line(line);
+        self.leads.drop_where(|position| position.line >= line);
+        self.outcome.forget_failure_if(|position| position.line >= line);
+    }
+
+    fn list_edge(&mut self, edge: FailedEdge, reproduce: Option<String>) -> Blame {
+        let blame = Blame { output: edge.outputs.first().cloned(), target: edge.target.clone(), reproduce };
+        if self.edges.len() == FAILED_EDGES {
+            self.edges_left_out += 1;
+        } else if !self.edges.iter().any(|known| known.outputs == edge.outputs) {
+            self.edges.push(edge);
+        }
+        blame
+    }
+
+    fn close_edge(&mut self) {
+        let Some(edge) = self.open_edge.take() else { return };
+        // An edge in the console pool prints its output before its FAILED line.
+        let since =
+            if edge.first_output.is_some() { edge.started } else { self.last_status_tick.max(self.command_tick) };
+        self.causes.blame_since(since, &edge.blame);
+        self.leads.anchor_since(since);
+        if !self.explain_by_lead(since, Some(&edge.blame))
+            && let Some(output) = edge.first_output.filter(|_| !edge.has_warnings)
+        {
+            self.add_blamed(output, true, Some(&edge.blame));
+        }
+        self.last_status_tick = self.now.tick;
+    }
+
+    fn fail_recipe(&mut self, edge: FailedEdge, reproduce: Option<String>) {
+        self.outcome.tool_failed(self.now);
+        self.leads.anchor(self.now);
+        let blame = self.list_edge(edge, reproduce);
+        self.causes.blame_recipe(self.command_tick, self.now, &blame, self.leads.has_one_near(self.now));
+        self.explain_by_lead(self.steps.started_at(), Some(&blame));
+    }
+
+    /// Promotes the best lead if no cause is blamed since that tick. Returns whether the failure is now explained.
+    fn explain_by_lead(&mut self, since: u64, blame: Option<&Blame>) -> bool {
+        let explained_at = self.causes.first_blamed_line(since);
+        let Some(lead) = self.leads.take_best(since, explained_at) else { return explained_at.is_some() };
+        let is_guess = explained_at.is_none() && (lead.confidence == Confidence::Low || !lead.kind.is_exhaustion());
+        self.add_blamed(lead, is_guess, blame);
+        true
+    }
+
+    fn end_step(&mut self, status: Verdict) {
+        self.close_edge();
+        let since = self.steps.started_at();
+        match self.steps.end(status, self.now) {
+            Verdict::Failed => self.explain_step(since),
+            Verdict::Passed => {
+                let since = since.max(self.steps.after_last_failure());
+                self.causes.pass_step(since);
+                self.leads.drop_where(|position| position.tick >= since);
+                self.outcome.forget_failure_if(|position| position.tick >= since);
+                self.last_output = None;
+            }
+            Verdict::Unknown => self.move_on(),
+        }
+    }
+
+    fn explain_step(&mut self, since: u64) {
+        self.leads.anchor(self.now);
+        self.causes.blame_open_unless_explained(since);
+        let last_output = self.last_output.take().filter(|line| !line.text.contains(".log"));
+        if !self.explain_by_lead(since, None)
+            && !self.causes.has_any_since(since)
+            && let Some(line) = last_output
+        {
+            let guess = Finding {
+                message: line.text.trim().to_owned(),
+                log_line: line.log_line,
+                evidence: vec![line],
+                ..Finding::default()
+            };
+            self.add_blamed(guess.unsure(), true, None);
+        }
+    }
+
+    pub fn finish(mut self, mut report: Report) -> Report {
+        self.steps.adopt(&mut report.steps);
+        self.close_tests();
+        self.close_edge();
+        let ends_in_error = self.causes.has_undoubted() || self.leads.ends_the_log(self.now, Weight::Error);
+        report.verdict = self.outcome.verdict(self.steps.any_failed(), ends_in_error, self.now);
+        if report.verdict == Verdict::Failed {
+            if self.steps.is_unsettled() {
+                self.end_step(Verdict::Failed);
+            }
+            if !self.causes.has_undoubted() {
+                self.explain_step(0);
+            }
+            self.causes.warn_of_limits(&mut report.warnings);
+            report.findings = merge::ranked(self.causes.into_entries(), &mut report.warnings);
+            report.failed_edges = self.edges;
+            report.warnings.extend((self.edges_left_out > 0).then(|| {
+                format!("{} past the limit of {FAILED_EDGES} left out", counted(self.edges_left_out, "failed edge"))
+            }));
+        }
+        if report.findings.is_empty() && report.verdict != Verdict::Passed {
+            report.last_lines = self.last_lines.into();
+        }
+        report.steps = self.steps.finish(report.verdict, &mut report.warnings);
+        report
+    }
+}
+
+/// A script or a configure step that relays a fault of the machine is that fault.
+fn with_fault(mut finding: Finding) -> Finding {
+    if matches!(finding.kind, Kind::CommandError | Kind::ConfigureError) {
+        finding.kind = finding.evidence.iter().find_map(|line| fault_in(&line.text)).unwrap_or(finding.kind);
+    }
+    finding
+}

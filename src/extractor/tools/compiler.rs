@@ -1,0 +1,338 @@
+//! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
+
+use crate::extractor::clue::{Clue, Rule, found, stated_by};
+use crate::extractor::place::{is_system_file, path_at_end, place_at_end};
+use crate::model::{Finding, Kind, Location};
+use crate::parser::{Cursor, Line};
+use crate::pattern::pattern;
+use crate::text::{contains_any, extension, file_name, non_empty, starts_with_any};
+
+/// Runs early: a warning's text can hold anything.
+pub const WARNING_RULES: &[Rule] = &[Rule { literals: &["warning", "note:", "remark:"], read: dismiss_warning }];
+
+pub const RULES: &[Rule] = &[Rule {
+    literals: &[
+        "error",
+        "sorry,",
+        "fatal ",
+        "fehler",
+        "erreur",
+        "erro:",
+        "шибка",
+        "错误",
+        "錯誤",
+        "エラー",
+        "błąd",
+        "오류",
+    ],
+    read: read_error,
+}];
+
+fn dismiss_warning(at: Cursor) -> Option<Clue> {
+    let text = at.text();
+    let severity =
+        [": warning:", ": warning ", ": note:", ": remark:"].iter().filter_map(|severity| text.find(severity)).min()?;
+    let (origin, message) = text.split_at(severity);
+    // Two jobs can write to one line, and cargo relays a C compiler's errors as its own warnings.
+    let holds_error = origin.contains("error: ") || origin.starts_with("warning: ") && message.contains(": error: ");
+    (!holds_error).then_some(Clue::Noise)
+}
+
+struct Diagnostic<'t> {
+    origin: &'t str,
+    code: &'t str,
+    message: &'t str,
+}
+
+fn split_diagnostic(text: &str) -> Option<Diagnostic<'_>> {
+    // The usual spellings need no regex.
+    let usual = [": error: ", ": fatal error: "]
+        .iter()
+        .filter_map(|severity| Some((text.find(severity)?, severity.len())))
+        .min();
+    if let Some((start, length)) = usual {
+        return Some(Diagnostic { origin: &text[..start], code: "", message: &text[start + length..] });
+    }
+    let severity = pattern!(
+        r"(?:^|: ?|： ?|ptxas |nvcc |nvlink )(?:Command line )?",
+        r"(?:(?:[Ff]atal |catastrophic |schwerwiegender )?(?:[Ee]rror|Fehler)(?: fatal)?|sorry, unimplemented|fatal |erreur(?: fatale| irrécupérable)?",
+        r"|errore?|erro|(?:фатальная |критическая )?ошибка|(?:致命|严重)?(?:错误|錯誤)|(?:致命的)?エラー|błąd|오류)",
+        r"(?: [A-Z]{1,4}\d{3,5}| #\d+(?:-D)?|\[\w+\])?(?: |\xC2\xA0)*(?::|：)"
+    )
+    .range(text)?;
+    let words = text[severity.clone()].trim_end_matches([':', '：', ' ']);
+    let code = words.rsplit(' ').next().filter(|word| word.ends_with(|c: char| c.is_ascii_digit())).unwrap_or("");
+    let tool = ["ptxas", "nvcc", "nvlink"].into_iter().find(|tool| words.starts_with(tool));
+    Some(Diagnostic {
+        origin: tool.unwrap_or(text[..severity.start].trim_end()),
+        code,
+        message: text[severity.end..].trim_start(),
+    })
+}
+
+fn read_error(at: Cursor) -> Option<Clue> {
+    let diagnostic = split_diagnostic(at.text())?;
+    if diagnostic.code == "C2220" {
+        return read_promoted_warning(at);
+    }
+    if starts_with_any(
+        diagnostic.message,
+        &["too many errors emitted", "Semantic errors in", "Could not parse", "Could not scan"],
+    ) {
+        return Some(Clue::Noise);
+    }
+    let location = place_at_end(diagnostic.origin).or_else(|| place_above(at, &diagnostic));
+    let is_compiler = location.is_some()
+        || names_a_compiler(diagnostic.origin)
+        || !diagnostic.code.is_empty() && !diagnostic.origin.is_empty();
+    let project =
+        Some(path_at_end(diagnostic.origin)).filter(|path| matches!(extension(path), "xcodeproj" | "xcconfig"));
+    if !is_compiler && project.is_none() {
+        return None;
+    }
+    let wrapped = wrapped_message(at, diagnostic.message);
+    let pieces = std::iter::once(without_project(diagnostic.message)).chain(wrapped.iter().map(|line| line.trimmed()));
+    let mut message = pieces.collect::<Vec<_>>().join(" ");
+    let header = missing_header(&message, diagnostic.code).filter(|_| location.is_some() || message.contains(".h"));
+    let kind = if project.is_some() {
+        Kind::ConfigureError
+    } else {
+        kind_of(&diagnostic, &message, header.is_some(), location.as_ref())
+    };
+    if !diagnostic.code.is_empty() {
+        message = format!("{}: {message}", diagnostic.code);
+    }
+    let mut finding = Finding { location, header, ..found(at, kind, &message).quoting(wrapped.iter().copied()) };
+    finding.targets.extend(project_of(diagnostic.message));
+    Some(Clue::Cause(with_context(at, finding, wrapped.len())))
+}
+
+fn kind_of(diagnostic: &Diagnostic, message: &str, lacks_header: bool, location: Option<&Location>) -> Kind {
+    let is_absent = contains_any(message, &["o such file or directory", "File not found"]);
+    match location {
+        _ if lacks_header => Kind::MissingHeader,
+        _ if starts_with_any(diagnostic.code, &["MSB", "NETSDK", "NU"]) => Kind::ConfigureError,
+        Some(place) if matches!(extension(&place.file), "am" | "ac" | "m4") => Kind::ConfigureError,
+        None if is_absent && pattern!(r"\.(?:a|o|so|obj|lib|dylib)\b").matches(message) => Kind::MissingLibrary,
+        None if contains_any(message, &["linker", "spec file"]) => Kind::LinkError,
+        None if message.contains("input file") && message.contains("cannot be found") => Kind::BuildGraphError,
+        _ => Kind::CompileError,
+    }
+}
+
+fn names_a_compiler(origin: &str) -> bool {
+    let program = file_name(path_at_end(origin));
+    pattern!(r"^(?:<.*>|(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|cc1\w*|clang(?:\+\+|-cl)?|gfortran|f951|flang(?:-new)?|ic[px]+c?|icc|nvcc|ptxas|swiftc|lto1|nasm|as|tblgen)(?:-[\d.]+)?(?:\.exe)?)$")
+        .matches(program)
+}
+
+/// gfortran puts the position some lines above its message, and a narrow window can push it up by one.
+fn place_above(at: Cursor, diagnostic: &Diagnostic) -> Option<Location> {
+    let reach = if diagnostic.message.contains("(1)")
+        || at.previous_text().ends_with(['1', '2']) && at.previous_text().contains('|')
+    {
+        8
+    } else {
+        1
+    };
+    let is_bare = |line: &&Line| {
+        line.trimmed().ends_with(':') && !starts_with_any(line.trimmed(), &["In file", "from ", "Included"])
+    };
+    at.before()
+        .take(reach)
+        .filter(|_| diagnostic.origin.is_empty())
+        .filter(is_bare)
+        .find_map(|line| place_at_end(line.trimmed()))
+}
+
+/// With `-fmessage-length`, clang indents the rest of its message by six.
+fn wrapped_message<'a>(at: Cursor<'a>, start: &str) -> Vec<&'a Line> {
+    let indent = |line: &Line| line.text.len() - line.text.trim_ascii_start().len();
+    let is_rest = |line: &&Line| indent(line) == indent(at.line()) + 6 && !line.text.contains(['|', '^', ';', '{']);
+    let is_cut =
+        start.is_empty() || !start.ends_with(']') && at.after().nth(1).is_some_and(|line| !line.text.contains('^'));
+    let mut rest: Vec<&Line> = at.after().take(if is_cut { 4 } else { 0 }).take_while(is_rest).collect();
+    if start.is_empty() && rest.is_empty() {
+        rest.extend(at.after().next());
+    }
+    rest
+}
+
+/// MSBuild ends each message with its project file.
+fn split_project(message: &str) -> Option<(&str, &str)> {
+    message.strip_suffix("proj]").and_then(|rest| rest.rsplit_once(" ["))
+}
+
+pub fn without_project(message: &str) -> &str {
+    split_project(message).map_or(message, |(text, _)| text)
+}
+
+pub fn project_of(message: &str) -> Option<String> {
+    non_empty(file_name(split_project(message)?.1).rsplit_once('.')?.0)
+}
+
+fn missing_header(message: &str, code: &str) -> Option<String> {
+    if code == "C1083" {
+        // The text may be translated, but it always quotes the file.
+        let is_other_file =
+            contains_any(message, &["source file", "generated file", "intermediate file", "Permission denied"]);
+        let quoted = message.split(['\'', '"', '“', '”', '„', '«', '»']).rev().nth(1).filter(|_| !is_other_file);
+        return quoted.map(str::trim).filter(|name| !crate::text::is_source(name)).and_then(non_empty);
+    }
+    if !contains_any(
+        &message.to_lowercase(),
+        &[
+            "not found",
+            "no such",
+            "cannot open",
+            "can't open",
+            "could not find",
+            "can't find",
+            "nicht gefunden",
+            "aucun fichier",
+            "没有那个",
+            "no existe",
+            "нет такого",
+            "ありません",
+        ],
+    ) {
+        return None;
+    }
+    let groups: [&str; 4] = pattern!(
+        r#"^'([^']+)' file not found|^([^ :]+) ?(?::|：) ?(?:No such|Datei|Aucun|没有|No existe|Нет|そのような)"#,
+        r#"|^(?:[Cc]an(?:no|')t (?:open|find)|[Cc]ould not find|no such) (?:source |include |module )*(?:file|module) (?:'|"|‘|`)(.+?)(?:'|"|’)|^module '(.+?)' not found"#
+    )
+    .groups(message)?;
+    groups.into_iter().find_map(non_empty)
+}
+
+/// C2220 only says that the warning beside it is an error.
+fn read_promoted_warning(at: Cursor) -> Option<Clue> {
+    let mut beside = at.after().take(8).chain(at.before().take(8));
+    let warning = beside.find_map(|line| {
+        line.trimmed().split_once(": warning ").filter(|(_, rest)| rest.starts_with('C')).map(|parts| (line, parts))
+    });
+    let (line, (origin, message)) = warning.or_else(|| Some((at.line(), at.text().split_once(": error ")?)))?;
+    let finding = stated_by(line, Kind::CompileError, &format!("{} (treated as an error)", without_project(message)));
+    Some(Clue::Cause(Finding { location: place_at_end(origin), ..finding.quoting([at.line()]) }))
+}
+
+fn has_gutter(line: &Line) -> bool {
+    line.trimmed().trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
+}
+
+/// Adds the include chain, the quoted source, and the place that instantiated a template or used a macro.
+fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> Finding {
+    let is_include = |text: &str| {
+        starts_with_any(
+            text,
+            &["In file included from ", "from ", "Included from ", "Mit Datei", "Dans le fichier inclus"],
+        )
+    };
+    let is_context = |line: &&Line| {
+        is_include(line.trimmed())
+            || has_gutter(line)
+            || contains_any(&line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
+    };
+    let above: Vec<&Line> = at.before().take_while(is_context).collect();
+    let includes = above.iter().map(|line| line.trimmed()).filter(|text| is_include(text));
+    finding.include_chain = includes.clone().filter_map(place_at_end).collect();
+    // gcc lists the innermost first, which is the right order when read upwards.
+    if !includes.clone().any(|text| text.starts_with("from ")) {
+        finding.include_chain.reverse();
+    }
+
+    let below = at.after().skip(wrapped_lines);
+    let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
+    let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(line)).count() };
+    let is_over = |line: &&Line| {
+        contains_any(&line.text, &["error", ": warning", "generated."])
+            && !line.text.contains(": note: ")
+            && !has_gutter(line)
+            || line.text.starts_with('[')
+    };
+    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text.contains(": note: "));
+    let is_use = |line: &&Line| {
+        contains_any(
+            &line.text,
+            &["required from", "requested here", "required here", "in expansion of macro", "see reference to"],
+        )
+    };
+    let uses =
+        notes.clone().filter(is_use).collect::<Vec<_>>().into_iter().rev().chain(above.iter().copied().filter(is_use));
+    let mut places = uses.filter_map(|line| place_at_end(line.trimmed().split(": ").next()?));
+    finding.origin =
+        places.find(|place| !is_system_file(&place.file)).filter(|place| Some(place) != finding.location.as_ref());
+
+    let source_above = above
+        .iter()
+        .copied()
+        .take_while(|line| has_gutter(line))
+        .take(2)
+        .filter(|_| finding.message.contains("(1)"))
+        .collect::<Vec<_>>();
+    let earlier = notes.take(1).filter(|line| contains_any(&line.text, &["previous", "did you mean", "declared here"]));
+    finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn include_chains_run_from_the_source_file() {
+        let gcc = "In file included from b.h:2,\n                 from a.c:1:\nc.h:3:10: fatal error: d.h: No such file or directory";
+        let clang =
+            "In file included from a.c:1:\nIn file included from b.h:2:\nc.h:3:10: fatal error: 'd.h' file not found";
+        for log in [gcc, clang] {
+            let finding = cause(log, MissingHeader, 3);
+            assert_eq!(finding.include_chain.iter().map(ToString::to_string).collect::<Vec<_>>(), ["a.c:1", "b.h:2"]);
+            assert_eq!(finding.header.unwrap(), "d.h");
+        }
+    }
+
+    #[test]
+    fn a_template_error_names_the_place_in_the_project() {
+        let gcc = "/usr/include/c++/12/bits/a.h: In instantiation of 'void f()':\nsrc/m.cpp:9:4:   required from here\n/usr/include/c++/12/bits/a.h:5:1: error: no match";
+        assert_eq!(cause(gcc, CompileError, 3).origin.unwrap().to_string(), "src/m.cpp:9:4");
+        let clang = "t.h:5:1: error: no match\nt.h:7:1: note: in instantiation of 'g' requested here\nm.cpp:9:4: note: in instantiation of 'h' requested here";
+        assert_eq!(cause(clang, CompileError, 1).origin.unwrap().to_string(), "m.cpp:9:4");
+    }
+
+    #[test]
+    fn msvc_is_read_by_its_codes_in_any_language() {
+        let german = r#"2>C:\w\a.cpp(4,10): fatal error C1083: Datei (Include) kann nicht geöffnet werden: "zlib.h": No such file or directory [C:\w\shop.vcxproj]"#;
+        let finding = cause(german, MissingHeader, 1);
+        assert_eq!((finding.header.unwrap(), finding.targets), ("zlib.h".into(), vec!["shop".into()]));
+        let promoted = "a.cpp(3): error C2220: the following warning is treated as an error\na.cpp(3): warning C4101: 'n': unreferenced local variable";
+        assert!(cause(promoted, CompileError, 2).message.starts_with("C4101"));
+        cause("cl : Command line error D8021 : invalid numeric argument '/Wextra'", CompileError, 1);
+    }
+
+    #[test]
+    fn other_compilers() {
+        assert_eq!(place(&cause("k.cu(12): error: identifier \"n\" is undefined", CompileError, 1)), "k.cu:12");
+        cause("ptxas fatal   : Value 'sm_20' is not defined for option 'gpu-name'", CompileError, 1);
+        cause(
+            "error: Semantic errors in a.f90\n./a.f90:3:7: error: No explicit type declared for 'n'",
+            CompileError,
+            2,
+        );
+        cause("App.swift:2:8: error: no such module 'Ledger'", MissingHeader, 1);
+        cause("a.c:2:8: Fehler: »n« nicht deklariert", CompileError, 1);
+        cause("a.c:2:8: 错误：‘n’未声明", CompileError, 1);
+        cause("a.s: Assembler messages:\na.s:3: Error: no such instruction: `mvo'", CompileError, 2);
+        let fortran = "a.f90:2:7:\n\n    2 |   n = m\n      |       1\nError: Symbol 'm' at (1) has no IMPLICIT type";
+        assert_eq!(place(&cause(fortran, CompileError, 5)), "a.f90:2:7");
+    }
+
+    #[test]
+    fn warnings_and_quoted_source_are_not_errors() {
+        harmless(
+            "a.c:1:2: warning: unused 'x.c:3: error: y' [-Wunused]\n    1 | puts(\"b.c:2:3: error: no\");\n      | ^",
+        );
+        harmless("a.c:1:2: warning: odd\nlog(b.c:2: error: no);\n    ^");
+        harmless("+ echo a.c:1:2: error: only an example");
+    }
+}

@@ -1,0 +1,64 @@
+//! Reports of AddressSanitizer and its relatives.
+
+use crate::extractor::clue::{Clue, Rule, Weight, found};
+use crate::extractor::place::{is_system_file, place_at_end};
+use crate::model::{Finding, Kind};
+use crate::parser::Cursor;
+use crate::pattern::pattern;
+use crate::text::contains_any;
+
+pub const RULES: &[Rule] = &[
+    Rule { literals: &["Sanitizer: ", "libFuzzer: "], read: read_report },
+    Rule { literals: &[": runtime error: "], read: read_undefined_behaviour },
+];
+
+fn read_report(at: Cursor) -> Option<Clue> {
+    if at.text().starts_with("SUMMARY: ") {
+        return Some(Clue::Lead(found(at, Kind::TestFailure, at.text()), Weight::Specific));
+    }
+    let [message] = pattern!(r"^(?:(?:.*==\d+== ?)(?:ERROR|WARNING)|WARNING): ((?:\w+Sanitizer|libFuzzer): .*?)(?: on (?:unknown )?address.*| \(pid=\d+\)| at pc .*)?$").groups(at.text())?;
+    let mut frames = at.after().take(30).filter(|line| {
+        line.trimmed().starts_with('#')
+            && !contains_any(&line.text, &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
+    });
+    let own_frame = frames.find_map(|line| {
+        let place = place_at_end(line.trimmed().split(" (").find(|part| part.contains(':') && part.contains('.'))?)?;
+        (!is_system_file(&place.file)).then_some((line, place))
+    });
+    let access = at.after().take(1).filter(|line| line.text.contains(" of size "));
+    let finding =
+        found(at, Kind::TestFailure, message).quoting(access.chain(own_frame.as_ref().map(|(line, _)| *line)));
+    Some(Clue::Cause(Finding { location: own_frame.map(|(_, place)| place), ..finding }))
+}
+
+/// By default the program goes on after this and may well exit with 0.
+fn read_undefined_behaviour(at: Cursor) -> Option<Clue> {
+    let (origin, message) = at.text().split_once(": runtime error: ")?;
+    let finding = found(at, Kind::TestFailure, &format!("undefined behaviour: {message}"));
+    Some(Clue::Lead(Finding { location: Some(place_at_end(origin)?), ..finding }, Weight::Exception))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn points_at_the_first_frame_outside_the_runtime() {
+        let log = "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60 at pc 0x55\n    #0 0x1 in __interceptor_memcpy ../sanitizer_common/a.inc:8\n    #1 0x2 in main /w/a.c:5:3";
+        let finding = cause(log, TestFailure, 1);
+        assert_eq!(
+            (finding.message.as_str(), place(&finding).as_str()),
+            ("AddressSanitizer: heap-use-after-free", "/w/a.c:5:3")
+        );
+        cause("WARNING: ThreadSanitizer: data race (pid=7)", TestFailure, 1);
+        cause("a.c:3:5: runtime error: signed integer overflow", TestFailure, 1);
+    }
+
+    #[test]
+    fn patterns_and_survived_reports_are_no_findings() {
+        harmless(
+            "// CHECK: ERROR: AddressSanitizer: heap-buffer-overflow\na.c:3:5: runtime error: shift\nAll tests passed",
+        );
+    }
+}

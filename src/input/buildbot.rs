@@ -1,0 +1,188 @@
+//! Reads a build from a Buildbot master's REST API.
+
+use super::http::{Client, Download};
+use super::unpack::whole;
+use super::{Log, Numbering, Part, PartStep};
+use crate::model::{self, Step, Verdict};
+use crate::pattern::pattern;
+use crate::text::{non_empty, push_new};
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use std::io::{self, Read};
+
+const MOST_LOGS: usize = 500;
+const PAGE: usize = 100;
+const MOST_PAGES: usize = 50;
+
+#[derive(Clone)]
+pub struct Build {
+    client: Client,
+    base: String,
+    builder: u64,
+    number: u64,
+}
+
+fn verdict(record: &Value) -> Verdict {
+    match record["results"].as_u64() {
+        Some(0 | 1) => Verdict::Passed,
+        Some(2 | 4..=6) => Verdict::Failed,
+        _ => Verdict::Unknown,
+    }
+}
+
+fn text(value: &Value) -> Option<String> {
+    value.as_str().and_then(non_empty)
+}
+
+impl Build {
+    pub fn at(url: &str) -> Result<Self> {
+        let [base, builder, number] =
+            pattern!(r"^(https?://[^#?\s]+?)/*(?:#/?|/api/v2/)builders/([\w.%-]+)/builds/(\d+)")
+                .groups(url)
+                .context("not the URL of a Buildbot build, which ends in #/builders/ID/builds/NUMBER")?;
+        let mut build = Self { client: Client::new(), base: base.to_owned(), builder: 0, number: number.parse()? };
+        build.builder = match builder.parse() {
+            Ok(id) => id,
+            Err(_) => build.one(&format!("builders?name={builder}"), "builders")?["builderid"]
+                .as_u64()
+                .context("a builder without an id")?,
+        };
+        Ok(build)
+    }
+
+    pub fn url(&self) -> String {
+        format!("{}/#/builders/{}/builds/{}", self.base, self.builder, self.number)
+    }
+
+    fn path(&self) -> String {
+        format!("builders/{}/builds/{}", self.builder, self.number)
+    }
+
+    fn list(&self, path: &str, key: &str) -> Result<Vec<Value>> {
+        let body = whole(self.client.get(&format!("{}/api/v2/{path}", self.base)))?;
+        ensure!(!body.is_empty(), "the master sent an empty page");
+        let mut answer: Value = serde_json::from_slice(&body).context("the answer is not Buildbot's JSON")?;
+        serde_json::from_value(answer.get_mut(key).map(Value::take).unwrap_or_default())
+            .context("the answer is not Buildbot's JSON")
+    }
+
+    fn one(&self, path: &str, key: &str) -> Result<Value> {
+        self.list(path, key)?
+            .into_iter()
+            .next()
+            .with_context(|| format!("the master has no such build: its list of {key} is empty"))
+    }
+
+    /// `meta.total` cannot be trusted, so pages are read until one is short.
+    fn all(&self, path: &str, key: &str) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        for page in 0..MOST_PAGES {
+            let found = self.list(&format!("{path}?limit={PAGE}&offset={}", page * PAGE), key)?;
+            let is_last = found.len() != PAGE;
+            items.extend(found);
+            if is_last {
+                return Ok(items);
+            }
+        }
+        anyhow::bail!("the build has more than {} {key}", PAGE * MOST_PAGES)
+    }
+
+    /// The builder's latest earlier build that ran to a result.
+    pub fn previous(&self) -> Result<Option<(Self, Verdict)>> {
+        let earlier = self.list(
+            &format!("builders/{}/builds?number__lt={}&order=-number&limit=10", self.builder, self.number),
+            "builds",
+        )?;
+        let finished = earlier.iter().filter(|build| matches!(build["results"].as_u64(), Some(0..=2 | 4)));
+        let latest = finished
+            .filter_map(|build| {
+                Some((build["number"].as_u64().filter(|number| *number < self.number)?, verdict(build)))
+            })
+            .max_by_key(|(number, _)| *number);
+        Ok(latest.map(|(number, verdict)| (Self { number, ..self.clone() }, verdict)))
+    }
+
+    pub fn log(&self) -> Result<Log<'static>> {
+        let record = self.one(&self.path(), "builds")?;
+        let mut log = Log { name: self.url(), verdict: verdict(&record), ..Log::default() };
+        for step in self.all(&format!("{}/steps", self.path()), "steps")? {
+            let number =
+                step["number"].as_u64().and_then(|number| number.try_into().ok()).context("a step without a number")?;
+            let listed =
+                Step { number, name: text(&step["name"]).unwrap_or_default(), status: verdict(&step), log_line: None };
+            if listed.status == Verdict::Failed
+                && log.verdict != Verdict::Passed
+                && let Err(error) = self.add_logs(&listed, &mut log)
+            {
+                log.warnings.push(format!("the logs of step {number} could not be listed: {error:#}"));
+            }
+            log.steps.push(listed);
+        }
+        if record["complete"] == false {
+            ensure!(
+                log.steps.iter().any(|step| step.status == Verdict::Failed),
+                "the build is still running, and no step has failed so far"
+            );
+            log.warnings.push("the build is still running; these are its failures so far".into());
+        }
+        log.build = model::Build { url: Some(self.url()), number: Some(self.number), ..model::Build::default() };
+        if let Err(error) = self.describe(&record, &mut log.build) {
+            log.warnings.push(format!("some of the build's details could not be read: {error:#}"));
+        }
+        Ok(log)
+    }
+
+    fn add_logs(&self, step: &Step, log: &mut Log) -> Result<()> {
+        for record in self.all(&format!("{}/steps/{}/logs", self.path(), step.number), "logs")? {
+            if log.parts.len() == MOST_LOGS {
+                push_new(&mut log.warnings, format!("only the first {MOST_LOGS} logs were read"));
+            } else if let Some(id) = record["logid"].as_u64().filter(|_| record["type"] != "h") {
+                let text = LazyDownload {
+                    client: self.client.clone(),
+                    url: format!("{}/api/v2/logs/{id}/raw", self.base),
+                    started: None,
+                };
+                let label = format!("step {}'s {}", step.number, record["name"].as_str().unwrap_or("log"));
+                let step = PartStep { name: step.name.clone(), number: Some(step.number), status: Verdict::Failed };
+                log.parts.push(Part { step: Some(step), ..Part::new(text, Numbering::Own(label)) });
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads as much as it can before it reports the first problem.
+    fn describe(&self, record: &Value, build: &mut model::Build) -> Result<()> {
+        let builder = self
+            .one(&format!("builders/{}", self.builder), "builders")
+            .map(|builder| build.builder = text(&builder["name"]));
+        let worker = record["workerid"]
+            .as_u64()
+            .map(|id| self.one(&format!("workers/{id}"), "workers").map(|worker| build.worker = text(&worker["name"])));
+        let previous = self.previous().map(|previous| build.previous = previous.map(|(_, verdict)| verdict));
+        let changes = self.list(&format!("{}/changes", self.path()), "changes")?;
+        build.changed_files =
+            changes.iter().filter_map(|change| change["files"].as_array()).flatten().filter_map(text).collect();
+        build.changed_files.sort();
+        build.changed_files.dedup();
+        if let Some(latest) = changes.iter().max_by_key(|change| change["changeid"].as_u64()) {
+            build.revision = text(&latest["revision"]);
+            build.change_url = text(&latest["revlink"]);
+            build.subject =
+                latest["comments"].as_str().and_then(|comments| comments.lines().next()).and_then(non_empty);
+        }
+        builder.and(worker.unwrap_or(Ok(()))).and(previous)
+    }
+}
+
+/// Connects only when its turn comes, so that one log is in flight at a time.
+struct LazyDownload {
+    client: Client,
+    url: String,
+    started: Option<Download>,
+}
+
+impl Read for LazyDownload {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.started.get_or_insert_with(|| self.client.get(&self.url)).read(buffer)
+    }
+}

@@ -1,0 +1,39 @@
+//! Turns a failed CI build's log into a compact diagnosis.
+//!
+//! Data flows one way: `input`, `parser`, `extractor`, `explain`, `reporter`. The supported
+//! interfaces are the command line and its JSON; [`diagnose`] gives that JSON without a process.
+
+mod cli;
+mod demangle;
+mod explain;
+mod extractor;
+mod input;
+mod limits;
+mod model;
+mod parser;
+mod pattern;
+mod reporter;
+mod rules;
+mod scan;
+mod text;
+mod triage;
+
+#[doc(hidden)]
+pub use cli::main;
+
+/// Diagnoses a log, mail or archive, and returns what `--format json` prints for it.
+///
+/// ```
+/// let log = "cart.c:3:5: error: 'total' undeclared\nmake: *** [cart.o] Error 1\n";
+/// let json = buildtriage::diagnose("build.log", log.as_bytes())?;
+/// assert_eq!(json["reports"][0]["findings"][0]["location"]["line"], 3);
+/// # anyhow::Ok(())
+/// ```
+///
+/// # Errors
+///
+/// If the input, or a log in it, cannot be read or is past a limit.
+pub fn diagnose(name: &str, input: impl std::io::Read) -> anyhow::Result<serde_json::Value> {
+    let reports = triage::Triage::default().stream(name, input).into_iter().collect::<anyhow::Result<_>>()?;
+    Ok(serde_json::to_value(model::Diagnosis::new(reports))?)
+}

@@ -1,0 +1,153 @@
+//! One cause of a failure, and the facts that belong to it.
+
+use super::Kind;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    pub kind: Kind,
+    pub message: String,
+    /// The line that states the cause, from 1, in the input as given.
+    pub log_line: u64,
+    /// Set where the text has no lines in the input, as in a base64 attachment: line numbers count within this part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_part: Option<String>,
+    pub confidence: Confidence,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// The place in the project's code that instantiated the template or used the macro.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Location>,
+    /// The `#include` lines that lead to the location, outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub include_chain: Vec<Location>,
+    /// The header or module that was not found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<String>,
+    #[serde(default)]
+    pub symbols: Vec<Symbol>,
+    #[serde(default)]
+    pub tests: Vec<Test>,
+    #[serde(default)]
+    pub targets: Vec<String>,
+    /// The first output of each failed edge that shows this finding.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
+    /// Numbers of the steps that show this finding.
+    #[serde(default)]
+    pub steps: Vec<u32>,
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
+    /// After its first line a hint may hold lines to be taken as they stand, such as an edit.
+    #[serde(default)]
+    pub hints: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reproduce: Option<String>,
+    /// The same for the same failure on any machine and in any release.
+    pub fingerprint: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ChangeLink>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Novelty>,
+    /// Where the baseline shows the same failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline_match: Option<String>,
+    /// The link that a rules file gives for this failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_issue: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    #[default]
+    High,
+    Low,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Location {
+    pub file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Symbol {
+    /// Demangled.
+    pub name: String,
+    /// As the linker printed it.
+    pub raw: String,
+    /// Each use, as `file` or `file, function`.
+    #[serde(default)]
+    pub referenced_from: Vec<String>,
+    /// Libraries, objects or sources that define it.
+    #[serde(default)]
+    pub defined_in: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Test {
+    pub name: String,
+}
+
+/// A line of the log, without colour and without the prefixes that a CI system or a mail adds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Evidence {
+    pub log_line: u64,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ChangeLink {
+    pub relation: Relation,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Relation {
+    Related,
+    Unrelated,
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Novelty {
+    New,
+    Existing,
+}
+
+impl Location {
+    /// From the digits that a tool printed; an empty or zero number is unknown.
+    pub fn new(file: &str, line: &str, column: &str) -> Self {
+        let number = |digits: &str| digits.parse().ok().filter(|number| *number > 0);
+        Self { file: file.to_owned(), line: number(line), column: number(column) }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.file)?;
+        [self.line, self.column].iter().map_while(|number| *number).try_for_each(|number| write!(out, ":{number}"))
+    }
+}
+
+impl Symbol {
+    pub fn add_use(&mut self, file: &str, function: &str) {
+        let place = if function.is_empty() { file.to_owned() } else { format!("{file}, {function}") };
+        if !file.is_empty() && !self.referenced_from.contains(&place) {
+            self.referenced_from.push(place);
+        }
+    }
+
+    /// Each use as a file and a function, which may be empty.
+    pub fn uses(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.referenced_from.iter().map(|place| place.split_once(", ").unwrap_or((place, "")))
+    }
+}

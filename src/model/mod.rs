@@ -1,0 +1,180 @@
+//! The diagnosis as plain data. The JSON output is these types, serialised.
+
+mod finding;
+mod kind;
+
+pub use finding::*;
+pub use kind::Kind;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub const SCHEMA: u32 = 1;
+
+/// The diagnosis of one or more logs.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Diagnosis {
+    /// Fields may be added; none is renamed or removed within a schema number.
+    pub schema: u32,
+    pub reports: Vec<Report>,
+    /// With several logs: the causes, the commonest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+}
+
+/// The logs that show one cause.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Group {
+    pub fingerprint: String,
+    pub inputs: Vec<String>,
+}
+
+/// The diagnosis of one log.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    pub input: String,
+    pub verdict: Verdict,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub build: Build,
+    #[serde(default)]
+    pub steps: Vec<Step>,
+    #[serde(default)]
+    pub failed_edges: Vec<FailedEdge>,
+    /// The best explanation of the failure comes first.
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gn_analyze: Option<GnAnalyze>,
+    /// Test suites that the build chose not to run.
+    #[serde(default)]
+    pub skipped: Vec<String>,
+    /// Where the log stops, if it names no cause and does not show success.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub last_lines: Vec<Evidence>,
+    /// What could not be read or was left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Failed,
+    Passed,
+    #[default]
+    Unknown,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Build {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub builder: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<u64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub projects: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revision: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// The files that the master lists for the build's changes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changed_files: Vec<String>,
+    /// How the builder's previous build ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Verdict>,
+    /// The checkout on the machine that ran the build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_root: Option<String>,
+    /// The command that configured the build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub configure: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Step {
+    /// The CI system's own number, or else the position in the log.
+    pub number: u32,
+    pub name: String,
+    pub status: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_line: Option<u64>,
+}
+
+/// A command that the build tool reports as failed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct FailedEdge {
+    pub outputs: Vec<String>,
+    /// The CMake or Meson target, or the gn label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// The log lost part of the command, so nothing follows from what it lacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command_is_partial: bool,
+    pub log_line: u64,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct GnAnalyze {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<String>,
+    #[serde(default)]
+    pub compile_targets: Vec<String>,
+    #[serde(default)]
+    pub test_targets: Vec<String>,
+    #[serde(default)]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub invalid_targets: Vec<String>,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Diagnosis {
+    /// Groups the reports by the fingerprint of their first finding.
+    pub fn new(reports: Vec<Report>) -> Self {
+        let mut groups: Vec<Group> = Vec::new();
+        let mut positions = std::collections::HashMap::new();
+        for report in reports.iter().filter(|_| reports.len() > 1) {
+            let Some(cause) = report.findings.first() else { continue };
+            let position = *positions.entry(&cause.fingerprint).or_insert_with(|| {
+                groups.push(Group { fingerprint: cause.fingerprint.clone(), inputs: Vec::new() });
+                groups.len() - 1
+            });
+            groups[position].inputs.push(report.input.clone());
+        }
+        groups.sort_by_key(|group| std::cmp::Reverse(group.inputs.len()));
+        Self { schema: SCHEMA, reports, groups }
+    }
+
+    pub fn shows_failure(&self) -> bool {
+        self.reports.iter().any(|report| report.verdict == Verdict::Failed)
+    }
+}
+
+impl Report {
+    /// A pass that proves little, because every suite was skipped.
+    pub fn tested_nothing(&self) -> bool {
+        let ran_a_suite = self.steps.iter().any(|step| step.name.starts_with("test "));
+        let unaffected = self.gn_analyze.as_ref().is_some_and(|gn| gn.status.as_deref() == Some("No dependency"));
+        self.verdict == Verdict::Passed && !ran_a_suite && (unaffected || !self.skipped.is_empty())
+    }
+
+    /// The first failed edge that shows `finding`.
+    pub fn edge_of(&self, finding: &Finding) -> Option<&FailedEdge> {
+        let output = finding.outputs.first()?;
+        self.failed_edges.iter().find(|edge| edge.outputs.first() == Some(output))
+    }
+}

@@ -1,0 +1,46 @@
+//! One file for each output format. A log's text stays text in all of them.
+
+mod batch;
+mod facts;
+mod github;
+mod gitlab;
+mod junit;
+mod markdown;
+mod safety;
+mod sarif;
+mod screen;
+mod text;
+
+pub use safety::inert;
+
+use crate::model::Diagnosis;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Markdown,
+    Github,
+    Sarif,
+    Junit,
+    Gitlab,
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub all: bool,
+    pub colour: bool,
+    pub width: usize,
+}
+
+pub fn render(format: Format, diagnosis: &Diagnosis, view: View) -> anyhow::Result<String> {
+    match format {
+        Format::Text => Ok(text::render(diagnosis, view)),
+        Format::Json => safety::json(diagnosis),
+        Format::Markdown => Ok(markdown::render(diagnosis, view.all)),
+        Format::Github => Ok(github::render(diagnosis)),
+        Format::Sarif => safety::json(&sarif::document(diagnosis)),
+        Format::Junit => junit::render(diagnosis),
+        Format::Gitlab => safety::json(&gitlab::issues(diagnosis)),
+    }
+}
