@@ -1,7 +1,7 @@
 //! Small helpers for the strings and paths of a log, which may come from any platform.
 
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// The file name up to its first dot: `a` for `src/a.cpp.o`.
@@ -58,12 +58,22 @@ pub fn flattened(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Inlined so that each comparison is with a constant: most lines of a log pass through dozens of these.
+#[inline(always)]
 pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| text.starts_with(prefix))
+    prefixes.iter().any(|prefix| text.as_bytes().first() == prefix.as_bytes().first() && text.starts_with(prefix))
 }
 
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {
-    needles.iter().any(|needle| text.contains(needle))
+    needles.iter().any(|needle| find(text, needle).is_some())
+}
+
+/// As `str::find`, whose set-up takes longer than a search of one line.
+pub fn find(text: &str, needle: &str) -> Option<usize> {
+    let (text, needle) = (text.as_bytes(), needle.as_bytes());
+    let last = needle.len().checked_sub(1)?;
+    memchr::memchr_iter(needle[0], text)
+        .find(|start| text.get(start + last) == Some(&needle[last]) && text[*start..].starts_with(needle))
 }
 
 /// Splits off the leading digits, if there are any.

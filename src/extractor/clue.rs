@@ -93,6 +93,11 @@ pub fn failed_test(at: Cursor, name: &str, ending: &str) -> Finding {
     Finding { tests: vec![Test { name }], ..found(at, Kind::TestFailure, ending) }
 }
 
+/// A regex for a test's name that needs no backslash, which each shell treats differently.
+pub fn name_pattern(name: &str) -> String {
+    head(name, 1000).replace(|c| "\\+*?()|[]{}^$".contains(c), ".")
+}
+
 pub fn opened(level: Level, state: TestState, test: Finding) -> Option<Clue> {
     Some(Clue::Test(TestEvent::Opened { level, state, test }))
 }

@@ -27,12 +27,13 @@ pub struct Scanner<'r> {
 struct Reader<'r> {
     project_rules: &'r Rules,
     ledger: Ledger,
+    bytes_searched: usize,
 }
 
 impl<'r> Scanner<'r> {
     pub fn new(project_rules: &'r Rules) -> Self {
         let parser = Parser::new(project_rules.adds_causes());
-        Self { parser, reader: Reader { project_rules, ledger: Ledger::default() } }
+        Self { parser, reader: Reader { project_rules, ledger: Ledger::default(), bytes_searched: 0 } }
     }
 
     /// Returns the number of the part's last line, and whether the part could be read to its end.
@@ -57,6 +58,10 @@ impl<'r> Scanner<'r> {
 }
 
 impl Sink for Reader<'_> {
+    fn is_harmless(line_start: &[u8]) -> bool {
+        tools::compiler::starts_warning(line_start)
+    }
+
     fn line(&mut self, at: Cursor, role: Role, signals: &mut Vec<Signal>, report: &mut Report) {
         if self.project_rules.ignores(at.text()) {
             return signals.clear();
@@ -69,8 +74,10 @@ impl Sink for Reader<'_> {
 }
 
 impl Reader<'_> {
-    fn read_clue(&self, at: Cursor) -> Option<Clue> {
-        let Some(cause) = self.project_rules.cause_in(at.text()) else { return DISPATCH.read(at) };
+    fn read_clue(&mut self, at: Cursor) -> Option<Clue> {
+        self.bytes_searched += at.text().len();
+        let dispatch = if self.bytes_searched < SMALL_LOG_BYTES { &QUICK_TO_BUILD } else { &QUICK_TO_SEARCH };
+        let Some(cause) = self.project_rules.cause_in(at.text()) else { return dispatch.read(at) };
         let mut finding = clue::found(at, cause.kind, at.text());
         finding.hints.extend(cause.hint.clone());
         finding.known_issue = cause.link.clone();
@@ -85,18 +92,23 @@ struct Dispatch {
     rule_of_literal: Vec<usize>,
 }
 
-static DISPATCH: LazyLock<Dispatch> = LazyLock::new(|| {
-    let rules: Vec<&Rule> = tools::ALL.iter().copied().flatten().collect();
-    assert!(rules.len() <= u128::BITS as usize, "each rule needs a bit");
-    let rule_of_literal =
-        rules.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index)).collect();
-    let mut builder = AhoCorasick::builder();
-    builder.ascii_case_insensitive(true).prefilter(false).kind(Some(AhoCorasickKind::NoncontiguousNFA));
-    let search = builder.build(rules.iter().flat_map(|rule| rule.literals)).expect("a small set of literals");
-    Dispatch { rules, search, rule_of_literal }
-});
+/// Building the faster automaton takes as long as searching this much with the slower one.
+const SMALL_LOG_BYTES: usize = 512 << 10;
+static QUICK_TO_BUILD: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(AhoCorasickKind::NoncontiguousNFA));
+static QUICK_TO_SEARCH: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(AhoCorasickKind::DFA));
 
 impl Dispatch {
+    fn new(kind: AhoCorasickKind) -> Self {
+        let rules: Vec<&Rule> = tools::ALL.iter().copied().flatten().collect();
+        assert!(rules.len() <= u128::BITS as usize, "each rule needs a bit");
+        let rule_of_literal =
+            rules.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index)).collect();
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).prefilter(false).kind(Some(kind));
+        let search = builder.build(rules.iter().flat_map(|rule| rule.literals)).expect("a small set of literals");
+        Self { rules, search, rule_of_literal }
+    }
+
     /// The first rule to claim the line wins.
     fn read(&self, at: Cursor) -> Option<Clue> {
         let hits = self.search.find_overlapping_iter(at.text());

@@ -14,6 +14,8 @@ use std::io::{BufReader, Cursor};
 
 const BATCH_BYTES: usize = 4 << 20;
 const MOST_PARTS: usize = 500;
+const MOST_BOUNDARIES: usize = 50_000;
+const MOST_HEADER_LINES: usize = 10_000;
 
 /// The parser takes any text for headers, so a log has to be told from a mail before it is called.
 pub(super) fn is_message(start: &str) -> bool {
@@ -89,9 +91,17 @@ pub(super) fn message_log<'a>(
     lines_before: u64,
     depth: usize,
 ) -> Result<Log<'a>> {
-    // The parser's tree of forwarded messages is freed by recursion.
+    // The parser builds a tree of every part and header, and frees it by recursion.
     let forwarded = memchr::memmem::find_iter(&raw.to_ascii_lowercase(), b"message/").count();
     anyhow::ensure!(forwarded <= MOST_PARTS, "the mail holds more than {MOST_PARTS} forwarded messages");
+    let boundaries =
+        memchr::memmem::find_iter(raw, b"\n--").filter(|at| raw.get(at + 3).is_some_and(u8::is_ascii_graphic)).count();
+    anyhow::ensure!(
+        boundaries <= MOST_BOUNDARIES,
+        "the mail has more than {MOST_BOUNDARIES} lines that could start a part"
+    );
+    let header_lines = raw.split(|byte| *byte == b'\n').take_while(|line| !line.trim_ascii().is_empty()).count();
+    anyhow::ensure!(header_lines <= MOST_HEADER_LINES, "the mail has more than {MOST_HEADER_LINES} header lines");
     let message = MessageParser::default().parse(raw).context("not a mail that can be read")?;
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);

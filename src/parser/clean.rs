@@ -74,16 +74,18 @@ impl Cleaner {
         let rest = match start.as_bytes().first()? {
             b'>' => strip_quotes(start, &mut cleaned.line.quote_depth),
             b'#' => strip_docker(start, &mut cleaned.line.channel).or_else(|| strip_time(start, cleaned)),
-            b'0'..=b'9' => strip_time(text, cleaned).or_else(|| self.strip_counter(text, &mut cleaned.line.channel)),
+            b'0'..=b'9' => strip_time(start, cleaned).or_else(|| self.strip_counter(text, &mut cleaned.line.channel)),
             b'[' => strip_time(text, cleaned).or_else(|| strip_seconds(text)),
             b'(' | b'A'..=b'S' => strip_time(text, cleaned),
             0xEF => start.strip_prefix('\u{feff}'),
             _ => None,
         };
-        rest.or_else(|| RELAYS.iter().find_map(|relay| start.strip_prefix(relay)))
-            .or_else(|| (start == "# |").then_some(""))
-            .or_else(|| start.strip_prefix("DEBUG util.py:").and_then(|rest| pattern!(r"^\d+: {1,2}").after(rest)))
-            .or_else(|| self.strip_job_and_step(text, &mut cleaned.line))
+        rest.or_else(|| {
+            starts_with_any(start, RELAYS).then(|| RELAYS.iter().find_map(|relay| start.strip_prefix(relay)))?
+        })
+        .or_else(|| (start == "# |").then_some(""))
+        .or_else(|| start.strip_prefix("DEBUG util.py:").and_then(|rest| pattern!(r"^\d+: {1,2}").after(rest)))
+        .or_else(|| self.strip_job_and_step(text, &mut cleaned.line))
     }
 
     /// MSBuild's `3>`, ctest's `3: `, and the seconds that ninja and docker's summary put first.

@@ -10,42 +10,17 @@ use std::sync::LazyLock;
 
 const BLOCK_BYTES: usize = 64 << 10;
 
-/// Pieces of the words that mark a failure or a step. Each starts at its rarest four bytes,
-/// which are what the vector search compares, and there are at most 32, which is its fast case.
+/// Pieces of the words that mark a failure or a step. The vector search compares their first four
+/// bytes, takes at most 32 in its fast case, and filters each column of this table together.
+/// The columns are arranged so that healthy logs rarely pass a filter: run the benchmark after a change.
+#[rustfmt::skip]
 const ALARMS: &[&str] = &[
-    "ror:",
-    "ror[",
-    "ror\x1b",
-    "ror C",
-    "ror L",
-    "ror :",
-    "RROR",
-    "FAIL",
-    "ailed",
-    "*** ",
-    "XPASS",
-    "UNRESOLVED",
-    "TIMEOUT",
-    "ndefined ",
-    "multiple def",
-    "No space",
-    "of memory",
-    "Killed",
-    "imed out",
-    "xit code",
-    "xited with",
-    "Traceback",
-    "k dump",
-    "@@@B",
-    "@@@S",
-    "##[",
-    "travis_",
-    "_start:",
-    "Z:root:",
-    "[Pipeline]",
-    " OK ]",
+    "ror\x1b", "Z:root:", "k dump", "xit code", "TIMEOUT", "##[e", "Killed", "aceback",
+    "ror C", "_start:", "@@@S", "XPASS", "[Pipeline]", "UNRESOLVED", "ailed", "xited with",
+    "ror:", "tiple def", "imed out", "FAIL", "##[s", "of memory", "ror[", "ndefined ",
+    "*** ", "vis_time", "@@@B", "No space", "RROR", "##[g", "ror L", "ror :",
 ];
-const LONGEST_ALARM: usize = 12;
+const SEAM_BYTES: usize = 256;
 
 static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
     let mut builder = AhoCorasick::builder();
@@ -53,19 +28,25 @@ static SEARCH: LazyLock<AhoCorasick> = LazyLock::new(|| {
     builder.build(ALARMS).expect("a small set of literals")
 });
 
+#[derive(Clone, Copy)]
 pub enum Block<'a> {
     Parse(&'a [u8]),
     Skip(&'a [u8]),
 }
 
 /// Hands every byte of `input` to `sink`, also those that came before an error.
-pub fn for_each_block(input: &mut dyn Read, parse_all: bool, mut sink: impl FnMut(Block)) -> io::Result<()> {
+pub fn for_each_block(
+    input: &mut dyn Read,
+    has_alarm: impl Fn(&[u8]) -> bool,
+    mut sink: impl FnMut(Block),
+) -> io::Result<()> {
     let (mut current, mut next) = (Vec::with_capacity(BLOCK_BYTES), Vec::new());
     let mut outcome = fill(input, &mut current);
     let (mut alarm_before, mut alarm_here) = (true, true);
     while outcome.is_ok() && current.len() == BLOCK_BYTES {
         outcome = fill(input, &mut next);
-        let alarm_next = parse_all || next.len() < BLOCK_BYTES || has_alarm(&next) || has_alarm_across(&current, &next);
+        let alarm_next =
+            next.len() < BLOCK_BYTES || has_alarm(after_first_line(&next)) || has_alarm(&seam(&current, &next));
         sink(if alarm_before || alarm_here || alarm_next { Block::Parse(&current) } else { Block::Skip(&current) });
         (alarm_before, alarm_here) = (alarm_here, alarm_next);
         std::mem::swap(&mut current, &mut next);
@@ -93,13 +74,27 @@ fn fill(input: &mut dyn Read, block: &mut Vec<u8>) -> io::Result<()> {
     outcome
 }
 
-fn has_alarm(bytes: &[u8]) -> bool {
+pub fn has_alarm(bytes: &[u8], is_harmless: fn(&[u8]) -> bool) -> bool {
+    let line_start = |word: usize| {
+        let before = &bytes[word.saturating_sub(SEAM_BYTES)..word];
+        &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..]
+    };
     // lit prints XFAIL for thousands of healthy tests.
-    SEARCH.find_iter(bytes).any(|found| !bytes[..found.end()].ends_with(b"XFAIL"))
+    let is_alarm =
+        |word: std::ops::Range<usize>| !bytes[..word.end].ends_with(b"XFAIL") && !is_harmless(line_start(word.start));
+    SEARCH.find_iter(bytes).any(|found| is_alarm(found.range()))
 }
 
-fn has_alarm_across(left: &[u8], right: &[u8]) -> bool {
-    has_alarm(&[&left[left.len() - LONGEST_ALARM..], &right[..LONGEST_ALARM]].concat())
+/// The line that two blocks share, whole if it is of ordinary length.
+fn seam(left: &[u8], right: &[u8]) -> Vec<u8> {
+    let (left, right) = (&left[left.len() - SEAM_BYTES..], &right[..SEAM_BYTES]);
+    [&left[memchr::memrchr(b'\n', left).unwrap_or(0)..], &right[..memchr::memchr(b'\n', right).unwrap_or(SEAM_BYTES)]]
+        .concat()
+}
+
+/// What the seam does not cover.
+fn after_first_line(block: &[u8]) -> &[u8] {
+    &block[memchr::memchr(b'\n', &block[..SEAM_BYTES]).unwrap_or(0)..]
 }
 
 #[cfg(test)]
@@ -108,7 +103,12 @@ mod tests {
 
     fn parsed_blocks(log: &[u8]) -> Vec<bool> {
         let mut parsed = Vec::new();
-        for_each_block(&mut &log[..], false, |block| parsed.push(matches!(block, Block::Parse(_)))).unwrap();
+        for_each_block(
+            &mut &log[..],
+            |bytes| has_alarm(bytes, |_| false),
+            |block| parsed.push(matches!(block, Block::Parse(_))),
+        )
+        .unwrap();
         parsed
     }
 
@@ -122,7 +122,10 @@ mod tests {
 
     #[test]
     fn healthy_lines_raise_no_alarm() {
-        assert!(!has_alarm(b"XFAIL: a :: Error.ll\ncc -Werror=all Failure.c\na.c:1:2: warning: unused 'error1'"));
-        assert!(ALARMS.len() <= 32 && ALARMS.iter().all(|word| (3..=LONGEST_ALARM).contains(&word.len())));
+        assert!(!has_alarm(
+            b"XFAIL: a :: Error.ll\ncc -Werror=all Failure.c\na.c:1:2: warning: unused 'error1'",
+            |_| false
+        ));
+        assert!(ALARMS.len() <= 32 && ALARMS.iter().all(|word| word.len() >= 4));
     }
 }

@@ -30,6 +30,7 @@ pub enum Channel {
 }
 
 impl Line {
+    #[inline]
     pub fn trimmed(&self) -> &str {
         self.text.trim_ascii()
     }

@@ -33,6 +33,9 @@ use std::io::{self, Read};
 
 /// Receives the parsed log, in order.
 pub trait Sink {
+    /// Whether an alarm word after this start of a line can be disregarded.
+    fn is_harmless(line_start: &[u8]) -> bool;
+
     /// Called for every line, with the signals that it gave and the facts so far.
     fn line(&mut self, at: Cursor, role: Role, signals: &mut Vec<Signal>, report: &mut Report);
 }
@@ -101,10 +104,9 @@ impl Parser {
     }
 
     /// Returns the number of the part's last line, and whether the part could be read to its end.
-    pub fn read(&mut self, input: &mut dyn Read, sink: &mut impl Sink) -> (u64, io::Result<()>) {
+    pub fn read<S: Sink>(&mut self, input: &mut dyn Read, sink: &mut S) -> (u64, io::Result<()>) {
         let Self { splitter, window, structure, reads_every_block } = self;
         structure.notification.start_part();
-        let mut visit = |at: Cursor| structure.read(at, sink);
         let mut layout: Option<(Cleaner, Rejoiner)> = None;
         let mut last_line = 0;
         let mut take = |block: Option<Block>| {
@@ -112,6 +114,7 @@ impl Parser {
                 let sample = String::from_utf8_lossy(if let Some(Block::Parse(bytes)) = block { bytes } else { b"" });
                 (Cleaner::for_sample(&sample), Rejoiner::for_sample(&sample))
             });
+            let mut visit = |at: Cursor| structure.read(at, sink);
             let mut push = |number: u64, raw: &str| {
                 if let Some(line) = cleaner.clean(number, raw).and_then(|cleaned| rejoiner.push(cleaned)) {
                     window.push(line, &mut visit);
@@ -126,8 +129,15 @@ impl Parser {
                 window.push(line, &mut visit);
             }
             window.drain(&mut visit);
+            if block.is_some() && structure.notes.signals.is_empty() {
+                structure.notes.signals.push(Signal::Gap);
+            }
         };
-        let outcome = gate::for_each_block(input, *reads_every_block, |block| take(Some(block)));
+        let outcome = gate::for_each_block(
+            input,
+            |bytes| *reads_every_block || gate::has_alarm(bytes, S::is_harmless),
+            |block| take(Some(block)),
+        );
         take(None);
         (last_line, outcome)
     }
@@ -138,9 +148,9 @@ impl Parser {
         self.structure.gn_bot.finish(notes);
         notes.report.build.source_root = notes.report.build.source_root.take().or(notes.work_directory.take());
         if self.splitter.cut_lines > 0 {
-            let lines = counted(self.splitter.cut_lines as usize, "line");
+            let lines = counted(self.splitter.cut_lines, "line");
             let (limit, dropped) = (LINE_BYTES >> 10, self.splitter.dropped_bytes);
-            notes.report.warnings.push(format!("{lines} cut at {limit} KiB; at least {dropped} bytes were left out"));
+            notes.report.warnings.push(format!("{lines} cut at {limit} KiB; {dropped} bytes were left out"));
         }
         (self.structure.notes.report, self.structure.notes.signals)
     }

@@ -37,9 +37,10 @@ impl Ninja {
         {
             return Some(Role::Context);
         }
-        let message = ["ninja: ", "samu: ", "ninja.exe: "].iter().find_map(|name| text.strip_prefix(name))?;
+        let (_, message) =
+            starts_with_any(text, &["ninja: ", "samu: ", "ninja.exe: "]).then(|| text.split_once(' '))??;
         if let Some(directory) = message.strip_prefix("Entering directory ") {
-            self.directory = non_empty(head(directory.trim_matches(['`', '\'']), 500));
+            self.directory = non_empty(&head(directory.trim_matches(['`', '\'']), 500).replace('\\', "/"));
             return notes.signal(Signal::CommandStarted);
         }
         if message.starts_with("no work to do") {

@@ -4,9 +4,9 @@ use super::clean::{Cleaned, Cleaner};
 use super::line::Line;
 use crate::limits::LINE_BYTES;
 use crate::pattern::pattern;
-use crate::text::starts_with_any;
+use crate::text::{contains_any, starts_with_any};
 
-const MAIL_WIDTHS: std::ops::RangeInclusive<usize> = 56..=100;
+const MAIL_WIDTHS: std::ops::RangeInclusive<usize> = 50..=100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Wrap {
@@ -44,7 +44,12 @@ impl Rejoiner {
         let last_piece = &held.text[held.pieces.last().map_or(0, |(start, _)| *start)..];
         let glue = match self.wrap {
             _ if continues => "",
-            Wrap::Mail(columns) if overflows(last_piece, &line, columns) && continues_in_mail(last_piece, &line) => " ",
+            Wrap::Mail(columns)
+                if overflows(last_piece, &line, columns - slack(last_piece, &line))
+                    && continues_in_mail(last_piece, &line) =>
+            {
+                " "
+            }
             Wrap::PowerShell(columns) if continues_in_powershell(last_piece, &line, columns) => "",
             _ => return self.held.replace(line),
         };
@@ -71,6 +76,11 @@ fn overflows(text: &str, next: &Line, columns: usize) -> bool {
     !next.follows_blank && width(text.trim_ascii_end()) + 1 + width(first_word) > columns
 }
 
+/// lit's `# | ` counted towards the width, but is gone from the text.
+fn slack(text: &str, next: &Line) -> usize {
+    if text.contains("error: ") && next.text.starts_with(char::is_lowercase) { "# | ".len() } else { 0 }
+}
+
 /// Short lines alone prove nothing: some statement has to be visibly cut in two.
 fn mail_wrap(lines: impl Iterator<Item = Line>) -> Option<Wrap> {
     let mut columns = 0;
@@ -84,12 +94,24 @@ fn mail_wrap(lines: impl Iterator<Item = Line>) -> Option<Wrap> {
         }
         seen.push(line);
     }
-    let is_cut =
-        |pair: &[Line]| overflows(&pair[0].text, &pair[1], columns) && is_visibly_cut(pair[0].trimmed(), &pair[1]);
-    (MAIL_WIDTHS.contains(&columns) && seen.windows(2).any(is_cut)).then_some(Wrap::Mail(columns))
+    // A line with a caret under it is quoted source, not the rest of a message.
+    let is_quoted = |index: usize| {
+        seen.get(index + 1).is_some_and(|line| line.trimmed().trim_start_matches(['~', ' ']).starts_with('^'))
+    };
+    let is_cut = |index: usize| {
+        overflows(&seen[index - 1].text, &seen[index], columns)
+            && !is_quoted(index)
+            && is_visibly_cut(seen[index - 1].trimmed(), &seen[index])
+    };
+    (MAIL_WIDTHS.contains(&columns) && (1..seen.len()).any(is_cut)).then_some(Wrap::Mail(columns))
 }
 
-fn is_visibly_cut(text: &str, next: &Line) -> bool {
+fn last_word(text: &str) -> &str {
+    text.rsplit(' ').next().unwrap_or(text)
+}
+
+/// Whether the statement cannot end here, whatever the next line looks like.
+fn is_unfinished(text: &str, next: &Line) -> bool {
     const OPEN_ENDS: &[&str] = &[
         "a",
         "the",
@@ -109,6 +131,7 @@ fn is_visibly_cut(text: &str, next: &Line) -> bool {
         "object",
         "error:",
         "warning:",
+        "note:",
         "fatal",
         "FAILED:",
         "undefined",
@@ -117,40 +140,49 @@ fn is_visibly_cut(text: &str, next: &Line) -> bool {
         "function",
         "such",
         "or",
+        "and",
         "-o",
         "-c",
         "&&",
+        "->",
+        "::",
+        "TEST",
+        "FAILED",
     ];
-    let last_word = text.rsplit(' ').next().unwrap_or(text);
-    let starts_with_flag =
-        matches!(next.text.as_bytes(), [b'-', letter, ..] | [b'[', b'-', letter, ..] if letter.is_ascii_alphabetic());
     let after_location = text.ends_with(':')
         && starts_with_any(&next.text, &["error", "fatal", "warning", "note", "undefined", "in function"]);
+    let is_banner_end = last_word(text) == "FAILED" && !next.text.starts_with("***");
+    after_location || OPEN_ENDS.contains(&last_word(text)) && !is_banner_end
+}
+
+fn is_visibly_cut(text: &str, next: &Line) -> bool {
+    let starts_with_flag =
+        matches!(next.text.as_bytes(), [b'-', letter, ..] | [b'[', b'-', letter, ..] if letter.is_ascii_alphabetic());
     let closes = |open, close| text.matches(open).count() > text.matches(close).count() && next.text.contains(close);
-    let open_end = OPEN_ENDS.contains(&last_word) && !text.ends_with("file or directory");
-    !text.starts_with(' ')
-        && !next.is_indented()
-        && (open_end || starts_with_flag || after_location || closes('(', ')') || closes('[', ']'))
+    let is_message = contains_any(text, &["error: ", "ERROR at ", "curl: ("]) && !text.ends_with(['.', ']', ')']);
+    let is_plain_words = next.text.starts_with(char::is_lowercase)
+        && !next.text.contains([';', '{', '#', '=', ':'])
+        && !starts_a_statement(&next.text);
+    let goes_on = is_message && (is_plain_words || next.text.starts_with(['"', '\'', '‘']));
+    !next.is_indented()
+        && (is_unfinished(text, next) || starts_with_flag || goes_on || closes('(', ')') || closes('[', ']'))
 }
 
 fn continues_in_mail(text: &str, next: &Line) -> bool {
-    let is_complete = text.starts_with("FAILED: ") && !next.text.starts_with('/') || text.ends_with("@@@");
-    !next.is_indented() && !is_complete && (!starts_a_statement(&next.text) || ends_in_location(text, next))
-        || text.trim_ascii_end() == "FAILED:"
-}
-
-fn ends_in_location(text: &str, next: &Line) -> bool {
-    (text.ends_with(':') || text.ends_with("fatal") || text.ends_with(" from"))
-        && !text.ends_with("':")
-        && !text.ends_with("’:")
-        && !next.text.starts_with('[')
+    let ends_banner = text.ends_with("FAILED") && next.text.starts_with("***");
+    let is_complete = text.starts_with("FAILED: ") && !next.text.starts_with('/')
+        || [": Failure", ": FAILURE", "@@@", "***", "---", "===", "___"].iter().any(|end| text.ends_with(end));
+    !next.is_indented()
+        && (ends_banner
+            || is_unfinished(text, next) && !next.text.starts_with('[')
+            || !is_complete && !starts_a_statement(&next.text))
 }
 
 fn starts_a_statement(text: &str) -> bool {
     pattern!(
-        r"^(?:\[ *\d|\[[ =-]|[+$#] |-- |--$|>>>|@@@|```|<|\^|\.\.\.$|\d+ (?:errors?|warnings?) |\d+\.\s|\d+/\d+ |\*{3,} (?:TEST|Bad)",
-        r"|(?:[A-Z]:)?[^ :(]+(?::\d+[:,]|\(\d+(?:,\d+)?\) ?:|:\(|\.o:|: [Ii]n )|[\w./+-]+(?:\[\d+\])?: (?:error|fatal|warning|note|\*\*\*|\S+:)",
-        r"|(?:g?make|ninja|FAILED|X?FAIL|X?PASS|UNSUPPORTED|UNRESOLVED|TIMEOUT|INFO|result|configure|\w*Error|error)(?:\[\w+\])?:",
+        r"^(?:\[ *\d|\[[ =]|\[--|[+$#] |-- |--$|>>>|@@@|```|</?[a-z]+>|\^|\.\.\.$|\d+ (?:errors?|warnings?) |\d+\.\s|#\d+ |\d+/\d+ |[*=_-]{4}|\*\*\* |E  ",
+        r"|(?:[A-Z]:)?[^ :(]+(?::\d+[:,]|\(\d+(?:,\d+)?\) ?:|:\(|\.o:|: [Ii]n )|[\w./+-]+(?:\[\d+\])?: (?:error|fatal|warning|note|\*\*\*|\(\d+\)|cannot |\S+:)",
+        r"|(?:g?make|ninja|FAILED|X?FAIL|X?PASS|UNSUPPORTED|UNRESOLVED|TIMEOUT|NOEXE|INFO|result|configure|[\w.]*Error|error|\S*/ld)(?:\[\w+\])?:",
         r"|Step \d+ \(|In file included|Traceback|CMake (?:Error|Warning)|compilation terminated|checking |Exit Code|Stack dump|PLEASE",
         r"|program finished|command (?:timed out|interrupted)|process killed|Full details|Worker|Sincerely|: && |cd /|(?:\S*/)?(?:ccache|(?:clang|g|c)\+\+|gcc|clang) -)"
     )

@@ -34,6 +34,9 @@ impl Shell {
     /// A probe is meant to fail on some machines, and the configure script goes on.
     fn read_probe(&mut self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         let text = at.text();
+        if let Some(build_folder) = text.strip_prefix("-- Build files have been written to: ") {
+            note_root(build_folder, notes);
+        }
         // config.log puts the script's line number first.
         let text = text
             .strip_prefix("configure:")
@@ -108,10 +111,19 @@ pub(super) fn note_command(command: &str, notes: &mut Notes) {
         quoted.collect::<Option<Vec<_>>>().map(|words| words.join(" ")).filter(|command| !command.is_empty());
 }
 
+/// `cmake -B build` that writes to `/x/build` ran in `/x`.
+fn note_root(build_folder: &str, notes: &mut Notes) {
+    let build = &mut notes.report.build;
+    let relative =
+        build.configure.as_deref().and_then(|command| command.split_once(" -B")?.1.split_whitespace().next());
+    let root = relative.and_then(|relative| build_folder.strip_suffix(relative)?.strip_suffix('/'));
+    build.source_root = build.source_root.take().or(root.map(str::to_owned));
+}
+
 /// `  12 | code`, or bare code with a caret under it.
 fn is_source_excerpt(at: Cursor) -> bool {
     let is_caret =
-        |text: &str| text.contains('^') && text.bytes().all(|byte| matches!(byte, b'^' | b'~' | b' ' | b'\t'));
+        |text: &str| text.bytes().all(|byte| matches!(byte, b'^' | b'~' | b' ' | b'\t')) && text.contains('^');
     let text = at.text();
     let gutter = split_digits(text).map_or(text, |(_, rest)| rest.trim_ascii_start());
     let has_gutter = gutter.starts_with('|') && (gutter.len() < text.len() || at.line().is_indented());

@@ -35,6 +35,9 @@ pub enum Signal {
         name: String,
     },
 
+    /// A stretch of the log with no alarm word was passed over.
+    Gap,
+
     /// A tool says that it failed, without saying why.
     Failed,
     /// A tool says that it succeeded.

@@ -15,10 +15,13 @@ pub fn title(report: &Report) -> String {
     let build = &report.build;
     let mut title = build.builder.clone().unwrap_or_else(|| report.input.clone());
     title.extend(build.number.map(|number| format!(" #{number}")));
-    // An annotated builder's inner step is the later one, and has the useful name.
-    let blamed = report.findings.first().and_then(|finding| finding.steps.last());
-    let step =
-        report.steps.iter().find(|step| blamed.map_or(step.status == Verdict::Failed, |number| step.number == *number));
+    let blamed = report.findings.first().map_or(&[][..], |finding| &finding.steps);
+    let failed = report
+        .steps
+        .iter()
+        .filter(|step| if blamed.is_empty() { step.status == Verdict::Failed } else { blamed.contains(&step.number) });
+    // An annotated builder's outer step repeats the inner one, which has the useful name.
+    let step = failed.min_by_key(|step| step.name == "annotate");
     let step = step.filter(|step| report.verdict == Verdict::Failed && step.name != report.input);
     title.extend(step.map(|step| format!(", step {} \"{}\"", step.number, step.name)));
     title
@@ -69,7 +72,9 @@ pub fn excerpt(finding: &Finding) -> Vec<&Evidence> {
             || text.contains(" stdout ----");
         line.log_line == finding.log_line
             || names_test
-            || tail.len() > 15 && message.contains(tail) && !text.contains(" | ")
+            || (tail.len() > 15 || text.len() > 5 && tail == text)
+                && message.contains(tail.trim_matches(['*', ' ']))
+                && !text.contains(" | ")
     };
     finding.evidence.iter().filter(|line| finding.symbols.is_empty() && !repeats(line)).collect()
 }
@@ -96,19 +101,23 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
         };
         symbol.uses().map(short).for_each(|place| crate::text::push_new(&mut uses, place));
         let shown = if finding.kind == Kind::DuplicateSymbol { usize::MAX } else { 1 };
-        definitions.extend(
-            symbol
-                .defined_in
-                .iter()
-                .take(shown)
-                .map(String::as_str)
-                .filter(|file| !definitions.contains(file) || shown > 1)
-                .collect::<Vec<_>>(),
-        );
+        symbol.defined_in.iter().take(shown).for_each(|file| crate::text::push_new(&mut definitions, file.as_str()));
     }
     add("used in", listed(&uses, most));
     add("defined in", listed(&definitions, most.max(4)));
-    add("also", listed(&finding.tests.iter().skip(1).map(|test| &test.name).collect::<Vec<_>>(), most));
+    add(
+        "also",
+        listed(
+            &finding
+                .tests
+                .iter()
+                .skip(1)
+                .filter(|test| all || !crate::extractor::is_shard(&test.name))
+                .map(|test| &test.name)
+                .collect::<Vec<_>>(),
+            most,
+        ),
+    );
     let named_above =
         finding.targets.len() == 1 && (finding.message.ends_with(&finding.targets[0]) || !finding.tests.is_empty());
     add(

@@ -122,15 +122,13 @@ fn findings(screen: &mut Screen, findings: &[Shown], noun: &str) {
     }
     screen.blank();
     let briefly = ALL_LINES.saturating_sub(screen.lines.len()).min(if noun == "cause" { 10 } else { 5 });
-    screen.row(
-        0,
-        &format!(
-            "{} (--all shows everything){}",
-            counted(rest.len(), &format!("more {noun}")),
-            if briefly > 0 { ":" } else { "" }
-        ),
-    );
-    for (_, finding, inputs) in rest.iter().take(briefly) {
+    screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), &format!("more {noun}"))));
+    let mut said = std::collections::HashSet::from([&findings[0].1.message]);
+    for (_, finding, inputs) in rest
+        .iter()
+        .filter(|(_, finding, inputs)| said.insert(&finding.message) || inputs.is_some() || rest.len() <= briefly)
+        .take(briefly)
+    {
         let place = finding
             .location
             .as_ref()

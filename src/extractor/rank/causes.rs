@@ -170,26 +170,30 @@ impl Causes {
         self.entries.partition_point(|entry| entry.at.line < line)
     }
 
-    fn settle_open(&mut self, standing: Standing) -> usize {
-        let start = std::mem::replace(&mut self.first_open, self.entries.len()).min(self.entries.len());
-        self.entries[start..]
-            .iter_mut()
-            .filter(|entry| entry.standing == Standing::Open)
-            .map(|entry| entry.standing = standing)
-            .count()
-    }
-
     pub fn doubt_open(&mut self) {
-        self.doubted += self.settle_open(Standing::Doubtful);
+        let start = std::mem::replace(&mut self.first_open, self.entries.len()).min(self.entries.len());
+        for entry in self.entries[start..].iter_mut().filter(|entry| entry.standing == Standing::Open) {
+            entry.standing = Standing::Doubtful;
+            self.doubted += 1;
+        }
     }
 
-    /// A failure that names no target blames what is open, unless a failed edge or test already accounts for it.
+    /// A failure that names no target blames what is open. Once an edge or a test accounts for the failure,
+    /// it blames only later errors that make could not have named.
     pub fn blame_open_unless_explained(&mut self, step_start: u64) {
-        let is_explained = self.last_blame_tick > step_start
-            && self.since(step_start).iter().any(|entry| entry.standing == Standing::Blamed);
-        if !is_explained && self.settle_open(Standing::Blamed) > 0 {
-            self.last_blame_tick = self.entries.last().map_or(0, |entry| entry.at.tick);
+        let explained_at = Some(self.last_blame_tick).filter(|tick| {
+            *tick > step_start && self.since(step_start).iter().any(|entry| entry.standing == Standing::Blamed)
+        });
+        let start = self.first_open.min(self.entries.len());
+        let is_meant = |entry: &&mut Entry| {
+            entry.standing == Standing::Open
+                && explained_at.is_none_or(|tick| entry.at.tick > tick && entry.unit.is_none())
+        };
+        for entry in self.entries[start..].iter_mut().filter(is_meant) {
+            entry.standing = Standing::Blamed;
+            self.last_blame_tick = self.last_blame_tick.max(entry.at.tick);
         }
+        self.first_open += self.entries[start..].iter().take_while(|entry| entry.standing != Standing::Open).count();
     }
 
     pub fn blame_since(&mut self, tick: u64, blame: &Blame) {
@@ -204,11 +208,12 @@ impl Causes {
         let output = blame.output.as_deref().unwrap_or("");
         let entries = self.since(command_start);
         let start = entries.len().saturating_sub(RECENT);
-        let is_named = |entry: &Entry| entry.unit.as_deref().is_some_and(|unit| file_name(output).contains(stem(unit)));
+        let output_name = file_name(output);
+        let is_named = |entry: &Entry| entry.unit.as_deref().is_some_and(|unit| output_name.contains(stem(unit)));
         let is_at_hand = |entry: &Entry| entry.standing == Standing::Open || now.tick - entry.at.tick < 40;
         let makes_object = matches!(extension(output), "o" | "obj" | "lo");
         let choices: [&dyn Fn(&Entry) -> bool; 3] = [
-            &|entry| is_named(entry) && entry.finding.outputs.is_empty(),
+            &|entry| entry.finding.outputs.is_empty() && is_named(entry),
             &|entry| !entry.is_settled() && entry.unit.is_none() && is_at_hand(entry),
             &|entry| {
                 entry.standing == Standing::Open && !(has_near_lead && now.tick - entry.at.tick > 10) && !makes_object

@@ -101,8 +101,11 @@ impl Leads {
             None => lead.score() >= LEAST_SCORE,
         };
         let start = self.leads.partition_point(|lead| lead.at.tick < since);
-        let best = self.leads.drain(start..).filter(is_eligible).rev().max_by_key(Lead::score)?;
-        let is_sure = !best.is_doubted && best.distance.is_some_and(|lines| lines <= NEAR);
-        Some(if is_sure { best.finding } else { best.finding.unsure() })
+        let leads = self.leads.split_off(start);
+        let best = leads.iter().filter(|lead| is_eligible(lead)).rev().max_by_key(|lead| lead.score())?;
+        let is_sure = !best.is_doubted && !best.is_late && best.distance.is_some_and(|lines| lines <= NEAR);
+        // Retries repeat an error, and its first occurrence is the one to look at.
+        let first = leads.iter().find(|lead| lead.finding.message == best.finding.message)?.finding.clone();
+        Some(if is_sure { first } else { first.unsure() })
     }
 }

@@ -31,6 +31,7 @@ struct Position {
     tick: u64,
     line: u64,
     channel: Option<Channel>,
+    quote_depth: usize,
 }
 
 #[derive(Default)]
@@ -48,6 +49,8 @@ pub struct Ledger {
     command_tick: u64,
     /// The current step's latest output, if the step is one command.
     last_output: Option<Evidence>,
+    /// The latest line in the shape of a message that no rule claimed, with its tick.
+    unclaimed_output: Option<(u64, Evidence)>,
     last_lines: VecDeque<Evidence>,
 }
 
@@ -70,7 +73,12 @@ impl Ledger {
     }
 
     pub fn start_line(&mut self, line: &Line, role: Role) {
-        self.now = Position { tick: self.now.tick + 1, line: line.number, channel: line.channel };
+        self.now = Position {
+            tick: self.now.tick + 1,
+            line: line.number,
+            channel: line.channel,
+            quote_depth: line.quote_depth,
+        };
         if role != Role::Frame && !self.steps.is_cleaning_up() && !self.steps.has_ended_in_failure() {
             // Reuses the oldest entry's memory, since this runs for every line.
             let oldest = (self.last_lines.len() == LAST_LINES).then(|| self.last_lines.pop_front()).flatten();
@@ -82,8 +90,23 @@ impl Ledger {
     }
 
     pub fn record(&mut self, line: &Line, role: Role, clue: Option<Clue>, signals: &mut Vec<Signal>) {
+        let opening =
+            signals.iter().take_while(|signal| matches!(signal, Signal::Gap | Signal::StepStarted(_))).count();
+        signals.drain(..opening).for_each(|signal| self.signal(signal));
+        // What stands outside the quote in which the build failed is someone's reply.
+        let is_reply = self.outcome.first_failure().is_some_and(|failure| line.quote_depth < failure.quote_depth);
+        let role = if is_reply && role == Role::Output { Role::Hearsay } else { role };
+        let clue = clue
+            .filter(|_| role != Role::Hearsay || self.outcome.first_failure().is_none() && !self.steps.any_failed());
         if role == Role::Output && !matches!(clue, Some(Clue::Signal(_) | Clue::Halt(_))) && signals.is_empty() {
             self.note_output(line, matches!(clue, Some(Clue::Noise)));
+        }
+        if role == Role::Output
+            && clue.is_none()
+            && line.trimmed().split(' ').next().is_some_and(|word| word.ends_with(':') && !word.contains("ake"))
+            && !line.text.contains("arning")
+        {
+            self.unclaimed_output = line.evidence().next().map(|line| (self.now.tick, line));
         }
         // A line that ends a step can also say why, and that belongs to the step.
         if let Some(clue) = clue {
@@ -172,6 +195,9 @@ impl Ledger {
     }
 
     pub fn signal(&mut self, signal: Signal) {
+        if matches!(signal, Signal::Gap) {
+            return self.tests.forget_unless_failed();
+        }
         if self.tests.swallows(&signal, self.now.channel) {
             return;
         }
@@ -185,7 +211,12 @@ impl Ledger {
                 self.command_tick = now.tick;
                 self.steps.start(start, now);
             }
-            Signal::StepEnded(status) => self.end_step(status),
+            Signal::StepEnded(status) => {
+                self.end_step(status);
+                if status == Verdict::Failed {
+                    self.outcome.tool_failed(now);
+                }
+            }
             Signal::CleanupStarted => {
                 self.close_edge();
                 self.leads.anchor(now);
@@ -228,9 +259,10 @@ impl Ledger {
             }
             Signal::CommandStarted => {
                 self.command_tick = now.tick;
+                self.last_output = None;
                 self.move_on();
             }
-            Signal::MovedOn => self.move_on(),
+            Signal::MovedOn | Signal::Gap => self.move_on(),
             Signal::Excused { lines } => {
                 let since_line = now.line.saturating_sub(lines).max(self.steps.first_line());
                 self.causes.excuse_since_line(since_line);
@@ -282,6 +314,12 @@ impl Ledger {
 
     fn fail_recipe(&mut self, edge: FailedEdge, reproduce: Option<String>) {
         self.outcome.tool_failed(self.now);
+        // `tool: text` or `file:line: text` right above make's line is telling whatever its words.
+        if let Some(line) =
+            self.unclaimed_output.take().filter(|(tick, _)| tick + 1 == self.now.tick).map(|(_, line)| line)
+        {
+            self.leads.add(guess(line), Weight::Mention, self.now);
+        }
         self.leads.anchor(self.now);
         let blame = self.list_edge(edge, reproduce);
         self.causes.blame_recipe(self.command_tick, self.now, &blame, self.leads.has_one_near(self.now));
@@ -321,13 +359,7 @@ impl Ledger {
             && !self.causes.has_any_since(since)
             && let Some(line) = last_output
         {
-            let guess = Finding {
-                message: line.text.trim().to_owned(),
-                log_line: line.log_line,
-                evidence: vec![line],
-                ..Finding::default()
-            };
-            self.add_blamed(guess.unsure(), true, None);
+            self.add_blamed(guess(line), true, None);
         }
     }
 
@@ -357,6 +389,16 @@ impl Ledger {
         report.steps = self.steps.finish(report.verdict, &mut report.warnings);
         report
     }
+}
+
+fn guess(line: Evidence) -> Finding {
+    Finding {
+        message: line.text.trim().to_owned(),
+        log_line: line.log_line,
+        evidence: vec![line],
+        ..Finding::default()
+    }
+    .unsure()
 }
 
 /// A script or a configure step that relays a fault of the machine is that fault.

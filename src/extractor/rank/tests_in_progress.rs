@@ -198,6 +198,12 @@ impl TestsInProgress {
         }
     }
 
+    /// A result that was passed over is a pass, since a failure is an alarm word.
+    pub fn forget_unless_failed(&mut self) {
+        self.main.case.take_if(|case| case.state != TestState::Failed);
+        self.main.program.take_if(|program| program.state != TestState::Failed);
+    }
+
     pub fn running_case(&self) -> Option<&str> {
         let case = self.main.case.as_ref().filter(|case| case.state == TestState::Running)?;
         Some(&case.test.tests.first()?.name)

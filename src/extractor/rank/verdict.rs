@@ -34,6 +34,10 @@ impl Outcome {
         self.first_failure.get_or_insert(at);
     }
 
+    pub fn first_failure(&self) -> Option<Position> {
+        self.first_failure
+    }
+
     pub fn tool_succeeded(&mut self, at: Position) {
         self.last_success = Some(at);
     }

@@ -5,7 +5,7 @@ use crate::extractor::place::{is_system_file, path_at_end, place_at_end};
 use crate::model::{Finding, Kind, Location};
 use crate::parser::{Cursor, Line};
 use crate::pattern::pattern;
-use crate::text::{contains_any, extension, file_name, non_empty, starts_with_any};
+use crate::text::{contains_any, extension, file_name, find, non_empty, starts_with_any};
 
 /// Runs early: a warning's text can hold anything.
 pub const WARNING_RULES: &[Rule] = &[Rule { literals: &["warning", "note:", "remark:"], read: dismiss_warning }];
@@ -28,10 +28,18 @@ pub const RULES: &[Rule] = &[Rule {
     read: read_error,
 }];
 
+/// Whether the line is a warning or a note, judged by its start.
+pub fn starts_warning(line_start: &[u8]) -> bool {
+    memchr::memchr_iter(b':', line_start)
+        .any(|colon| line_start[colon..].starts_with(b": note: ") || line_start[colon..].starts_with(b": warning: "))
+}
+
 fn dismiss_warning(at: Cursor) -> Option<Clue> {
     let text = at.text();
-    let severity =
-        [": warning:", ": warning ", ": note:", ": remark:"].iter().filter_map(|severity| text.find(severity)).min()?;
+    let severity = [": warning:", ": warning ", ": note:", ": remark:"]
+        .iter()
+        .filter_map(|severity| find(text, severity))
+        .min()?;
     let (origin, message) = text.split_at(severity);
     // Two jobs can write to one line, and cargo relays a C compiler's errors as its own warnings.
     let holds_error = origin.contains("error: ") || origin.starts_with("warning: ") && message.contains(": error: ");
@@ -48,7 +56,7 @@ fn split_diagnostic(text: &str) -> Option<Diagnostic<'_>> {
     // The usual spellings need no regex.
     let usual = [": error: ", ": fatal error: "]
         .iter()
-        .filter_map(|severity| Some((text.find(severity)?, severity.len())))
+        .filter_map(|severity| Some((find(text, severity)?, severity.len())))
         .min();
     if let Some((start, length)) = usual {
         return Some(Diagnostic { origin: &text[..start], code: "", message: &text[start + length..] });
@@ -99,6 +107,10 @@ fn read_error(at: Cursor) -> Option<Clue> {
     } else {
         kind_of(&diagnostic, &message, header.is_some(), location.as_ref())
     };
+    if let Some(header) = header.as_ref().filter(|_| message.contains('\u{fffd}')) {
+        // The rest was in a Windows code page.
+        message = format!("cannot open '{header}'");
+    }
     if !diagnostic.code.is_empty() {
         message = format!("{}: {message}", diagnostic.code);
     }

@@ -1,4 +1,4 @@
-//! CMake, Meson, gn and autoconf.
+//! CMake with its package manager Hunter, Meson, gn, qmake and autoconf.
 
 use crate::extractor::clue::{Clue, Rule, found};
 use crate::model::Kind;
@@ -9,7 +9,7 @@ use crate::text::{contains_any, file_name, starts_with_any};
 pub const RULES: &[Rule] = &[
     Rule { literals: &["CMake Error"], read: read_cmake },
     Rule { literals: &["ERROR"], read: read_meson_or_gn },
-    Rule { literals: &["configure: error", "configure:", "Project ERROR:", "** FATAL ERROR **"], read: read_script },
+    Rule { literals: &["configure: error", "configure:", "Project ERROR:", "[hunter **"], read: read_script },
     Rule { literals: &["\"error\":"], read: read_gn_analyze },
 ];
 
@@ -20,7 +20,21 @@ fn read_cmake(at: Cursor) -> Option<Clue> {
     let is_over = |line: &&Line| {
         starts_with_any(
             line.trimmed(),
-            &["-- ", "CMake ", "Call Stack", "make", "gmake", "ninja", "[", "See also", "program finished"],
+            &[
+                "-- ",
+                "CMake Error",
+                "CMake Warning",
+                "CMake Generate",
+                "Call Stack",
+                "make[",
+                "make:",
+                "gmake",
+                "ninja:",
+                "[",
+                "See also",
+                "At line:",
+                "program finished",
+            ],
         )
     };
     let is_indented = at.after().next().is_some_and(Line::is_indented);
@@ -90,9 +104,10 @@ fn read_meson_or_gn(at: Cursor) -> Option<Clue> {
 
 fn read_script(at: Cursor) -> Option<Clue> {
     let message =
-        pattern!(r"configure:(?:\d+:)? error: |^Project ERROR: |^\[\w+ \*\* FATAL ERROR \*\*\] ").after(at.text())?;
-    // autoconf first says where it was.
-    Some(if message.starts_with("in `") || message.starts_with("in '") {
+        pattern!(r"configure:(?:\d+:)? error: |^Project ERROR: |^\[hunter \*\* (?:FATAL ERROR|INTERNAL) \*\*\] ")
+            .after(at.text())?;
+    // autoconf first says where it was, and Hunter marks every line of its message.
+    Some(if starts_with_any(message, &["in `", "in '"]) || at.previous_text().starts_with("[hunter **") {
         Clue::Noise
     } else {
         Clue::Fatal(found(at, Kind::ConfigureError, message))

@@ -1,10 +1,10 @@
-//! CTest, and the test drivers of Meson, Automake and Bazel.
+//! CTest, and the test drivers of Meson, Automake, Bazel and Bitcoin Core.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, failed_test, opened};
+use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, failed_test, name_pattern, opened};
 use crate::model::{Finding, Kind};
 use crate::parser::{Channel, Cursor, Signal};
 use crate::pattern::pattern;
-use crate::text::{head, shell_command};
+use crate::text::shell_command;
 
 pub const RULES: &[Rule] = &[
     Rule { literals: &["Test #", "Test  #", "Test   #", "Test    #"], read: read_result },
@@ -29,10 +29,7 @@ pub const RULES: &[Rule] = &[
 
 fn ctest_test(at: Cursor, name: &str, status: &str) -> Finding {
     let kind = if status.contains("Timeout") { Kind::Timeout } else { Kind::TestFailure };
-    let reproduce = shell_command(
-        &["ctest", "--output-on-failure", "-R"],
-        &[&format!("^{}$", regex::escape(head(name, 1000)).replace("\\-", "-"))],
-    );
+    let reproduce = shell_command(&["ctest", "--output-on-failure", "-R"], &[&format!("^{}$", name_pattern(name))]);
     let ending = status.replace("***", " ");
     Finding { kind, ..failed_test(at, name, if ending.trim() == "Failed" { "failed" } else { &ending }) }
         .reproduced_by(reproduce)
@@ -77,6 +74,9 @@ fn read_other_driver(at: Cursor) -> Option<Clue> {
             kind: if timed_out { Kind::Timeout } else { Kind::TestFailure },
             ..test
         })));
+    }
+    if let Some([name]) = pattern!(r"^\d+/\d+ - (.+) failed, Duration").groups(at.text()) {
+        return Some(Clue::Test(TestEvent::Failed(failed_test(at, name, "failed"))));
     }
     let [name] = pattern!(r"^FAIL: (\S+)$").groups(at.text())?;
     // Automake's summary shows the test's log under an underlined heading.

@@ -16,19 +16,30 @@ fn read_result(at: Cursor) -> Option<Clue> {
     let tag = before.rsplit_once("[ ")?.1.trim();
     let name = rest.split([' ', ',']).next()?;
     let is_count = name.parse::<u32>().is_ok();
-    let test = |ending| {
-        let filter =
-            shell_command(&[], &[head(name, 1000)]).map(|name| format!("TEST_BINARY --gtest_filter={}", name.trim()));
-        failed_test(at, name, ending).reproduced_by(filter)
-    };
+    let test = |ending| failed_test(at, name, ending);
     match tag {
         "RUN" => opened(Level::Case, TestState::Running, test("started and never finished")),
         "OK" | "SKIPPED" => Some(Clue::Test(TestEvent::Passed)),
         "PASSED" if is_count => Some(Clue::Signal(Signal::Succeeded)),
         "FAILED" if is_count => Some(Clue::Signal(Signal::Failed)),
-        "FAILED" if name.contains(['.', '_']) => Some(Clue::Test(TestEvent::Failed(test("failed")))),
+        "FAILED" if name.contains(['.', '_']) => Some(Clue::Test(TestEvent::Failed(
+            test("failed").reproduced_by(filtered_run(program(at).unwrap_or("TEST_BINARY"), name)),
+        ))),
         _ => None,
     }
+}
+
+/// The test program, if the log echoes its command just above its first line.
+fn program<'a>(at: Cursor<'a>) -> Option<&'a str> {
+    let above = at.before().map(Line::trimmed).skip_while(|text| !text.starts_with("[==========] Running")).skip(1);
+    let command = above.take(3).find(|text| !starts_with_any(text, &["Running main()", "Note: "]))?;
+    let program = command.rsplit("&& ").next()?.trim_start_matches(['+', '$', ' ']).split(' ').next()?;
+    (program.contains('/') && !program.ends_with(':')).then_some(program)
+}
+
+pub fn filtered_run(program: &str, case: &str) -> Option<String> {
+    let quoted = |word| Some(shell_command(&[], &[head(word, 1000)])?.trim_start().to_owned());
+    Some(format!("{} --gtest_filter={}", quoted(program)?, quoted(case)?))
 }
 
 fn read_assertion(at: Cursor) -> Option<Clue> {

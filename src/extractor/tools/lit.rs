@@ -1,6 +1,8 @@
 //! LLVM's lit and FileCheck.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, Weight, failed_test, found, opened};
+use crate::extractor::clue::{
+    Clue, Level, Rule, TestEvent, TestState, Weight, failed_test, found, name_pattern, opened,
+};
 use crate::extractor::place::place_at_end;
 use crate::model::{Finding, Kind, Test};
 use crate::parser::{Cursor, Line, Signal};
@@ -50,8 +52,7 @@ fn lit_test(at: Cursor, name: &str, ending: &str) -> Finding {
     let path = name.split_once(" :: ").map_or(name, |(_, path)| path);
     let kind = if ending == "timed out" { Kind::Timeout } else { Kind::TestFailure };
     // The suite's folder is not in the log's name for it, but lit can select by that name.
-    let reproduce =
-        shell_command(&["llvm-lit", "-v", "--filter"], &[&regex::escape(head(path, 1000)).replace("\\-", "-"), "."]);
+    let reproduce = shell_command(&["llvm-lit", "-v", "--filter"], &[&name_pattern(path), "."]);
     Finding { kind, ..failed_test(at, name, ending) }.reproduced_by(reproduce)
 }
 
@@ -91,9 +92,7 @@ fn read_banner(at: Cursor) -> Option<Clue> {
     for word in words.by_ref() {
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
             test.tests.insert(0, Test { name: flattened(head(case, 1000)) });
-            test.reproduce = shell_command(&[], &[previous])
-                .zip(shell_command(&[], &[case]))
-                .map(|(program, case)| format!("{} --gtest_filter={}", program.trim(), case.trim()));
+            test.reproduce = super::gtest::filtered_run(previous, case);
             break;
         }
         if word.starts_with('/') && word.strip_suffix(path).is_some_and(|folder| folder.ends_with('/')) {

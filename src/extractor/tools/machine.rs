@@ -5,6 +5,8 @@ use crate::model::Kind;
 use crate::parser::Cursor;
 use crate::pattern::pattern;
 use crate::text::{contains_any, starts_with_any};
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use std::sync::LazyLock;
 
 pub const RULES: &[Rule] = &[
     Rule {
@@ -114,6 +116,8 @@ const NETWORK: &[&str] = &[
     "econnrefused",
     "certificate verify failed",
     "ssl certificate problem",
+    "ssl peer certificate",
+    "ssl connect error",
     "http error 4",
     "http error 5",
     "error 404",
@@ -133,9 +137,16 @@ const NETWORK: &[&str] = &[
 
 /// The fault that a tool's message relays, if any.
 pub fn fault_in(text: &str) -> Option<Kind> {
-    let text = crate::text::head(text, 4000).to_ascii_lowercase();
-    let faults = [(DISK, Kind::OutOfDisk), (MEMORY, Kind::OutOfMemory), (NETWORK, Kind::Network)];
-    faults.into_iter().find(|(phrases, _)| contains_any(&text, phrases)).map(|(_, kind)| kind)
+    static PHRASES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let mut builder = AhoCorasick::builder();
+        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
+        builder.build([DISK, MEMORY, NETWORK].concat()).expect("a small set of literals")
+    });
+    Some(match PHRASES.find_overlapping_iter(text).map(|hit| hit.pattern().as_usize()).min()? {
+        phrase if phrase < DISK.len() => Kind::OutOfDisk,
+        phrase if phrase < DISK.len() + MEMORY.len() => Kind::OutOfMemory,
+        _ => Kind::Network,
+    })
 }
 
 fn read_halt(at: Cursor) -> Option<Clue> {
@@ -201,7 +212,10 @@ fn read_network(at: Cursor) -> Option<Clue> {
     {
         return None;
     }
-    Some(Clue::Lead(found(at, Kind::Network, text), Weight::Machine))
+    let finding = found(at, Kind::Network, text);
+    // These also follow a wrong name or a missing permission.
+    let is_vague = pattern!(r"(?i)failed to (?:clone|fetch)|could not read from remote").matches(text);
+    Some(if is_vague { Clue::Lead(finding.unsure(), Weight::Error) } else { Clue::Lead(finding, Weight::Machine) })
 }
 
 #[cfg(test)]

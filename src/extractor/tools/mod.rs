@@ -2,7 +2,7 @@
 
 mod build_graph;
 mod catch2;
-mod compiler;
+pub(super) mod compiler;
 mod configure;
 mod crash;
 mod ctest;
@@ -12,6 +12,7 @@ mod lit;
 pub(super) mod machine;
 mod outcome;
 mod packages;
+mod powershell;
 mod pytest;
 mod python;
 mod rust;
@@ -43,5 +44,6 @@ pub const ALL: &[&[Rule]] = &[
     rust::RULES,
     packages::RULES,
     compiler::RULES,
+    powershell::RULES,
     unknown::RULES,
 ];

@@ -216,9 +216,11 @@ fn read_msvc(at: Cursor) -> Option<Clue> {
     let (object, project, message) = (head(path_at_end(object), 500), project_of(message), without_project(message));
     let (about_symbol, function) = message.split_once(" referenced in function ").unwrap_or((message, ""));
     let mut symbol = match pattern!(r#"(?:"|“)+(.+?)(?:"|”)+ \((\S+(?: at \S+)*)\)"#).groups(about_symbol) {
-        Some([name, raw]) => {
-            Symbol { name: clipped(name, SYMBOL_BYTES), raw: head(raw, SYMBOL_BYTES).to_owned(), ..Symbol::default() }
-        }
+        Some([name, raw]) => Symbol {
+            name: clipped(name.trim(), SYMBOL_BYTES),
+            raw: head(raw, SYMBOL_BYTES).to_owned(),
+            ..Symbol::default()
+        },
         None => {
             let after_word =
                 pattern!(r#"(?:external symbol|Symbol|符号|символ|シンボル|résolu|externo) "?([\w@?$.]+)"#)

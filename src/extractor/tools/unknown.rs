@@ -1,7 +1,7 @@
 //! Lines of tools that have no rules of their own, weighed by how much they sound like an error.
 
 use super::machine::fault_in;
-use crate::extractor::clue::{Clue, Rule, Weight, found};
+use crate::extractor::clue::{Clue, Rule, Weight, found, stated_by};
 use crate::extractor::place::place_at_end;
 use crate::model::{Finding, Kind};
 use crate::parser::{Cursor, Line};
@@ -46,6 +46,8 @@ pub const RULES: &[Rule] = &[Rule {
         ".py:",
         ".go:",
         ".rb:",
+        "no module named",
+        "[x] ",
     ],
     read: read_line,
 }];
@@ -58,7 +60,14 @@ fn read_line(at: Cursor) -> Option<Clue> {
     if is_result_row || sounds_harmless(text) && annotation.is_none() {
         return None;
     }
+    if text.ends_with(" aborted!") {
+        return Some(Clue::Lead(
+            stated_by(at.after().next()?, Kind::CommandError, at.next_text()).unsure(),
+            Weight::Error,
+        ));
+    }
     let (kind, weight) = weigh(text).or(annotation.map(|_| (Kind::CommandError, Weight::Error)))?;
+    let weight = if only_relays(text) { Weight::Complaint } else { weight };
     let is_detail = |line: &&Line| indent(line) > indent(at.line()) || line.trimmed().starts_with("Caused by");
     let details: Vec<&Line> = at.after().take(3).take_while(is_detail).collect();
     let fault = details.iter().find_map(|line| fault_in(&line.text));
@@ -82,20 +91,30 @@ fn sounds_harmless(text: &str) -> bool {
         && !pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR").matches(text)
 }
 
+/// Says that something else failed.
+fn only_relays(text: &str) -> bool {
+    pattern!(
+        r"(?i)(?:failed|exited|returned|terminated|finished|completed) with (?:an? )?(?:exit |error |non-zero )?(?:code|status)|non-?zero (?:exit|return|status)|exit (?:code|status|value):? ?-?\d+\W*$",
+        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:"
+    )
+    .matches(text)
+}
+
 fn weigh(text: &str) -> Option<(Kind, Weight)> {
     let failed_test = pattern!(
-        r"^(?:--- FAIL: |not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|✗ |✕ |✘ )|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
+        r"^(?:--- FAIL: |not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
     );
     let specific = pattern!(
         r"(?:command not found|: not found|: Command not found|: Permission denied|bad interpreter|Exec format error|Argument list too long|Text file busy)$|is not recognized as (?:an internal|the name)",
         r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(|CreateProcess failed",
-        r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^\S+\.go:\d+:\d+: |^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |^(?:\[(?i:error)\]|e:) \S+\.\w+:(?:\d|\[\d| \(\d)"
+        r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^\S+\.go:\d+:\d+: |^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
     );
     let error = pattern!(
         r"^(?:\W|\[[^\]]*\]|\S+:|npm |PHP |Uncaught |Caused by: )* ?(?:(?i:(?:fatal |parse |syntax )?error|fatal|panic)(?:[:\]!]| [A-Z]+\d+)|ERROR\b|FATAL\b|ERR!|E: |[\w.$]+(?:Error|Exception)\b)|^Exception in thread|^❌|^diff --git|^Execution failed for"
     );
     Some(match () {
         () if failed_test.matches(text) => (Kind::TestFailure, Weight::Exception),
+        () if pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)").matches(text) => (Kind::CompileError, Weight::Exception),
         () if specific.matches(text) => (Kind::CommandError, Weight::Specific),
         () if error.matches(text) => (if text.contains("compiler") { Kind::ConfigureError } else { Kind::CommandError }, Weight::Error),
         () if pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖").matches(text) => (Kind::CommandError, Weight::Mention),
