@@ -55,6 +55,8 @@ pub enum TestEvent {
     Closed(Level),
     /// A driver's result line, with the test if it failed. Its output is above on that channel, or follows.
     ProgramEnded(Channel, Option<Finding>),
+    /// A program that failed before has passed on a retry.
+    Recovered(String),
     /// The running case passed or was skipped.
     Passed,
     /// Ends the running case if there is one; also an entry of a summary.

@@ -12,6 +12,7 @@ pub use place::is_system_file;
 use crate::model::{Report, Step};
 use crate::parser::{Cursor, Parser, Role, Signal, Sink};
 use crate::rules::Rules;
+use crate::text::find;
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use clue::{Clue, Rule};
 use rank::Ledger;
@@ -75,6 +76,13 @@ impl Sink for Reader<'_> {
 
 impl Reader<'_> {
     fn read_clue(&mut self, at: Cursor) -> Option<Clue> {
+        if self.ledger.is_full()
+            && find(at.text(), ": error: ").is_some()
+            && tools::machine::fault_in(at.text()).is_none()
+        {
+            self.ledger.count_unread_error();
+            return Some(Clue::Noise);
+        }
         self.bytes_searched += at.text().len();
         let dispatch = if self.bytes_searched < SMALL_LOG_BYTES { &QUICK_TO_BUILD } else { &QUICK_TO_SEARCH };
         let Some(cause) = self.project_rules.cause_in(at.text()) else { return dispatch.read(at) };

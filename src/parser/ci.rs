@@ -66,7 +66,7 @@ impl Ci {
         )
         .groups(text)?;
         notes.signal(match (code, attempts) {
-            ("", "") => Signal::Excused { lines: 200 },
+            ("", "") => Signal::Retried { lines: 200 },
             ("", _) => Signal::Failed,
             _ => Signal::StepEnded(verdict(code == "0")),
         })

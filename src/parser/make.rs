@@ -11,11 +11,7 @@ pub struct Make {
     directory: Option<String>,
     /// The depth of the last make that failed: those around it only repeat its failure.
     failed_depth: Option<u32>,
-    last_failure_line: u64,
 }
-
-/// How far back the output of an ignored recipe is taken to reach.
-const IGNORED_LINES: u64 = 6;
 
 impl Make {
     pub(super) fn read(&mut self, at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -26,8 +22,7 @@ impl Make {
             return Some(Role::Context);
         }
         if message.starts_with('[') && message.ends_with(')') {
-            let since_line = at.line().number.saturating_sub(IGNORED_LINES).max(self.last_failure_line + 1);
-            return notes.signal(Signal::Survived { since_line });
+            return notes.signal(Signal::Excused { output: message.split(']').next().map(str::to_owned) });
         }
         let Some(failure) = message.strip_prefix("*** ") else {
             if message.contains("not remade because") {
@@ -38,9 +33,8 @@ impl Make {
         };
         // Scripts clean first and do not mind if there is nothing to clean.
         if pattern!(r"(?:[ \[`'](?:dist|real|maintainer-)?clean['\]])").matches(failure) {
-            return notes.signal(Signal::Excused { lines: IGNORED_LINES });
+            return notes.signal(Signal::Excused { output: None });
         }
-        self.last_failure_line = at.line().number;
         let Some((rule, outcome)) = failure.strip_prefix('[').and_then(|rest| rest.split_once(']')) else {
             notes.signals.push(Signal::Failed);
             return Some(Role::Output);

@@ -65,7 +65,7 @@ impl Ninja {
         if !self.run_has_failed
             && self.failed_output.take_if(|output| status.description.ends_with(output.as_str())).is_some()
         {
-            notes.signals.push(Signal::Excused { lines: u64::MAX });
+            notes.signals.push(Signal::Retried { lines: u64::MAX });
         }
         notes.signals.push(Signal::EdgeFinished);
         if status.is_last && !self.run_has_failed && !at.next_text().starts_with("FAILED:") {
@@ -107,7 +107,9 @@ impl Ninja {
         };
         self.run_has_failed = true;
         self.failed_output = edge.outputs.first().cloned();
-        notes.signal(Signal::EdgeFailed { edge, reproduce })
+        notes.signals.push(Signal::EdgeFailed { edge, reproduce });
+        // The exit code of a killed command is all that tells of it.
+        Some(if at.text().contains("[code=137]") { Role::Output } else { Role::Context })
     }
 
     fn fail_samurai_job(&mut self, at: Cursor, message: &str, notes: &mut Notes) -> Option<Role> {

@@ -54,7 +54,9 @@ impl Notification {
         }
         if let Some(step) = read_step_heading(text) {
             self.announced = None;
-            return self.start_excerpt(at, step, notes);
+            // The step's state is the only sign of a timeout if the excerpt ends early.
+            let tells_of_timeout = text.contains(" seconds without output") || text.ends_with("(timed out)");
+            return self.start_excerpt(at, step, notes).map(|role| if tells_of_timeout { Role::Output } else { role });
         }
         let is_fence = text.starts_with("```");
         match self.place {

@@ -152,7 +152,9 @@ fn is_unfinished(text: &str, next: &Line) -> bool {
     let after_location = text.ends_with(':')
         && starts_with_any(&next.text, &["error", "fatal", "warning", "note", "undefined", "in function"]);
     let is_banner_end = last_word(text) == "FAILED" && !next.text.starts_with("***");
-    after_location || OPEN_ENDS.contains(&last_word(text)) && !is_banner_end
+    let is_structure =
+        starts_with_any(&next.text, &["program finished", "make:", "make[", "ninja: ", "FAILED: ", "+ ", "@@@", "```"]);
+    after_location || OPEN_ENDS.contains(&last_word(text)) && !is_banner_end && !is_structure
 }
 
 fn is_visibly_cut(text: &str, next: &Line) -> bool {

@@ -46,9 +46,13 @@ pub enum Signal {
     CommandStarted,
     /// The build went on, which casts doubt on the errors so far.
     MovedOn,
-    /// What failed in the last so many lines is tried again, or was meant to fail.
-    Excused {
+    /// What failed in the last so many lines is tried again.
+    Retried {
         lines: u64,
+    },
+    /// The error just above was meant to happen, or make ignores it; `output` is the recipe's target.
+    Excused {
+        output: Option<String>,
     },
     /// The errors from this line on did no harm.
     Survived {

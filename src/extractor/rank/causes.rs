@@ -24,6 +24,8 @@ pub enum Standing {
     Guessed,
     /// The build went on after it.
     Doubtful,
+    /// It did no harm. It is kept because parallel jobs can make an excuse land on the wrong error.
+    Excused,
 }
 
 /// The failed edge or recipe that a cause belongs to.
@@ -54,7 +56,7 @@ pub struct Causes {
     last_blame_tick: u64,
     symbols_kept: usize,
     symbols_left_out: usize,
-    left_out: usize,
+    pub left_out: usize,
 }
 
 impl Entry {
@@ -68,6 +70,10 @@ impl Entry {
             }
             finding.reproduce = finding.reproduce.take().or_else(|| blame.reproduce.clone());
         }
+    }
+
+    fn is_made_into(&self, output: &str) -> bool {
+        self.unit.as_deref().is_some_and(|unit| file_name(output).contains(stem(unit)))
     }
 
     fn is_settled(&self) -> bool {
@@ -111,9 +117,13 @@ impl Causes {
         self.entries.push(entry);
     }
 
+    pub fn is_full(&self) -> bool {
+        self.entries.len() >= KEPT && self.doubted < RECENT
+    }
+
     fn make_room(&mut self, finding: &Finding) -> bool {
         if self.entries.len() >= KEPT && self.doubted >= RECENT {
-            self.retain(|entry| entry.standing != Standing::Doubtful);
+            self.retain(|entry| entry.standing < Standing::Doubtful);
             self.doubted = 0;
         }
         let is_vital = finding.kind.is_exhaustion() || matches!(finding.kind, Kind::Timeout | Kind::WorkerLost);
@@ -197,7 +207,7 @@ impl Causes {
     }
 
     pub fn blame_since(&mut self, tick: u64, blame: &Blame) {
-        let entries = self.since(tick).iter_mut().filter(|entry| entry.standing != Standing::Doubtful);
+        let entries = self.since(tick).iter_mut().filter(|entry| entry.standing < Standing::Doubtful);
         if let Some(tick) = entries.map(|entry| (entry.blame(blame), entry.at.tick).1).last() {
             self.last_blame_tick = tick;
         }
@@ -208,12 +218,10 @@ impl Causes {
         let output = blame.output.as_deref().unwrap_or("");
         let entries = self.since(command_start);
         let start = entries.len().saturating_sub(RECENT);
-        let output_name = file_name(output);
-        let is_named = |entry: &Entry| entry.unit.as_deref().is_some_and(|unit| output_name.contains(stem(unit)));
         let is_at_hand = |entry: &Entry| entry.standing == Standing::Open || now.tick - entry.at.tick < 40;
         let makes_object = matches!(extension(output), "o" | "obj" | "lo");
         let choices: [&dyn Fn(&Entry) -> bool; 3] = [
-            &|entry| entry.finding.outputs.is_empty() && is_named(entry),
+            &|entry| entry.finding.outputs.is_empty() && entry.is_made_into(output),
             &|entry| !entry.is_settled() && entry.unit.is_none() && is_at_hand(entry),
             &|entry| {
                 entry.standing == Standing::Open && !(has_near_lead && now.tick - entry.at.tick > 10) && !makes_object
@@ -229,7 +237,31 @@ impl Causes {
         self.last_blame_tick = now.tick;
     }
 
-    pub fn excuse_since_line(&mut self, line: u64) {
+    pub fn excuse(&mut self, since_line: u64, output: Option<&str>) {
+        let start = self.entries.len().saturating_sub(RECENT);
+        let is_meant = |entry: &&mut Entry| {
+            !entry.is_settled()
+                && (entry.at.line >= since_line || output.is_some_and(|output| entry.is_made_into(output)))
+        };
+        for entry in self.entries[start..].iter_mut().filter(is_meant) {
+            entry.standing = Standing::Excused;
+            self.doubted += 1;
+        }
+    }
+
+    pub fn excuse_doubted_since(&mut self, tick: u64) {
+        self.since(tick)
+            .iter_mut()
+            .filter(|entry| entry.standing == Standing::Doubtful)
+            .for_each(|entry| entry.standing = Standing::Excused);
+    }
+
+    /// A test that failed has passed on a retry.
+    pub fn drop_test(&mut self, name: &str) {
+        self.retain(|entry| entry.finding.tests.first().is_none_or(|test| test.name != name));
+    }
+
+    pub fn doubt_since_line(&mut self, line: u64) {
         let start = self.index_of_line(line);
         self.entries[start..].iter_mut().for_each(|entry| entry.standing = Standing::Doubtful);
         self.doubted += self.entries.len() - start;
@@ -283,11 +315,11 @@ impl Causes {
     }
 
     pub fn has_any_since(&mut self, tick: u64) -> bool {
-        !self.since(tick).is_empty()
+        self.since(tick).iter().any(|entry| entry.standing != Standing::Excused)
     }
 
     pub fn has_undoubted(&self) -> bool {
-        self.entries.iter().any(|entry| entry.standing != Standing::Doubtful)
+        self.entries.iter().any(|entry| entry.standing < Standing::Doubtful)
     }
 
     pub fn warn_of_limits(&self, warnings: &mut Vec<String>) {

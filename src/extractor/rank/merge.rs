@@ -29,7 +29,7 @@ fn drop_the_outranked(entries: &mut Vec<Entry>) {
     let first_line =
         |standing| entries.iter().filter(|entry| entry.standing == standing).map(|entry| entry.finding.log_line).min();
     let (first_blamed, first_open) = (first_line(Standing::Blamed), first_line(Standing::Open));
-    let has_better = entries.iter().any(|entry| entry.standing != Standing::Doubtful);
+    let has_better = entries.iter().any(|entry| entry.standing < Standing::Doubtful);
     let is_stop =
         |finding: &Finding| matches!(finding.kind, Kind::Timeout | Kind::WorkerLost) && finding.tests.is_empty();
     let was_stopped = entries.iter().any(|entry| is_stop(&entry.finding) && entry.standing == Standing::Blamed);
@@ -48,6 +48,7 @@ fn drop_the_outranked(entries: &mut Vec<Entry>) {
                 || !entry.finding.outputs.is_empty() && entry.finding.confidence == Confidence::High
         }
         Standing::Doubtful => !has_better,
+        Standing::Excused => false,
     });
 }
 

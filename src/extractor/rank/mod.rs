@@ -24,6 +24,8 @@ use tests_in_progress::{Ended, TestsInProgress};
 use verdict::Outcome;
 
 const LAST_LINES: usize = 8;
+/// How far back an excuse reaches that names no file.
+const EXCUSED_LINES: u64 = 8;
 
 /// A place in the log. `tick` counts the lines that were parsed, so it orders lines that share a number.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,6 +48,7 @@ pub struct Ledger {
     edges_left_out: usize,
     open_edge: Option<OpenEdge>,
     last_status_tick: u64,
+    last_failed_edge_tick: u64,
     command_tick: u64,
     /// The current step's latest output, if the step is one command.
     last_output: Option<Evidence>,
@@ -65,6 +68,15 @@ struct OpenEdge {
 impl Ledger {
     pub fn list_steps(&mut self, steps: &mut Vec<Step>) {
         self.steps.adopt(steps);
+    }
+
+    /// No further error would be kept, so none need be read.
+    pub fn is_full(&self) -> bool {
+        self.causes.is_full()
+    }
+
+    pub fn count_unread_error(&mut self) {
+        self.causes.left_out += 1;
     }
 
     pub fn signal_between_lines(&mut self, signal: Signal) {
@@ -175,6 +187,10 @@ impl Ledger {
                     self.outcome.tool_failed(self.now);
                     self.add_blamed(finding, false, None);
                 }
+                Ended::Recovered(name) => {
+                    self.causes.drop_test(&name);
+                    self.outcome.forget_failure_if(|_| !self.causes.has_undoubted() && self.edges.is_empty());
+                }
                 Ended::Unfinished(finding, weight) => self.leads.add(finding, weight, self.now),
             }
         }
@@ -233,6 +249,9 @@ impl Ledger {
             Signal::EdgeFailed { edge, reproduce } => {
                 self.close_edge();
                 self.outcome.tool_failed(now);
+                // ninja marks every edge that fails, so the errors of the others were survived.
+                self.causes.excuse_doubted_since(self.command_tick.max(self.last_failed_edge_tick));
+                self.last_failed_edge_tick = now.tick;
                 let blame = self.list_edge(edge, reproduce);
                 self.open_edge = Some(OpenEdge { blame, started: now.tick, first_output: None, has_warnings: false });
             }
@@ -263,9 +282,14 @@ impl Ledger {
                 self.move_on();
             }
             Signal::MovedOn | Signal::Gap => self.move_on(),
-            Signal::Excused { lines } => {
+            Signal::Excused { output } => {
+                let since_line = now.line.saturating_sub(EXCUSED_LINES);
+                self.causes.excuse(since_line, output.as_deref());
+                self.leads.drop_where(|position| position.line >= since_line);
+            }
+            Signal::Retried { lines } => {
                 let since_line = now.line.saturating_sub(lines).max(self.steps.first_line());
-                self.causes.excuse_since_line(since_line);
+                self.causes.doubt_since_line(since_line);
                 self.leads.doubt_since_line(since_line);
                 self.outcome.forget_failure_if(|position| position.line >= since_line);
             }

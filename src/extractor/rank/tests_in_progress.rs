@@ -14,6 +14,7 @@ pub enum Ended {
     Failed(Finding),
     /// It never gave a result, which matters only if the build failed.
     Unfinished(Finding, Weight),
+    Recovered(String),
 }
 
 struct Scope {
@@ -55,7 +56,7 @@ impl Scope {
         let is_complete = test.location.as_ref().is_some_and(|place| place.line.is_some());
         test.evidence.extend(command);
         if let Some((detail, rank)) = detail.filter(|_| !is_complete && !test.message.contains("XFAIL")) {
-            let is_telling = rank >= Weight::Specific as u8;
+            let is_telling = rank >= Weight::Exception as u8;
             if is_telling
                 && (level == Level::Case
                     || detail.kind == Kind::TestFailure && rank >= CAUSE && detail.tests.is_empty())
@@ -140,6 +141,10 @@ impl TestsInProgress {
             }
             TestEvent::Closed(Level::Program) if !is_relayed => nest.close_program(&mut ended),
             TestEvent::Closed(_) => nest.close_case(&mut ended),
+            TestEvent::Recovered(name) => {
+                nest.close_program(&mut ended);
+                ended.push(Ended::Recovered(name));
+            }
             TestEvent::Passed => drop(nest.case.take_if(|case| case.state == TestState::Running)),
             TestEvent::Failed(test) => match nest.case.take_if(|case| case.state == TestState::Running) {
                 Some(case) => nest.report(Scope { test, ..case }.into_finding(Level::Case), &mut ended),
@@ -190,9 +195,11 @@ impl TestsInProgress {
         let in_program = self.main.program.is_some();
         match signal {
             _ if matches!(channel, Some(Channel::CtestTest(_))) => true,
-            Signal::CommandStarted | Signal::MovedOn | Signal::Survived { .. } | Signal::Excused { .. } => {
-                in_program || self.main.case.is_some()
-            }
+            Signal::CommandStarted
+            | Signal::MovedOn
+            | Signal::Survived { .. }
+            | Signal::Excused { .. }
+            | Signal::Retried { .. } => in_program || self.main.case.is_some(),
             Signal::Failed | Signal::Succeeded | Signal::RecipeFailed { .. } | Signal::EdgeFinished => in_program,
             _ => false,
         }

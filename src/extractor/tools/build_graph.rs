@@ -1,4 +1,4 @@
-//! Errors of the build tool itself: ninja, samurai, make and Bazel.
+//! Errors of the build tool itself: ninja, samurai, make, Bazel and xcodebuild.
 
 use crate::extractor::clue::{Clue, Rule, Weight, found};
 use crate::model::Kind;
@@ -10,6 +10,10 @@ pub const RULES: &[Rule] = &[
     Rule { literals: &["ninja: ", "samu: "], read: read_ninja },
     Rule { literals: &["*** ", "don't know how to make"], read: read_make },
     Rule { literals: &["ERROR: ", "Error in fail: "], read: read_bazel },
+    Rule {
+        literals: &["error: Build input file", "error: Multiple commands produce", "error: Cycle in"],
+        read: read_xcodebuild,
+    },
 ];
 
 fn read_ninja(at: Cursor) -> Option<Clue> {
@@ -106,6 +110,10 @@ fn read_bazel(at: Cursor) -> Option<Clue> {
     })
 }
 
+fn read_xcodebuild(at: Cursor) -> Option<Clue> {
+    Some(Clue::Cause(found(at, Kind::BuildGraphError, at.text().split_once("error: ")?.1)))
+}
+
 #[cfg(test)]
 mod tests {
     use crate::extractor::testing::*;
@@ -136,6 +144,25 @@ mod tests {
         assert_eq!(cause(siso, CompileError, 6).outputs, ["obj/a.o"]);
         let soong = "[ 45% 12/34] //a:a clang++ a.cc\nFAILED: out/a.o\na.cc:2:1: error: no type 'n'";
         assert_eq!(cause(soong, CompileError, 3).outputs, ["out/a.o"]);
+    }
+
+    #[test]
+    fn an_excuse_does_not_cover_a_parallel_jobs_error() {
+        cause(
+            "a.c:1:1: error: real\nmake: [Makefile:6: tidy] Error 1 (ignored)\nmake: *** [Makefile:5: a.o] Error 1",
+            CompileError,
+            1,
+        );
+    }
+
+    #[test]
+    fn a_silent_failure_is_not_blamed_on_a_survived_error() {
+        for log in [
+            "[1/3] GEN probe\nprobe.c:1:1: error: meant\n[2/3] GEN a.inc\nFAILED: a.inc\nsh gen.sh\nninja: build stopped: subcommand failed.",
+            "probe.c:1:1: error: meant\nprobe.c failed as expected\nmake: *** [Makefile:5: a.inc] Error 3",
+        ] {
+            assert!(scan(log).findings.is_empty(), "{log}");
+        }
     }
 
     #[test]

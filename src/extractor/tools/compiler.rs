@@ -123,11 +123,11 @@ fn kind_of(diagnostic: &Diagnostic, message: &str, lacks_header: bool, location:
     let is_absent = contains_any(message, &["o such file or directory", "File not found"]);
     match location {
         _ if lacks_header => Kind::MissingHeader,
+        _ if diagnostic.code == "MSB4166" => Kind::CommandError,
         _ if starts_with_any(diagnostic.code, &["MSB", "NETSDK", "NU"]) => Kind::ConfigureError,
         Some(place) if matches!(extension(&place.file), "am" | "ac" | "m4") => Kind::ConfigureError,
         None if is_absent && pattern!(r"\.(?:a|o|so|obj|lib|dylib)\b").matches(message) => Kind::MissingLibrary,
         None if contains_any(message, &["linker", "spec file"]) => Kind::LinkError,
-        None if message.contains("input file") && message.contains("cannot be found") => Kind::BuildGraphError,
         _ => Kind::CompileError,
     }
 }

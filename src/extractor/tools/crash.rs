@@ -61,9 +61,10 @@ fn read_reason(at: Cursor) -> Option<Clue> {
         let [condition, file, line] = pattern!(r"^(Assertion failed: .*), file (.+), line (\d+)").groups(text)?;
         Some([file, line, condition])
     })?;
-    let finding =
-        found(at, if dumps { Kind::CompilerCrash } else { Kind::CommandError }, condition).located(file, line, "");
-    Some(if dumps { Clue::Cause(with_dump(at, finding)) } else { Clue::Lead(finding, Weight::Exception) })
+    let is_toolchain = dumps || pattern!(r"^\S*(?:tblgen|clang|flang|lld|llc|cc1\w*|mold)\S*: ").matches(text);
+    let finding = found(at, if is_toolchain { Kind::CompilerCrash } else { Kind::CommandError }, condition)
+        .located(file, line, "");
+    Some(if is_toolchain { Clue::Cause(with_dump(at, finding)) } else { Clue::Lead(finding, Weight::Exception) })
 }
 
 fn read_stack_dump(at: Cursor) -> Option<Clue> {

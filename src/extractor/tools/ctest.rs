@@ -38,6 +38,10 @@ fn ctest_test(at: Cursor, name: &str, status: &str) -> Finding {
 fn read_result(at: Cursor) -> Option<Clue> {
     let [number, name, status] = pattern!(r"Test +#(\d+): (.+?) \.+ *(.+?) +[\d.]+ sec").groups(at.text())?;
     let channel = Channel::CtestTest(number.parse().ok()?);
+    // With --repeat until-pass, only the first try has a counter.
+    if status.starts_with("Passed") && at.text().starts_with("Test ") {
+        return Some(Clue::Test(TestEvent::Recovered(name.to_owned())));
+    }
     if status.starts_with("Passed") || status.contains("Skipped") || status.contains("Disabled") {
         return Some(Clue::Test(TestEvent::ProgramEnded(channel, None)));
     }
@@ -60,7 +64,7 @@ fn read_summary_entry(at: Cursor) -> Option<Clue> {
 
 fn read_other_driver(at: Cursor) -> Option<Clue> {
     let meson_or_bazel = pattern!(
-        r"^(?:\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s|(FAIL|TIMEOUT): (//\S+) .*\(see |(//\S+) +(FAILED|TIMEOUT) in )"
+        r"^(?:\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s|(FAIL|TIMEOUT): (//\S+) .*\((?:see |Summary)|(//\S+) +(FAILED|TIMEOUT) in )"
     );
     if let Some([meson, meson_status, status, label, summary, summary_status]) = meson_or_bazel.groups(at.text()) {
         let timed_out = [meson_status, status, summary_status].contains(&"TIMEOUT");
@@ -116,6 +120,13 @@ mod tests {
             ["shop:unit / cart"]
         );
         cause("//shop:cart_test    TIMEOUT in 300.0s", Timeout, 1);
+    }
+
+    #[test]
+    fn a_retry_that_passes_is_harmless() {
+        harmless(
+            "1/1 Test #1: cart ....***Failed    0.01 sec\n    Start 1: cart\n    Test #1: cart ....   Passed    0.01 sec",
+        );
     }
 
     #[test]

@@ -71,7 +71,7 @@ mod tests {
     #[test]
     fn a_case_that_never_ends_crashed() {
         assert_eq!(
-            test_names(&cause("[ RUN      ] Cart.Adds\nSegmentation fault (core dumped)", TestFailure, 2)),
+            test_names(&cause("[ RUN      ] Cart.Adds\nSegmentation fault (core dumped)", TestFailure, 1)),
             ["Cart.Adds"]
         );
     }

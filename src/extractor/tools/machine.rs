@@ -39,9 +39,13 @@ pub const RULES: &[Rule] = &[
         ],
         read: read_halt,
     },
+    Rule {
+        literals: &["seconds without output", "(timed out)", "timeout: sending", " 124"],
+        read: read_sign_of_timeout,
+    },
     Rule { literals: DISK, read: read_exhaustion },
     Rule { literals: MEMORY, read: read_exhaustion },
-    Rule { literals: &["Killed", "signal 9", "SIGKILL", " 137"], read: read_kill },
+    Rule { literals: &["Killed", "signal 9", "SIGKILL", " 137", "=137]"], read: read_kill },
     Rule { literals: NETWORK, read: read_network },
 ];
 
@@ -166,6 +170,16 @@ fn read_halt(at: Cursor) -> Option<Clue> {
     Some(Clue::Halt(found(at, kind, text.trim_end_matches(", attempting to kill"))))
 }
 
+/// A Buildbot step's state, and the message and the exit code of `timeout`.
+fn read_sign_of_timeout(at: Cursor) -> Option<Clue> {
+    let text = at.text().trim_start_matches("##[error]");
+    let is_sign = pattern!(
+        r"^Step \d+ \(.*(?:without output|\(timed out\))|^timeout: sending signal|(?:exit code|Error) 124\.?$"
+    )
+    .matches(text);
+    is_sign.then(|| Clue::Lead(found(at, Kind::Timeout, text).unsure(), Weight::Error))
+}
+
 fn read_exhaustion(at: Cursor) -> Option<Clue> {
     let text = at.text();
     let kind = fault_in(text)?;
@@ -198,7 +212,9 @@ fn read_kill(at: Cursor) -> Option<Clue> {
         {
             Weight::Exception
         }
-        () if pattern!(r"(?i)(?:exit(?:ed with)?(?: code| status)?:?|Error) 137\b").matches(text) => Weight::Error,
+        () if pattern!(r"(?i)(?:exit(?:ed with)?(?: code| status)?:?|Error) 137\b|\[code=137\]").matches(text) => {
+            Weight::Error
+        }
         () => return None,
     };
     Some(Clue::Lead(finding.unsure(), weight))

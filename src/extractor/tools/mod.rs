@@ -20,6 +20,7 @@ mod rust_test;
 mod sanitizer;
 mod symbols;
 mod unknown;
+mod vendor_compilers;
 
 use super::clue::Rule;
 
@@ -43,6 +44,7 @@ pub const ALL: &[&[Rule]] = &[
     build_graph::RULES,
     rust::RULES,
     packages::RULES,
+    vendor_compilers::RULES,
     compiler::RULES,
     powershell::RULES,
     unknown::RULES,

@@ -49,6 +49,7 @@ pub const RULES: &[Rule] = &[
             "成功",
             "test result: ok",
             "Result: PASS",
+            "return code was",
         ],
         read: read_success,
     },
@@ -75,9 +76,21 @@ fn read_echo(at: Cursor) -> Option<Clue> {
 }
 
 fn read_excuse(at: Cursor) -> Option<Clue> {
-    let is_excuse = pattern!(r"(?i)(?:reject|fail|refus|error)\w*\b.*, as (?:expected|it should)|(?:failed|rejected) as expected|\b(?:retrying|trying again|falling back)\b").matches(at.text());
-    let is_diagnostic = contains_any(at.text(), &[": error: ", "giving up", "not retrying", "Not retrying"]);
-    (is_excuse && !is_diagnostic).then_some(Clue::Signal(Signal::Excused { lines: 8 }))
+    let text = at.text();
+    let signal = match () {
+        () if contains_any(text, &[": error: ", "giving up", "not retrying", "Not retrying"]) => return None,
+        () if pattern!(
+            r"(?i)(?:reject|fail|refus|error)\w*\b.*, as (?:expected|it should)|(?:failed|rejected) as expected"
+        )
+        .matches(text) =>
+        {
+            Signal::Excused { output: None }
+        }
+        () => pattern!(r"(?i)\b(?:retrying|trying again|falling back)\b")
+            .matches(text)
+            .then_some(Signal::Retried { lines: 8 })?,
+    };
+    Some(Clue::Signal(signal))
 }
 
 fn read_failure(at: Cursor) -> Option<Clue> {
@@ -94,7 +107,7 @@ fn read_failure(at: Cursor) -> Option<Clue> {
         // Test runners
         r"|Errors while running CTest|test result: FAILED|\d+ FAILED TESTS?$|FAILED \((?:failures|errors)=|Result: FAIL|=+ .*\b[1-9]\d* (?:failed|errors?)\b.* in [\d.]+",
         // Package builders
-        r"|(?:error: )?Bad exit status from|dpkg-buildpackage: error|dh_auto_\w+: .*returned exit code|E: Build failure|\* ERROR: .* failed \(\w+ phase\)|Copr build error: Build failed",
+        r"|(?:error: )?Bad exit status from|dpkg-buildpackage: error|dh_auto_\w+: .*returned exit code|E: Build failure|Child return code was: [1-9-]|INFO: Build completed, .* FAILED|\* ERROR: .* failed \(\w+ phase\)|Copr build error: Build failed",
         r"|==> ERROR: A failure occurred|Failed +<<< |npm (?:ERR!|error) (?:Test failed|code ELIFECYCLE)|error Command failed with exit",
         // Scripts and CI systems
         r"|Process completed with exit code [1-9]|(?:Bash|Cmd\.exe|PowerShell) exited with code|ERROR: (?:script returned exit code|Job failed: (?:exit|command terminated))|Exited with code",
@@ -105,7 +118,7 @@ fn read_failure(at: Cursor) -> Option<Clue> {
         return Some(Clue::Signal(Signal::Failed));
     }
     let only_repeats = pattern!(
-        r"^(?:ERROR: (?:Command failed|Exception\(|Step .* failed)|RPM build errors|Child return code was|EXCEPTION: \[Error|\* +(?:\S+ failed|Call stack|ebuild\.sh|environment,|die |.*\|\| die)|Fail-Stage|Status: ",
+        r"^(?:ERROR: (?:Command failed|Exception\(|Step .* failed)|RPM build errors|EXCEPTION: \[Error|\* +(?:\S+ failed|Call stack|ebuild\.sh|environment,|die |.*\|\| die)|Fail-Stage|Status: ",
         r"|The following (?:build commands failed|tests FAILED)|\(\d+ failures?\)|\d+ Error\(s\)|Target \S+ failed to build|Use --verbose_failures|For more information about|Some errors have detailed",
         r"|warning: build failed|npm (?:ERR!|error) (?:errno|Exit status|Failed at|A complete log|This is|$)|process didn't exit successfully|POST BUILD TASK|\W*\d+% tests passed|Error: Process completed)"
     );
@@ -121,7 +134,7 @@ fn read_success(at: Cursor) -> Option<Clue> {
     }
     let proves_success = pattern!(
         r"^(?:\*\* [A-Z ]+ SUCCEEDED \*\*|=+ \w.*: \d+ [^,]+, 0 |Finished .*target\(s\) in |INFO: Build completed successfully|#### build completed successfully|100% tests passed",
-        r"|test result: ok|Result: PASS|All tests passed|=+ \d+ passed.* in [\d.]+|Der Buildvorgang wurde erfolgreich|已成功生成|Status: successful",
+        r"|test result: ok|Result: PASS|All tests passed|=+ \d+ passed.* in [\d.]+|Der Buildvorgang wurde erfolgreich|已成功生成|Status: successful|Child return code was: 0",
         r"|(?i:(?:\W|\[\w+\])*(?:build|compilation) (?:succeeded|success(?:ful)?|(?:completed|finished) successfully)\b))"
     );
     proves_success.matches(text).then_some(Clue::Signal(Signal::Succeeded))

@@ -42,6 +42,10 @@ fn read_resolver(at: Cursor) -> Option<Clue> {
         r"|unsat-dependency: |ERROR: (?:Could not find a version that satisfies|Cannot install)|error: target not found|.*Unmet build dependencies: |Package \S+ was not found in the pkg-config)"
     );
     if names_package.matches(text) {
+        // pip finds no version if it cannot reach the index.
+        if at.previous_text().contains("connection broken by") {
+            return Some(Clue::Lead(found(at, Kind::Network, text).quoting(at.before().take(1)), Weight::Machine));
+        }
         return Some(Clue::Lead(found(at, Kind::ConfigureError, text.trim_start_matches("- ")), Weight::Machine));
     }
     let heads_a_list = pattern!(

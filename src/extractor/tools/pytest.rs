@@ -37,8 +37,8 @@ fn read_section(at: Cursor) -> Option<Clue> {
         .filter_map(|line: &Line| pattern!(r"^(\S+\.py):(\d+): ").groups(line.trimmed()))
         .last()
         .unwrap_or_default();
-    let finding =
-        stated_by(error, Kind::TestFailure, &error.trimmed()[1..]).located(file, line, "").quoting(errors.take(3));
+    let kind = if error.text.contains("Failed: Timeout") { Kind::Timeout } else { Kind::TestFailure };
+    let finding = stated_by(error, kind, &error.trimmed()[1..]).located(file, line, "").quoting(errors.take(3));
     opened(Level::Case, TestState::Failed, Finding { tests: failed_test(at, name, "").tests, ..finding })
 }
 

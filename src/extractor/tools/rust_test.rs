@@ -10,6 +10,7 @@ pub const RULES: &[Rule] = &[
     Rule { literals: &[" ... ", " stdout ----", "failures:"], read: read_libtest },
     Rule { literals: &["s] "], read: read_nextest },
     Rule { literals: &["panicked at "], read: read_panic },
+    Rule { literals: &["overflowed its stack", "(signal: "], read: read_crash },
 ];
 
 fn cargo_test(at: Cursor, name: &str) -> Finding {
@@ -56,7 +57,19 @@ fn read_panic(at: Cursor) -> Option<Clue> {
         !starts_with_any(line.trimmed(), &["note: ", "stack backtrace", "---- ", "failures:", "program finished"])
     });
     let message = if old_message.is_empty() { at.next_text() } else { old_message };
-    Some(Clue::Lead(found(at, Kind::CommandError, message).located(file, line, column).quoting(body), Weight::Machine))
+    let kind = if at.text().starts_with("thread 'rustc'") { Kind::CompilerCrash } else { Kind::CommandError };
+    Some(Clue::Lead(found(at, kind, message).located(file, line, column).quoting(body), Weight::Machine))
+}
+
+/// A test that crashes takes the harness with it, so no result is printed.
+fn read_crash(at: Cursor) -> Option<Clue> {
+    let text = at.text();
+    if let Some([name]) = pattern!(r"^thread '(.+)' (?:\(\d+\) )?has overflowed its stack").groups(text) {
+        return Some(Clue::Lead(cargo_test(at, name), Weight::Machine));
+    }
+    let is_of_tests = at.before().take(3).any(|line| line.trimmed().starts_with("error: test failed"));
+    (is_of_tests && text.contains("(signal: "))
+        .then(|| Clue::Lead(found(at, Kind::TestFailure, text), Weight::Exception))
 }
 
 #[cfg(test)]

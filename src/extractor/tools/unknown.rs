@@ -95,7 +95,7 @@ fn sounds_harmless(text: &str) -> bool {
 fn only_relays(text: &str) -> bool {
     pattern!(
         r"(?i)(?:failed|exited|returned|terminated|finished|completed) with (?:an? )?(?:exit |error |non-zero )?(?:code|status)|non-?zero (?:exit|return|status)|exit (?:code|status|value):? ?-?\d+\W*$",
-        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:"
+        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:|not a git repository|no names found|no tags? (?:can|exactly)"
     )
     .matches(text)
 }
