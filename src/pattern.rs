@@ -20,6 +20,14 @@ macro_rules! pattern {
 }
 pub(crate) use pattern;
 
+/// A pattern for text that starts in any of these ways.
+macro_rules! starting_with {
+    ($first:expr $(, $other:expr)* $(,)?) => {
+        $crate::pattern::pattern!("^(?:", $first, $("|", $other,)* ")")
+    };
+}
+pub(crate) use starting_with;
+
 impl Pattern {
     pub const fn new(source: &'static str) -> Self {
         Self { source, compiled: OnceLock::new() }

@@ -57,7 +57,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
 
-    /// Exit with 0 even when the log shows a failure or cannot be diagnosed
+    /// Exit with 0 even when the log shows a failure or cannot be diagnosed; no effect on `run`
     #[arg(long, global = true)]
     pub exit_zero: bool,
 

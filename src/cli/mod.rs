@@ -35,9 +35,9 @@ pub fn main() -> ExitCode {
             .and_then(|bytes| output::print(&bytes))
             .map_err(complain)
             .map_or(TROUBLE, |()| NO_FAILURE),
-        (None, None) => diagnose_inputs(&cli),
+        (None, None) => Some(diagnose_inputs(&cli)).filter(|_| !cli.options.exit_zero).unwrap_or(NO_FAILURE),
     };
-    ExitCode::from(if cli.options.exit_zero { NO_FAILURE } else { code })
+    ExitCode::from(code)
 }
 
 fn diagnose_inputs(cli: &Cli) -> u8 {
@@ -84,7 +84,7 @@ fn diagnose_all(sources: &[Source], triage: &Triage) -> Outcomes {
         return sources.iter().flat_map(diagnose).collect();
     }
     let progress = ProgressBar::new(sources.len() as u64);
-    let outcomes = sources.par_iter().flat_map_iter(|source| (diagnose(source), progress.inc(1)).0).collect();
+    let outcomes = sources.par_iter().map(diagnose).inspect(|_| progress.inc(1)).flatten_iter().collect();
     progress.finish_and_clear();
     outcomes
 }

@@ -11,6 +11,7 @@ use crate::parser::{Signal, StepStart};
 use crate::triage::Triage;
 use std::ffi::OsString;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::{Child, Command};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -51,9 +52,10 @@ pub fn run(command: &[OsString], options: &Options) -> u8 {
     });
     let reports = outcomes.into_iter().filter_map(|outcome| outcome.map_err(complain).ok()).collect();
     let sharing = Sharing::AfterBuild { at_line_start: !shared.stdout_is_mid_line.load(Relaxed) };
-    guarded(&name, || (output::deliver(&Diagnosis::new(reports), options, sharing), Vec::new()).1);
+    // A panic has been reported by now, and the command's code still stands.
+    let _ = catch_unwind(AssertUnwindSafe(|| output::deliver(&Diagnosis::new(reports), options, sharing)));
     // Windows has exit codes beyond a byte.
-    u8::try_from(code).unwrap_or_else(|_| if options.exit_zero { 0 } else { std::process::exit(code) })
+    u8::try_from(code).unwrap_or_else(|_| std::process::exit(code))
 }
 
 fn spawn(command: &[OsString]) -> io::Result<(Child, Vec<(Stream, io::PipeReader)>)> {

@@ -170,21 +170,18 @@ fn touched_build_file(finding: &Finding, change: &Change, workspace: &Workspace)
         .strip_prefix("//")
         .and_then(|label| label.split_once(':'))
         .map(|(folder, _)| format!("{folder}/BUILD.gn"));
-    let by_object = || {
-        Some(format!(
-            "{}CMakeLists.txt",
-            finding.outputs.first()?.split_once("CMakeFiles/").map_or("", |(folder, _)| folder)
-        ))
-    };
-    let guessed = by_label.or_else(by_object).unwrap_or_default();
+    let output = finding.outputs.first().map_or("", String::as_str);
+    let folder =
+        output.split_once("CMakeFiles/").map_or(output.trim_end_matches(file_name(output)), |(folder, _)| folder);
+    let guessed = by_label.unwrap_or(format!("{folder}CMakeLists.txt"));
     let guessed = guessed.trim_start_matches('/');
     let declares = |file: &&ChangedFile| match &target.declaration {
         Some(declaration) => file.path == declaration.file,
         None => {
             file.path == guessed
                 || guessed.contains('/')
-                    && (path_ends_with(&file.path, guessed)
-                        || path_ends_with(guessed, &file.path) && file.path.contains('/'))
+                    && file.path.contains('/')
+                    && (path_ends_with(&file.path, guessed) || path_ends_with(guessed, &file.path))
         }
     };
     let file = build_files

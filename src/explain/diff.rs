@@ -33,13 +33,7 @@ impl Change {
         let git_diff = |mode: &[&str]| {
             let mut git = Command::new("git");
             git.arg("-C").arg(checkout).args([
-                "diff",
-                "--no-ext-diff",
-                "--no-textconv",
-                "--no-color",
-                "--relative",
-                "-M",
-                "--src-prefix=a/",
+                "diff", "--no-ext-diff", "--no-textconv", "--no-color", "--relative", "-M", "--src-prefix=a/",
                 "--dst-prefix=b/",
             ]);
             git.args(mode).args([revision, "--"]).output().context("cannot run git")

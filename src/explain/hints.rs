@@ -4,70 +4,19 @@ use crate::model::{FailedEdge, Finding, Kind};
 use crate::text::{contains_any, extension, file_name, starts_with_any};
 
 const POSIX_HEADERS: &[&str] = &[
-    "unistd.h",
-    "pthread.h",
-    "dlfcn.h",
-    "dirent.h",
-    "poll.h",
-    "pwd.h",
-    "grp.h",
-    "netdb.h",
-    "termios.h",
-    "strings.h",
-    "libgen.h",
-    "getopt.h",
-    "sched.h",
-    "semaphore.h",
-    "spawn.h",
-    "syslog.h",
-    "fnmatch.h",
-    "glob.h",
-    "regex.h",
-    "alloca.h",
-    "execinfo.h",
-    "ifaddrs.h",
-    "utime.h",
-    "endian.h",
+    "unistd.h", "pthread.h", "dlfcn.h", "dirent.h", "poll.h", "pwd.h", "grp.h", "netdb.h", "termios.h", "strings.h",
+    "libgen.h", "getopt.h", "sched.h", "semaphore.h", "spawn.h", "syslog.h", "fnmatch.h", "glob.h", "regex.h",
+    "alloca.h", "execinfo.h", "ifaddrs.h", "utime.h", "endian.h",
 ];
 /// The only headers under `sys/` that Microsoft's C library has.
 const MICROSOFT_SYS_HEADERS: &[&str] = &["sys/stat.h", "sys/types.h", "sys/timeb.h", "sys/utime.h", "sys/locking.h"];
 const WINDOWS_HEADERS: &[&str] = &[
-    "windows.h",
-    "winsock.h",
-    "winsock2.h",
-    "ws2tcpip.h",
-    "io.h",
-    "direct.h",
-    "conio.h",
-    "process.h",
-    "tchar.h",
-    "crtdbg.h",
-    "intrin.h",
-    "psapi.h",
-    "shlobj.h",
-    "dbghelp.h",
-    "winbase.h",
+    "windows.h", "winsock.h", "winsock2.h", "ws2tcpip.h", "io.h", "direct.h", "conio.h", "process.h", "tchar.h",
+    "crtdbg.h", "intrin.h", "psapi.h", "shlobj.h", "dbghelp.h", "winbase.h",
 ];
 const STANDARD_HEADERS: &[&str] = &[
-    "stdio.h",
-    "stdlib.h",
-    "stddef.h",
-    "string.h",
-    "stdint.h",
-    "cstdint",
-    "cstddef",
-    "cstdio",
-    "cstdlib",
-    "cassert",
-    "type_traits",
-    "memory",
-    "utility",
-    "string",
-    "vector",
-    "iostream",
-    "array",
-    "atomic",
-    "algorithm",
+    "stdio.h", "stdlib.h", "stddef.h", "string.h", "stdint.h", "cstdint", "cstddef", "cstdio", "cstdlib", "cassert",
+    "type_traits", "memory", "utility", "string", "vector", "iostream", "array", "atomic", "algorithm",
 ];
 
 pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
@@ -112,16 +61,20 @@ fn is_refused_for_good(finding: &Finding) -> bool {
 fn machine(finding: &Finding) -> Option<&'static str> {
     Some(match finding.kind {
         Kind::OutOfDisk => {
-            "this is the machine, not the code: its disk is full; a retry helps only after a clean-up or on another worker"
+            "this is the machine, not the code: its disk is full; a retry helps only after a clean-up or on \
+                another worker"
         }
         Kind::OutOfMemory if contains_any(&finding.message, &["Killed", "killed", "signal", "137"]) => {
-            "likely the machine, not the code: a kill like this usually means that memory ran out; a retry with fewer parallel jobs may help"
+            "likely the machine, not the code: a kill like this usually means that memory ran out; a retry with \
+                fewer parallel jobs may help"
         }
         Kind::OutOfMemory => {
-            "this is the machine, not the code, unless the change needs far more memory; a retry with fewer parallel jobs may help"
+            "this is the machine, not the code, unless the change needs far more memory; a retry with fewer \
+                parallel jobs may help"
         }
         Kind::Network if is_refused_for_good(finding) => {
-            "the server answered, but does not give this out: check the address and the credentials; a retry is unlikely to help"
+            "the server answered, but does not give this out: check the address and the credentials; a retry is \
+                unlikely to help"
         }
         Kind::Network => "this is the machine's network or a remote service, not the code; a retry may help",
         Kind::WorkerLost => {
@@ -190,7 +143,8 @@ fn target(finding: &Finding) -> String {
 fn undefined_symbol(finding: &Finding, command: &str) -> Option<String> {
     if let Some(class) = finding.symbols.iter().find_map(|symbol| symbol.name.strip_prefix("vtable for ")) {
         return Some(format!(
-            "the vtable is emitted with the first non-inline virtual function of {class}: define that function, or link the file that does"
+            "the vtable is emitted with the first non-inline virtual function of {class}: define that function, or \
+                link the file that does"
         ));
     }
     if finding.symbols.iter().any(|symbol| matches!(symbol.name.as_str(), "main" | "_main")) {
@@ -199,7 +153,13 @@ fn undefined_symbol(finding: &Finding, command: &str) -> Option<String> {
     let forbids_undefined =
         contains_any(command, &["-z,defs", "-z defs", "--no-undefined"]) && command.contains("-shared");
     let flag = if command.contains("defs") { "-z defs" } else { "--no-undefined" };
-    forbids_undefined.then(|| format!("linked with {flag}, so {} must itself link the libraries that define these; a static build would hide this", target(finding)))
+    forbids_undefined.then(|| {
+        format!(
+            "linked with {flag}, so {} must itself link the libraries that define these; \
+        a static build would hide this",
+            target(finding)
+        )
+    })
 }
 
 #[cfg(test)]

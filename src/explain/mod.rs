@@ -50,12 +50,13 @@ impl Explainer {
                 _ => Vec::new(),
             };
             // What the tree shows replaces what the log only suggests.
-            let hints = if from_tree.is_empty() { hints::from_log(finding, edge) } else { from_tree };
+            let hints =
+                if from_tree.is_empty() && !report.is_stored { hints::from_log(finding, edge) } else { from_tree };
             hints.into_iter().for_each(|hint| push_new(&mut finding.hints, hint));
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source.as_ref());
         }
         baseline::compare(&mut findings, baseline, &mut report.warnings);
-        let from_log = Change::listed_in(report);
+        let from_log = Change::listed_in(report).filter(|_| !report.is_stored);
         if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
             findings
                 .iter_mut()

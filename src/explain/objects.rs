@@ -53,7 +53,7 @@ pub struct Lookup<'a> {
 #[derive(Default)]
 pub struct Found {
     pub definitions: Vec<Definition>,
-    pub files: usize,
+    pub readable: usize,
     pub unreadable: usize,
 }
 
@@ -81,9 +81,10 @@ impl<'a> Lookup<'a> {
             self.build.files().iter().filter(|file| is_wanted(file) && !file.contains("/CompilerId")).collect();
         let results: Vec<Option<Vec<Definition>>> =
             files.par_iter().map(|file| self.in_file(file, use_index)).collect();
+        let readable = results.iter().flatten().count();
         Found {
-            files: files.len(),
-            unreadable: results.iter().filter(|result| result.is_none()).count(),
+            readable,
+            unreadable: files.len() - readable,
             definitions: results.into_iter().flatten().flatten().collect(),
         }
     }

@@ -37,7 +37,10 @@ fn below_usual_root(path: &str) -> Option<&str> {
     let root_length = match parts[..] {
         ["", "home", "travis", "build", _, _, _, ..] => 6,
         _ => {
-            let ends_root = |window: &[&str]| matches!(window, ["work" | "_work" | "__w" | "a", first, second] if first == second || *second == "s" && first.parse::<u32>().is_ok());
+            let ends_root = |window: &[&str]| {
+                let is_azure = window[1].parse::<u32>().is_ok() && window[2] == "s";
+                matches!(window[0], "work" | "_work" | "__w" | "a") && (window[1] == window[2] || is_azure)
+            };
             parts
                 .windows(3)
                 .position(ends_root)

@@ -59,7 +59,7 @@ fn search(lookup: &Lookup, count: usize) -> Found {
         found
             .definitions
             .extend(more.definitions.into_iter().filter(|definition| missing.contains(&definition.wanted)));
-        (found.files, found.unreadable) = (found.files + more.files, found.unreadable.max(more.unreadable));
+        (found.readable, found.unreadable) = (found.readable + more.readable, found.unreadable.max(more.unreadable));
     }
     found
 }
@@ -95,7 +95,8 @@ impl Link<'_> {
         let both = format!("wanted  {}\ndefined {}", symbol.name, best.name);
         let hint = match (best.likeness, best.reach) {
             (Likeness::Same, Reach::Hidden) => format!(
-                "{owner} defines {name}, but it is hidden: {} does not export it; give it default visibility, and make sure that it is not static",
+                "{owner} defines {name}, but it is hidden: {} does not export it; give it default visibility, and \
+                    make sure that it is not static",
                 file_name(&best.file)
             ),
             (Likeness::Same, Reach::Local) => {
@@ -117,10 +118,12 @@ impl Link<'_> {
                 best.name
             ),
             (Likeness::OtherAbiTag, _) => format!(
-                "{owner} has {name} with another ABI tag; build both with the same standard library and _GLIBCXX_USE_CXX11_ABI:\n{both}"
+                "{owner} has {name} with another ABI tag; build both with the same standard library and \
+                    _GLIBCXX_USE_CXX11_ABI:\n{both}"
             ),
             (Likeness::OtherSignature, _) => format!(
-                "{owner} has {name} with another signature, so linking it helps only if this tree is of another revision:\n{both}"
+                "{owner} has {name} with another signature, so linking it helps only if this tree is of another \
+                    revision:\n{both}"
             ),
         };
         push_new(&mut self.advice.others, hint);
@@ -192,7 +195,8 @@ impl Link<'_> {
                 format!("{file}:{line} likely defines {name}, but no target compiles that file{edit}")
             }
             None if !places.is_empty() => format!(
-                "{}:{} likely defines {name}, but no object in the tree has it: the file is not built yet, or an #if leaves it out",
+                "{}:{} likely defines {name}, but no object in the tree has it: the file is not built yet, or an \
+                    #if leaves it out",
                 places[0].0, places[0].1
             ),
             None if symbol.name.starts_with("vtable for") => return,
@@ -222,13 +226,17 @@ impl Link<'_> {
             hints.push(format!("{}; {action}", listed(&sources, 4)));
         }
         hints.extend(others);
-        if !nowhere.is_empty() && found.files > found.unreadable {
+        if !nowhere.is_empty() && found.readable > 0 {
             let unread = if found.unreadable > 0 {
                 format!(" ({} could not be read)", counted(found.unreadable, "file"))
             } else {
                 String::new()
             };
-            hints.push(format!("defined nowhere in the build tree{unread}: {}; the definition is missing, or is in a library from outside", listed(&nowhere, 3)));
+            hints.push(format!(
+                "defined nowhere in the build tree{unread}: {}; the definition is missing, or is in \
+                a library from outside",
+                listed(&nowhere, 3)
+            ));
         }
         hints
     }

@@ -36,8 +36,12 @@ fn is_number(text: &str) -> bool {
 pub fn path_at_end(text: &str) -> &str {
     let text = text.rsplit(": ").next().unwrap_or(text).trim_ascii();
     let text = text.strip_prefix("##[error]").unwrap_or(text);
+    // Such as `<inline asm>`.
+    if text.starts_with('<') && text.ends_with('>') {
+        return text;
+    }
     let word_starts = std::iter::once(0).chain(text.match_indices(' ').map(|(at, _)| at + 1));
-    let absolute = word_starts.filter(|start| is_absolute(&text[*start..])).last();
+    let absolute = word_starts.rev().find(|start| is_absolute(&text[*start..]));
     absolute.map_or_else(|| text.rsplit(' ').next().unwrap_or(text), |start| &text[start..])
 }
 
@@ -49,13 +53,7 @@ pub fn is_system_file(path: &str) -> bool {
         || contains_any(
             &path,
             &[
-                "/usr/include/",
-                "/usr/lib/",
-                "/include/c++/",
-                "/MSVC/",
-                "/Windows Kits/",
-                ".sdk/",
-                "/site-packages/",
+                "/usr/include/", "/usr/lib/", "/include/c++/", "/MSVC/", "/Windows Kits/", ".sdk/", "/site-packages/",
                 "/rustc/",
             ],
         )

@@ -38,7 +38,8 @@ impl Expansion {
             self.unpacked.fetch_add(count, Relaxed);
             let message = || {
                 format!(
-                    "it unpacks to more than {} MiB plus {EXPANSION_RATIO} times its size; unpack it first if that is right",
+                    "it unpacks to more than {} MiB plus {EXPANSION_RATIO} times its size; unpack it first if that \
+                        is right",
                     EXPANSION_BYTES >> 20
                 )
             };

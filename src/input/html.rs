@@ -14,7 +14,7 @@ pub(super) fn page_text(page: &str) -> String {
     let mut text = line_ends_of(before);
     let mut link = None;
     while let Some((content, after)) = rest.split_once('<') {
-        text.push_str(&html_escape::decode_html_entities(content).replace('\u{a0}', " "));
+        text.push_str(&html_escape::decode_html_entities(content));
         let Some((tag, after)) = after.split_once('>') else { break };
         let name =
             tag.split(|c: char| c.is_whitespace()).next().unwrap_or(tag).trim_end_matches('/').to_ascii_lowercase();

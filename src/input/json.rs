@@ -2,7 +2,7 @@
 
 use super::unpack::{Stream, whole};
 use super::{Log, Numbering, Outcomes, Part};
-use crate::model::{Diagnosis, SCHEMA};
+use crate::model::{Diagnosis, Report, SCHEMA};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::io::{Cursor, Read};
@@ -25,7 +25,7 @@ pub(super) fn read_reports(input: Stream) -> Result<Outcomes> {
     let Version { schema } = serde_json::from_slice(&bytes).context("not a whole buildtriage report")?;
     ensure!(schema == SCHEMA, "the report has schema {schema}, and this release reads schema {SCHEMA}");
     let diagnosis: Diagnosis = serde_json::from_slice(&bytes).context("not a valid buildtriage report")?;
-    Ok(diagnosis.reports.into_iter().map(Ok).collect())
+    Ok(diagnosis.reports.into_iter().map(|report| Ok(Report { is_stored: true, ..report })).collect())
 }
 
 pub(super) fn is_document(start: &str) -> bool {

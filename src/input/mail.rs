@@ -27,17 +27,8 @@ pub(super) fn is_message(start: &str) -> bool {
         .map(|line| line.split_once(':').map(|(name, _)| name).filter(|name| !name.contains(' ')));
     let Some(names) = names.collect::<Option<Vec<_>>>() else { return false };
     const KNOWN: &[&str] = &[
-        "from",
-        "to",
-        "date",
-        "subject",
-        "received",
-        "message-id",
-        "mime-version",
-        "content-type",
-        "return-path",
-        "delivered-to",
-        "content-transfer-encoding",
+        "from", "to", "date", "subject", "received", "message-id", "mime-version", "content-type", "return-path",
+        "delivered-to", "content-transfer-encoding",
     ];
     names.iter().filter(|name| KNOWN.contains(&name.to_ascii_lowercase().as_str())).count() >= 2
 }

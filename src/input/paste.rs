@@ -11,9 +11,8 @@ pub fn read() -> io::Result<Vec<u8>> {
     let saved = tcgetattr(&stdin)?;
     let mut unbuffered = saved.clone();
     // Ctrl-C is read as a byte too, so that the terminal is always put back.
-    unbuffered.local_modes.remove(LocalModes::ICANON | LocalModes::ISIG | LocalModes::IEXTEN);
+    unbuffered.local_modes.remove(LocalModes::ICANON | LocalModes::ISIG | LocalModes::IEXTEN | LocalModes::ECHO);
     unbuffered.input_modes.remove(InputModes::IXON | InputModes::ICRNL);
-    unbuffered.local_modes.remove(LocalModes::ECHO);
     unbuffered.special_codes[SpecialCodeIndex::VMIN] = 1;
     unbuffered.special_codes[SpecialCodeIndex::VTIME] = 0;
     tcsetattr(&stdin, OptionalActions::Now, &unbuffered)?;
@@ -26,12 +25,11 @@ pub fn read() -> io::Result<Vec<u8>> {
 
 /// Shows a count in place of the text, which would scroll the screen away and could hold escape sequences.
 #[cfg(unix)]
-fn until_control_key(terminal: &mut impl Read) -> io::Result<Vec<u8>> {
+fn until_control_key(terminal: &mut io::StdinLock) -> io::Result<Vec<u8>> {
     const CANCEL: u8 = 3;
     const FINISH: u8 = 4;
     let (mut pasted, mut chunk) = (Vec::new(), [0; 8192]);
-    let (mut lines, mut after_return) = (0, false);
-    let mut shown = std::time::Instant::now() - std::time::Duration::from_secs(1);
+    let (mut lines, mut lines_shown, mut after_return) = (0, 0, false);
     loop {
         let count = terminal.read(&mut chunk)?;
         for byte in &chunk[..count] {
@@ -51,9 +49,9 @@ fn until_control_key(terminal: &mut impl Read) -> io::Result<Vec<u8>> {
         if count == 0 {
             return Ok(pasted);
         }
-        if count < 1024 || shown.elapsed().as_millis() > 100 {
+        if lines > lines_shown && rustix::io::ioctl_fionread(&*terminal)? == 0 {
             eprint!("\r{} so far", crate::text::counted(lines, "line"));
-            shown = std::time::Instant::now();
+            lines_shown = lines;
         }
     }
 }

@@ -54,6 +54,9 @@ pub struct Report {
     /// What could not be read or was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// It was read from JSON, so it has all that its log could tell.
+    #[serde(skip)]
+    pub is_stored: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -87,10 +87,8 @@ impl Actions {
             return Some(Role::Frame);
         }
         if text == "Post job cleanup." || text == "Cleaning up orphan processes" {
-            if !self.step_is_named {
-                self.in_a_step = true;
-                self.start_step(text.trim_end_matches('.'), notes);
-            }
+            // The last step has not reported an error by now, so it passed.
+            notes.signals.extend((!self.step_is_named).then_some(Signal::StepEnded(Verdict::Passed)));
             notes.signals.extend([Signal::CleanupStarted, Signal::JobCompleted]);
             return Some(Role::Frame);
         }

@@ -2,7 +2,7 @@
 
 use super::line::{Channel, Line};
 use crate::pattern::pattern;
-use crate::text::{contains_any, head, split_digits, starts_with_any};
+use crate::text::{contains_any, find, head, split_digits, starts_with_any};
 use std::borrow::Cow;
 
 /// Prefixes that relay another tool's output unchanged.
@@ -53,6 +53,8 @@ impl Cleaner {
         let raw = raw.strip_prefix(['h', 'o', 'e']).filter(|_| self.stream_letters).unwrap_or(raw);
         let decoded = if self.html_entities { html_escape::decode_html_entities(raw) } else { Cow::Borrowed(raw) };
         let plain = without_escapes(&decoded);
+        // Text copied from a web page or an HTML mail has no-break spaces.
+        let plain = if find(&plain, "\u{a0}").is_some() { Cow::Owned(plain.replace('\u{a0}', " ")) } else { plain };
         let follows_blank = self.last_was_blank || number > self.last_number + 1;
         let mut cleaned = Cleaned { line: Line { number, follows_blank, ..Line::default() }, continues: false };
         let mut text = &plain[..];

@@ -18,7 +18,7 @@ const ALARMS: &[&str] = &[
     "ror\x1b", "Z:root:", "k dump", "xit code", "TIMEOUT", "##[e", "Killed", "aceback",
     "ror C", "_start:", "@@@S", "XPASS", "[Pipeline]", "UNRESOLVED", "ailed", "xited with",
     "ror:", "tiple def", "imed out", "FAIL", "##[s", "of memory", "ror[", "ndefined ",
-    "*** ", "vis_time", "@@@B", "No space", "RROR", "##[g", "ror L", "ror :",
+    "*** ", "vis_time", "@@@B", "No space", "RROR", "##[g", "ror L", "ror a",
 ];
 const SEAM_BYTES: usize = 256;
 

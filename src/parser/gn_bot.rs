@@ -11,8 +11,6 @@ const JSON_BYTES: usize = 4 << 20;
 pub struct GnBot {
     step: Option<String>,
     json: Option<Json>,
-    /// `gn analyze` exits with 0 after an error, and the bot stops on reading it.
-    analysis_failed: bool,
 }
 
 struct Json {
@@ -61,7 +59,7 @@ impl GnBot {
         let mut json = self.json.take().filter(|_| text.starts_with(['{', '}', '"', ']']))?;
         json.text.push_str(text);
         if text.ends_with('}') {
-            self.store(&json, notes);
+            Self::store(&json, notes);
         } else if json.text.len() < JSON_BYTES {
             self.json = Some(json);
         } else {
@@ -70,7 +68,7 @@ impl GnBot {
         Some(if text.contains("\"error\":") { Role::Output } else { Role::Context })
     }
 
-    fn store(&mut self, json: &Json, notes: &mut Notes) {
+    fn store(json: &Json, notes: &mut Notes) {
         let Ok(read) = serde_json::from_str::<GnAnalyze>(&json.text) else {
             return crate::text::push_new(
                 &mut notes.report.warnings,
@@ -81,7 +79,6 @@ impl GnBot {
         if json.is_input {
             analysis.files = read.files;
         } else {
-            self.analysis_failed = read.error.is_some();
             *analysis = GnAnalyze { files: std::mem::take(&mut analysis.files), ..read };
         }
     }
@@ -89,7 +86,7 @@ impl GnBot {
     /// The bot's logs are published when it has finished, so the last step is the one that failed.
     pub(super) fn finish(&self, notes: &mut Notes) {
         let finished = self.step.as_ref().is_none_or(|step| step == "done" || step.starts_with("no new commits"));
-        if !finished || self.analysis_failed && self.step.is_none() {
+        if !finished {
             notes.signals.push(Signal::StepEnded(Verdict::Failed));
         }
     }

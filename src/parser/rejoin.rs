@@ -113,41 +113,9 @@ fn last_word(text: &str) -> &str {
 /// Whether the statement cannot end here, whatever the next line looks like.
 fn is_unfinished(text: &str, next: &Line) -> bool {
     const OPEN_ENDS: &[&str] = &[
-        "a",
-        "the",
-        "to",
-        "of",
-        "in",
-        "on",
-        "by",
-        "for",
-        "from",
-        "with",
-        "is",
-        "was",
-        "not",
-        "while",
-        "builder",
-        "object",
-        "error:",
-        "warning:",
-        "note:",
-        "fatal",
-        "FAILED:",
-        "undefined",
-        "reference",
-        "symbol:",
-        "function",
-        "such",
-        "or",
-        "and",
-        "-o",
-        "-c",
-        "&&",
-        "->",
-        "::",
-        "TEST",
-        "FAILED",
+        "a", "the", "to", "of", "in", "on", "by", "for", "from", "with", "is", "was", "not", "while", "builder",
+        "object", "error:", "warning:", "note:", "fatal", "FAILED:", "undefined", "reference", "symbol:", "function",
+        "such", "or", "and", "-o", "-c", "&&", "->", "::", "TEST", "FAILED",
     ];
     let after_location = text.ends_with(':')
         && starts_with_any(&next.text, &["error", "fatal", "warning", "note", "undefined", "in function"]);
@@ -182,11 +150,16 @@ fn continues_in_mail(text: &str, next: &Line) -> bool {
 
 fn starts_a_statement(text: &str) -> bool {
     pattern!(
-        r"^(?:\[ *\d|\[[ =]|\[--|[+$#] |-- |--$|>>>|@@@|```|</?[a-z]+>|\^|\.\.\.$|\d+ (?:errors?|warnings?) |\d+\.\s|#\d+ |\d+/\d+ |[*=_-]{4}|\*\*\* |E  ",
-        r"|(?:[A-Z]:)?[^ :(]+(?::\d+[:,]|\(\d+(?:,\d+)?\) ?:|:\(|\.o:|: [Ii]n )|[\w./+-]+(?:\[\d+\])?: (?:error|fatal|warning|note|\*\*\*|\(\d+\)|cannot |\S+:)",
-        r"|(?:g?make|ninja|FAILED|X?FAIL|X?PASS|UNSUPPORTED|UNRESOLVED|TIMEOUT|NOEXE|INFO|result|configure|[\w.]*Error|error|\S*/ld)(?:\[\w+\])?:",
-        r"|Step \d+ \(|In file included|Traceback|CMake (?:Error|Warning)|compilation terminated|checking |Exit Code|Stack dump|PLEASE",
-        r"|program finished|command (?:timed out|interrupted)|process killed|Full details|Worker|Sincerely|: && |cd /|(?:\S*/)?(?:ccache|(?:clang|g|c)\+\+|gcc|clang) -)"
+        r"^(?:\[ *\d|\[[ =]|\[--|[+$#] |-- |--$|>>>|@@@|```|</?[a-z]+>|\^|\.\.\.$|\d+ (?:errors?|warnings?) ",
+        r"|\d+\.\s|#\d+ |\d+/\d+ |[*=_-]{4}|\*\*\* |E  ",
+        r"|(?:[A-Z]:)?[^ :(]+(?::\d+[:,]|\(\d+(?:,\d+)?\) ?:|:\(|\.o:|: [Ii]n )",
+        r"|[\w./+-]+(?:\[\d+\])?: (?:error|fatal|warning|note|\*\*\*|\(\d+\)|cannot |\S+:)",
+        r"|(?:g?make|ninja|FAILED|X?FAIL|X?PASS|UNSUPPORTED|UNRESOLVED|TIMEOUT|NOEXE|INFO|result|configure",
+        r"|[\w.]*Error|error|\S*/ld)(?:\[\w+\])?:",
+        r"|Step \d+ \(|In file included|Traceback|CMake (?:Error|Warning)|compilation terminated|checking ",
+        r"|Exit Code|Stack dump|PLEASE",
+        r"|program finished|command (?:timed out|interrupted)|process killed|Full details|Worker|Sincerely",
+        r"|: && |cd /|(?:\S*/)?(?:ccache|(?:clang|g|c)\+\+|gcc|clang) -)"
     )
     .matches(text)
 }

@@ -65,12 +65,14 @@ pub fn anchor(report: &Report, finding: Option<&Finding>) -> (String, u64, Optio
 /// The evidence that says more than the headline and the symbols do.
 pub fn excerpt(finding: &Finding) -> Vec<&Evidence> {
     let message = flattened(&finding.message);
+    // Lines that end in a lone CR share a number.
+    let lines_are_numbered = finding.evidence.iter().filter(|line| line.log_line == finding.log_line).count() == 1;
     let repeats = |line: &Evidence| {
         let text = flattened(&line.text);
         let tail = text.rsplit(": ").next().unwrap_or(&text);
         let names_test = finding.tests.iter().any(|test| text.contains(&test.name)) && !text.contains("RUN:")
             || text.contains(" stdout ----");
-        line.log_line == finding.log_line
+        line.log_line == finding.log_line && lines_are_numbered
             || names_test
             || (tail.len() > 15 || text.len() > 5 && tail == text)
                 && message.contains(tail.trim_matches(['*', ' ']))
@@ -118,8 +120,8 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
             most,
         ),
     );
-    let named_above =
-        finding.targets.len() == 1 && (finding.message.ends_with(&finding.targets[0]) || !finding.tests.is_empty());
+    let named_above = finding.targets.len() == 1
+        && (finding.message.ends_with(&finding.targets[0]) || finding.targets[0] == "all" || !finding.tests.is_empty());
     add(
         if finding.targets.len() > 1 { "targets" } else { "target" },
         if named_above { String::new() } else { listed(&finding.targets, most) },
@@ -219,7 +221,17 @@ fn by_folder(files: &[String]) -> String {
     });
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    listed(&counts.iter().map(|(folder, count)| format!("{count} in {folder}/")).collect::<Vec<_>>(), 3)
+    listed(
+        &counts
+            .iter()
+            .map(
+                |(folder, count)| {
+                    if *folder == "." { format!("{count} at the top") } else { format!("{count} in {folder}/") }
+                },
+            )
+            .collect::<Vec<_>>(),
+        3,
+    )
 }
 
 /// The whole of a finding, or of a failure without one, as plain lines.

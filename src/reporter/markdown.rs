@@ -42,7 +42,8 @@ pub fn render(diagnosis: &Diagnosis, all: bool) -> String {
         .map(|warning| ("warning", clipped(warning, 200)))
         .collect();
     let footer = footer + &fact_list(&warnings);
-    if footer.is_empty() { out } else { format!("{out}\n---\n\n{footer}") }
+    // Without a blank line after `</details>`, whatever is appended to a job summary would be read as HTML.
+    if footer.is_empty() { out + "\n" } else { format!("{out}\n---\n\n{footer}\n") }
 }
 
 fn heading(report: &Report) -> String {

@@ -17,10 +17,11 @@ pub fn document(diagnosis: &Diagnosis) -> Value {
         .collect();
     let rules: Vec<Value> = labels.into_iter().map(|(id, label)| rule(id, label)).collect();
     let results: Vec<Value> = failures.iter().zip(Failure::unique_fingerprints(&failures)).map(result).collect();
+    let driver = json!({"name": "buildtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": {"name": "buildtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}, "results": results}],
+        "runs": [{"tool": {"driver": driver}, "results": results}],
     })
 }
 

@@ -207,9 +207,10 @@ impl Causes {
     }
 
     pub fn blame_since(&mut self, tick: u64, blame: &Blame) {
-        let entries = self.since(tick).iter_mut().filter(|entry| entry.standing < Standing::Doubtful);
-        if let Some(tick) = entries.map(|entry| (entry.blame(blame), entry.at.tick).1).last() {
-            self.last_blame_tick = tick;
+        let start = self.entries.partition_point(|entry| entry.at.tick < tick);
+        for entry in self.entries[start..].iter_mut().filter(|entry| entry.standing < Standing::Doubtful) {
+            entry.blame(blame);
+            self.last_blame_tick = entry.at.tick;
         }
     }
 

@@ -3,13 +3,14 @@
 use super::Position;
 use crate::extractor::clue::Weight;
 use crate::model::{Finding, Kind};
+use crate::parser::Channel;
 
 const KEPT: usize = 64;
 /// The latest leads are kept whatever their weight, since the failure may come next.
 const ALWAYS_KEPT: usize = 24;
 const NEAR: u64 = 15;
 const DOUBT: i32 = 40;
-const LEAST_SCORE: i32 = 40;
+const LEAST_SCORE: i32 = 45;
 
 struct Lead {
     finding: Finding,
@@ -56,6 +57,11 @@ impl Leads {
         }
     }
 
+    /// Where an excerpt stops is no report of failure, so a vague line gains nothing by being there.
+    pub fn drop_vague_unanchored(&mut self) {
+        self.leads.retain(|lead| lead.distance.is_some() || lead.weight >= Weight::Error);
+    }
+
     /// Everything in a failed edge's output is at the failure.
     pub fn anchor_since(&mut self, tick: u64) {
         for lead in self.leads.iter_mut().rev().take_while(|lead| lead.at.tick >= tick) {
@@ -73,6 +79,13 @@ impl Leads {
 
     pub fn doubt_since_line(&mut self, line: u64) {
         self.leads.iter_mut().filter(|lead| lead.at.line >= line).for_each(|lead| lead.is_doubted = true);
+    }
+
+    pub fn assign_channel(&mut self, channel: Channel, step: u32) {
+        self.leads
+            .iter_mut()
+            .filter(|lead| lead.at.channel == Some(channel))
+            .for_each(|lead| lead.finding.steps.push(step));
     }
 
     pub fn drop_where(&mut self, is_dropped: impl Fn(Position) -> bool) {

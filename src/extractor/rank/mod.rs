@@ -6,26 +6,27 @@
 mod causes;
 mod leads;
 mod merge;
+mod open_edge;
+mod settle;
 mod steps;
 mod tests_in_progress;
 mod verdict;
 
-use super::clue::{Clue, Weight, stated_by};
+use super::clue::{Clue, Weight};
 use super::tools::machine::fault_in;
 use crate::limits::FAILED_EDGES;
-use crate::model::{Confidence, Evidence, FailedEdge, Finding, Kind, Report, Step, Verdict};
+use crate::model::{Evidence, FailedEdge, Finding, Kind, Report, Step, Verdict};
 use crate::parser::{Channel, Line, Role, Signal};
-use crate::text::{contains_any, counted};
+use crate::text::counted;
 use causes::{Blame, Causes, Standing};
 use leads::Leads;
+use open_edge::OpenEdge;
 use std::collections::VecDeque;
 use steps::Steps;
 use tests_in_progress::{Ended, TestsInProgress};
 use verdict::Outcome;
 
 const LAST_LINES: usize = 8;
-/// How far back an excuse reaches that names no file.
-const EXCUSED_LINES: u64 = 8;
 
 /// A place in the log. `tick` counts the lines that were parsed, so it orders lines that share a number.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,14 +56,6 @@ pub struct Ledger {
     /// The latest line in the shape of a message that no rule claimed, with its tick.
     unclaimed_output: Option<(u64, Evidence)>,
     last_lines: VecDeque<Evidence>,
-}
-
-struct OpenEdge {
-    blame: Blame,
-    started: u64,
-    first_output: Option<Finding>,
-    /// Warnings can fill an excerpt before the error comes.
-    has_warnings: bool,
 }
 
 impl Ledger {
@@ -129,10 +122,7 @@ impl Ledger {
 
     fn note_output(&mut self, line: &Line, is_noise: bool) {
         if let Some(edge) = &mut self.open_edge {
-            edge.has_warnings |= contains_any(&line.text, &["warning", "note:", "In file included", ": In "]);
-            if edge.first_output.is_none() && !is_noise {
-                edge.first_output = Some(stated_by(line, Kind::CommandError, line.trimmed()).unsure());
-            }
+            edge.note_output(line, is_noise);
         }
         if self.steps.is_one_command() && !is_noise && line.text.contains(char::is_alphabetic) {
             self.last_output = self.last_lines.back().cloned();
@@ -210,183 +200,6 @@ impl Ledger {
         }
     }
 
-    pub fn signal(&mut self, signal: Signal) {
-        if matches!(signal, Signal::Gap) {
-            return self.tests.forget_unless_failed();
-        }
-        if self.tests.swallows(&signal, self.now.channel) {
-            return;
-        }
-        self.close_tests();
-        self.causes.end_link();
-        let now = self.now;
-        match signal {
-            Signal::StepStarted(start) => {
-                self.end_step(if start.previous_passed { Verdict::Passed } else { Verdict::Unknown });
-                self.outcome.went_on();
-                self.command_tick = now.tick;
-                self.steps.start(start, now);
-            }
-            Signal::StepEnded(status) => {
-                self.end_step(status);
-                if status == Verdict::Failed {
-                    self.outcome.tool_failed(now);
-                }
-            }
-            Signal::CleanupStarted => {
-                self.close_edge();
-                self.leads.anchor(now);
-                self.steps.start_cleanup();
-            }
-            Signal::JobEnded(verdict) => self.outcome.job_ended(verdict),
-            Signal::JobCompleted => self.outcome.job_completed(),
-            Signal::NotificationStarted => self.drop_since_line(0),
-            Signal::EdgeFinished => {
-                self.close_edge();
-                self.last_status_tick = now.tick;
-                self.move_on();
-            }
-            Signal::EdgeFailed { edge, reproduce } => {
-                self.close_edge();
-                self.outcome.tool_failed(now);
-                // ninja marks every edge that fails, so the errors of the others were survived.
-                self.causes.excuse_doubted_since(self.command_tick.max(self.last_failed_edge_tick));
-                self.last_failed_edge_tick = now.tick;
-                let blame = self.list_edge(edge, reproduce);
-                self.open_edge = Some(OpenEdge { blame, started: now.tick, first_output: None, has_warnings: false });
-            }
-            Signal::EdgeClosed => self.close_edge(),
-            Signal::RecipeFailed { edge, reproduce } => self.fail_recipe(edge, reproduce),
-            Signal::ChannelPassed(channel) => {
-                self.causes.drop_channel(channel);
-                self.leads.drop_where(|position| position.channel == Some(channel));
-                self.outcome.forget_failure_if(|position| position.channel == Some(channel));
-            }
-            Signal::ChannelFailed { channel, name } => {
-                let number = self.steps.add_inner(name, now);
-                self.causes.assign_channel(channel, number);
-                self.signal(Signal::Failed);
-            }
-            Signal::Failed => {
-                self.outcome.tool_failed(now);
-                self.leads.anchor(now);
-                self.causes.blame_open_unless_explained(self.steps.started_at());
-            }
-            Signal::Succeeded => {
-                self.move_on();
-                self.outcome.tool_succeeded(now);
-            }
-            Signal::CommandStarted => {
-                self.command_tick = now.tick;
-                self.last_output = None;
-                self.move_on();
-            }
-            Signal::MovedOn | Signal::Gap => self.move_on(),
-            Signal::Excused { output } => {
-                let since_line = now.line.saturating_sub(EXCUSED_LINES);
-                self.causes.excuse(since_line, output.as_deref());
-                self.leads.drop_where(|position| position.line >= since_line);
-            }
-            Signal::Retried { lines } => {
-                let since_line = now.line.saturating_sub(lines).max(self.steps.first_line());
-                self.causes.doubt_since_line(since_line);
-                self.leads.doubt_since_line(since_line);
-                self.outcome.forget_failure_if(|position| position.line >= since_line);
-            }
-            Signal::Survived { since_line } => self.drop_since_line(since_line),
-        }
-    }
-
-    fn move_on(&mut self) {
-        self.causes.doubt_open();
-        self.leads.doubt_unanchored();
-        self.outcome.went_on();
-    }
-
-    fn drop_since_line(&mut self, line: u64) {
-        self.open_edge.take_if(|_| self.edges.last().is_some_and(|edge| edge.log_line >= line));
-        self.edges.truncate(self.edges.partition_point(|edge| edge.log_line < line));
-        self.causes.drop_since_line(line);
-        self.leads.drop_where(|position| position.line >= line);
-        self.outcome.forget_failure_if(|position| position.line >= line);
-    }
-
-    fn list_edge(&mut self, edge: FailedEdge, reproduce: Option<String>) -> Blame {
-        let blame = Blame { output: edge.outputs.first().cloned(), target: edge.target.clone(), reproduce };
-        if self.edges.len() == FAILED_EDGES {
-            self.edges_left_out += 1;
-        } else if !self.edges.iter().any(|known| known.outputs == edge.outputs) {
-            self.edges.push(edge);
-        }
-        blame
-    }
-
-    fn close_edge(&mut self) {
-        let Some(edge) = self.open_edge.take() else { return };
-        // An edge in the console pool prints its output before its FAILED line.
-        let since =
-            if edge.first_output.is_some() { edge.started } else { self.last_status_tick.max(self.command_tick) };
-        self.causes.blame_since(since, &edge.blame);
-        self.leads.anchor_since(since);
-        if !self.explain_by_lead(since, Some(&edge.blame))
-            && let Some(output) = edge.first_output.filter(|_| !edge.has_warnings)
-        {
-            self.add_blamed(output, true, Some(&edge.blame));
-        }
-        self.last_status_tick = self.now.tick;
-    }
-
-    fn fail_recipe(&mut self, edge: FailedEdge, reproduce: Option<String>) {
-        self.outcome.tool_failed(self.now);
-        // `tool: text` or `file:line: text` right above make's line is telling whatever its words.
-        if let Some(line) =
-            self.unclaimed_output.take().filter(|(tick, _)| tick + 1 == self.now.tick).map(|(_, line)| line)
-        {
-            self.leads.add(guess(line), Weight::Mention, self.now);
-        }
-        self.leads.anchor(self.now);
-        let blame = self.list_edge(edge, reproduce);
-        self.causes.blame_recipe(self.command_tick, self.now, &blame, self.leads.has_one_near(self.now));
-        self.explain_by_lead(self.steps.started_at(), Some(&blame));
-    }
-
-    /// Promotes the best lead if no cause is blamed since that tick. Returns whether the failure is now explained.
-    fn explain_by_lead(&mut self, since: u64, blame: Option<&Blame>) -> bool {
-        let explained_at = self.causes.first_blamed_line(since);
-        let Some(lead) = self.leads.take_best(since, explained_at) else { return explained_at.is_some() };
-        let is_guess = explained_at.is_none() && (lead.confidence == Confidence::Low || !lead.kind.is_exhaustion());
-        self.add_blamed(lead, is_guess, blame);
-        true
-    }
-
-    fn end_step(&mut self, status: Verdict) {
-        self.close_edge();
-        let since = self.steps.started_at();
-        match self.steps.end(status, self.now) {
-            Verdict::Failed => self.explain_step(since),
-            Verdict::Passed => {
-                let since = since.max(self.steps.after_last_failure());
-                self.causes.pass_step(since);
-                self.leads.drop_where(|position| position.tick >= since);
-                self.outcome.forget_failure_if(|position| position.tick >= since);
-                self.last_output = None;
-            }
-            Verdict::Unknown => self.move_on(),
-        }
-    }
-
-    fn explain_step(&mut self, since: u64) {
-        self.leads.anchor(self.now);
-        self.causes.blame_open_unless_explained(since);
-        let last_output = self.last_output.take().filter(|line| !line.text.contains(".log"));
-        if !self.explain_by_lead(since, None)
-            && !self.causes.has_any_since(since)
-            && let Some(line) = last_output
-        {
-            self.add_blamed(guess(line), true, None);
-        }
-    }
-
     pub fn finish(mut self, mut report: Report) -> Report {
         self.steps.adopt(&mut report.steps);
         self.close_tests();
@@ -395,7 +208,8 @@ impl Ledger {
         report.verdict = self.outcome.verdict(self.steps.any_failed(), ends_in_error, self.now);
         if report.verdict == Verdict::Failed {
             if self.steps.is_unsettled() {
-                self.end_step(Verdict::Failed);
+                let is_excerpt = self.steps.current_is_known_to_fail();
+                self.end_step(if is_excerpt { Verdict::Unknown } else { Verdict::Failed });
             }
             if !self.causes.has_undoubted() {
                 self.explain_step(0);
@@ -413,16 +227,6 @@ impl Ledger {
         report.steps = self.steps.finish(report.verdict, &mut report.warnings);
         report
     }
-}
-
-fn guess(line: Evidence) -> Finding {
-    Finding {
-        message: line.text.trim().to_owned(),
-        log_line: line.log_line,
-        evidence: vec![line],
-        ..Finding::default()
-    }
-    .unsure()
 }
 
 /// A script or a configure step that relays a fault of the machine is that fault.

@@ -124,7 +124,7 @@ impl Steps {
         self.any_failed && (self.has_ended || !self.current_is_known_to_fail())
     }
 
-    fn current_is_known_to_fail(&self) -> bool {
+    pub fn current_is_known_to_fail(&self) -> bool {
         self.current.and_then(|index| self.steps.get(index)).is_some_and(|step| step.status == Verdict::Failed)
     }
 

@@ -38,15 +38,8 @@ fn read_make(at: Cursor) -> Option<Clue> {
         let is_syntax = starts_with_any(
             message,
             &[
-                "missing ",
-                "recipe commences",
-                "commands commence",
-                "unterminated",
-                "multiple target",
-                "target ",
-                "Recursive",
-                "extraneous",
-                "mixed ",
+                "missing ", "recipe commences", "commands commence", "unterminated", "multiple target", "target ",
+                "Recursive", "extraneous", "mixed ",
             ],
         );
         return Some(Clue::Fatal(
@@ -60,15 +53,8 @@ fn read_make(at: Cursor) -> Option<Clue> {
     let is_graph = contains_any(
         message,
         &[
-            "No rule to make",
-            "No targets",
-            "No such file",
-            "know how to make",
-            "Keine Regel",
-            "没有规则",
-            "Aucune règle",
-            "No hay ninguna regla",
-            "Нет правила",
+            "No rule to make", "No targets", "No such file", "know how to make", "Keine Regel", "没有规则",
+            "Aucune règle", "No hay ninguna regla", "Нет правила",
         ],
     );
     is_graph.then(|| Clue::Fatal(found(at, Kind::BuildGraphError, message.trim_end_matches("Stop."))))
@@ -84,11 +70,7 @@ fn read_bazel(at: Cursor) -> Option<Clue> {
     let is_graph = contains_any(
         message,
         &[
-            "no such target",
-            "no such package",
-            "missing input file",
-            "cycle in dependency",
-            "not visible from",
+            "no such target", "no such package", "missing input file", "cycle in dependency", "not visible from",
             "undeclared inclusion",
         ],
     );
@@ -140,7 +122,8 @@ mod tests {
             CompileError,
             2,
         );
-        let siso = "FAILED: 1f-2e \"./obj/a.o\" CXX obj/a.o\nerr: exit=1\nclang++ -c a.cc\nbuild step: cxx \"./obj/a.o\"\nstderr:\na.cc:2:1: error: no type 'n'";
+        let siso = "FAILED: 1f-2e \"./obj/a.o\" CXX obj/a.o\nerr: exit=1\nclang++ -c a.cc\n\
+            build step: cxx \"./obj/a.o\"\nstderr:\na.cc:2:1: error: no type 'n'";
         assert_eq!(cause(siso, CompileError, 6).outputs, ["obj/a.o"]);
         let soong = "[ 45% 12/34] //a:a clang++ a.cc\nFAILED: out/a.o\na.cc:2:1: error: no type 'n'";
         assert_eq!(cause(soong, CompileError, 3).outputs, ["out/a.o"]);
@@ -158,7 +141,8 @@ mod tests {
     #[test]
     fn a_silent_failure_is_not_blamed_on_a_survived_error() {
         for log in [
-            "[1/3] GEN probe\nprobe.c:1:1: error: meant\n[2/3] GEN a.inc\nFAILED: a.inc\nsh gen.sh\nninja: build stopped: subcommand failed.",
+            "[1/3] GEN probe\nprobe.c:1:1: error: meant\n[2/3] GEN a.inc\nFAILED: a.inc\nsh gen.sh\n\
+                ninja: build stopped: subcommand failed.",
             "probe.c:1:1: error: meant\nprobe.c failed as expected\nmake: *** [Makefile:5: a.inc] Error 3",
         ] {
             assert!(scan(log).findings.is_empty(), "{log}");
@@ -169,7 +153,8 @@ mod tests {
     fn what_make_shrugs_off() {
         harmless("make: *** No rule to make target 'distclean'.  Stop.");
         harmless(
-            "a.c:1:1: error: optional part\nmake: [Makefile:3: extra] Error 1 (ignored)\nninja: warning: phony target 'a' names itself",
+            "a.c:1:1: error: optional part\nmake: [Makefile:3: extra] Error 1 (ignored)\n\
+                ninja: warning: phony target 'a' names itself",
         );
     }
 }

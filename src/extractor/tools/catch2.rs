@@ -1,4 +1,5 @@
-//! Catch2, and the frameworks that also report each failed check on a line with its position: doctest, Boost.Test, XCTest and Qt Test.
+//! Catch2, and the frameworks that also report each failed check on a line with its position:
+//! doctest, Boost.Test, XCTest and Qt Test.
 
 use crate::extractor::clue::{Clue, Rule, TestEvent, failed_test};
 use crate::parser::{Cursor, Line};
@@ -61,7 +62,8 @@ mod tests {
 
     #[test]
     fn catch2_names_the_case_above_the_check() {
-        let log = "----------\nCart adds\n  when empty\n----------\nt.cpp:3\n..........\n\nt.cpp:5: FAILED:\n  REQUIRE( n == 1 )\nwith expansion:\n  2 == 1";
+        let log = "----------\nCart adds\n  when empty\n----------\nt.cpp:3\n..........\n\n\
+            t.cpp:5: FAILED:\n  REQUIRE( n == 1 )\nwith expansion:\n  2 == 1";
         let finding = cause(log, TestFailure, 8);
         assert_eq!((finding.message.as_str(), place(&finding).as_str()), ("Cart adds: REQUIRE( n == 1 )", "t.cpp:5"));
     }

@@ -1,7 +1,9 @@
 //! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
 
+use super::compiler_context::with_context;
+use super::msbuild::{project_of, without_project};
 use crate::extractor::clue::{Clue, Rule, found, stated_by};
-use crate::extractor::place::{is_system_file, path_at_end, place_at_end};
+use crate::extractor::place::{path_at_end, place_at_end};
 use crate::model::{Finding, Kind, Location};
 use crate::parser::{Cursor, Line};
 use crate::pattern::pattern;
@@ -12,18 +14,7 @@ pub const WARNING_RULES: &[Rule] = &[Rule { literals: &["warning", "note:", "rem
 
 pub const RULES: &[Rule] = &[Rule {
     literals: &[
-        "error",
-        "sorry,",
-        "fatal ",
-        "fehler",
-        "erreur",
-        "erro:",
-        "шибка",
-        "错误",
-        "錯誤",
-        "エラー",
-        "błąd",
-        "오류",
+        "error", "sorry,", "fatal ", "fehler", "erreur", "erro:", "шибка", "错误", "錯誤", "エラー", "błąd", "오류",
     ],
     read: read_error,
 }];
@@ -63,9 +54,10 @@ fn split_diagnostic(text: &str) -> Option<Diagnostic<'_>> {
     }
     let severity = pattern!(
         r"(?:^|: ?|： ?|ptxas |nvcc |nvlink )(?:Command line )?",
-        r"(?:(?:[Ff]atal |catastrophic |schwerwiegender )?(?:[Ee]rror|Fehler)(?: fatal)?|sorry, unimplemented|fatal |erreur(?: fatale| irrécupérable)?",
+        r"(?:(?:[Ff]atal |catastrophic |schwerwiegender )?(?:[Ee]rror|Fehler)(?: fatal)?|sorry, unimplemented",
+        r"|fatal |erreur(?: fatale| irrécupérable)?",
         r"|errore?|erro|(?:фатальная |критическая )?ошибка|(?:致命|严重)?(?:错误|錯誤)|(?:致命的)?エラー|błąd|오류)",
-        r"(?: [A-Z]{1,4}\d{3,5}| #\d+(?:-D)?|\[\w+\])?(?: |\xC2\xA0)*(?::|：)"
+        r"(?: [A-Z]{1,4}\d{3,5}| #\d+(?:-D)?|\[\w+\])? *(?::|：)"
     )
     .range(text)?;
     let words = text[severity.clone()].trim_end_matches([':', '：', ' ']);
@@ -89,8 +81,14 @@ fn read_error(at: Cursor) -> Option<Clue> {
     ) {
         return Some(Clue::Noise);
     }
-    let location = place_at_end(diagnostic.origin).or_else(|| place_above(at, &diagnostic));
+    let location = place_at_end(diagnostic.origin)
+        .or_else(|| place_above(at, &diagnostic))
+        .or_else(|| mlir_place(diagnostic.message));
+    // clang gives no position for a fault in its options or its precompiled header, but it counts the error.
+    let is_counted =
+        || at.after().take(3).any(|line| contains_any(&line.text, &["error generated.", "errors generated."]));
     let is_compiler = location.is_some()
+        || diagnostic.origin.is_empty() && is_counted()
         || names_a_compiler(diagnostic.origin)
         || !diagnostic.code.is_empty() && !diagnostic.origin.is_empty();
     let project =
@@ -134,8 +132,16 @@ fn kind_of(diagnostic: &Diagnostic, message: &str, lacks_header: bool, location:
 
 fn names_a_compiler(origin: &str) -> bool {
     let program = file_name(path_at_end(origin));
-    pattern!(r"^(?:<.*>|(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|cc1\w*|clang(?:\+\+|-cl)?|gfortran|f951|flang(?:-new)?|ic[px]+c?|icc|nvcc|ptxas|swiftc|lto1|nasm|as|tblgen)(?:-[\d.]+)?(?:\.exe)?)$")
-        .matches(program)
+    pattern!(
+        r"^(?:<.*>|(?:.*-)?(?:gcc|g\+\+|cc|c\+\+|cc1\w*|clang(?:\+\+|-cl)?|gfortran|f951|flang(?:-new)?",
+        r"|ic[px]+c?|icc|nvcc|ptxas|swiftc|lto1|nasm|as|tblgen)(?:-[\d.]+)?(?:\.exe)?)$"
+    )
+    .matches(program)
+}
+
+/// flang and other users of MLIR write `error: loc("file":line:column): …`.
+fn mlir_place(message: &str) -> Option<Location> {
+    place_at_end(&message.strip_prefix("loc(\"")?.split_once(')')?.0.replace('"', ""))
 }
 
 /// gfortran puts the position some lines above its message, and a narrow window can push it up by one.
@@ -170,19 +176,6 @@ fn wrapped_message<'a>(at: Cursor<'a>, start: &str) -> Vec<&'a Line> {
     rest
 }
 
-/// MSBuild ends each message with its project file.
-fn split_project(message: &str) -> Option<(&str, &str)> {
-    message.strip_suffix("proj]").and_then(|rest| rest.rsplit_once(" ["))
-}
-
-pub fn without_project(message: &str) -> &str {
-    split_project(message).map_or(message, |(text, _)| text)
-}
-
-pub fn project_of(message: &str) -> Option<String> {
-    non_empty(file_name(split_project(message)?.1).rsplit_once('.')?.0)
-}
-
 fn missing_header(message: &str, code: &str) -> Option<String> {
     if code == "C1083" {
         // The text may be translated, but it always quotes the file.
@@ -194,25 +187,16 @@ fn missing_header(message: &str, code: &str) -> Option<String> {
     if !contains_any(
         &message.to_lowercase(),
         &[
-            "not found",
-            "no such",
-            "cannot open",
-            "can't open",
-            "could not find",
-            "can't find",
-            "nicht gefunden",
-            "aucun fichier",
-            "没有那个",
-            "no existe",
-            "нет такого",
-            "ありません",
+            "not found", "no such", "cannot open", "can't open", "could not find", "can't find", "nicht gefunden",
+            "aucun fichier", "没有那个", "no existe", "нет такого", "ありません",
         ],
     ) {
         return None;
     }
     let groups: [&str; 4] = pattern!(
         r#"^'([^']+)' file not found|^([^ :]+) ?(?::|：) ?(?:No such|Datei|Aucun|没有|No existe|Нет|そのような)"#,
-        r#"|^(?:[Cc]an(?:no|')t (?:open|find)|[Cc]ould not find|no such) (?:source |include |module )*(?:file|module) (?:'|"|‘|`)(.+?)(?:'|"|’)|^module '(.+?)' not found"#
+        r"|^(?:[Cc]an(?:no|')t (?:open|find)|[Cc]ould not find|no such) (?:source |include |module )*(?:file",
+        r#"|module) (?:'|"|‘|`)(.+?)(?:'|"|’)|^module '(.+?)' not found"#
     )
     .groups(message)?;
     groups.into_iter().find_map(non_empty)
@@ -229,64 +213,6 @@ fn read_promoted_warning(at: Cursor) -> Option<Clue> {
     Some(Clue::Cause(Finding { location: place_at_end(origin), ..finding.quoting([at.line()]) }))
 }
 
-fn has_gutter(line: &Line) -> bool {
-    line.trimmed().trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
-}
-
-/// Adds the include chain, the quoted source, and the place that instantiated a template or used a macro.
-fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> Finding {
-    let is_include = |text: &str| {
-        starts_with_any(
-            text,
-            &["In file included from ", "from ", "Included from ", "Mit Datei", "Dans le fichier inclus"],
-        )
-    };
-    let is_context = |line: &&Line| {
-        is_include(line.trimmed())
-            || has_gutter(line)
-            || contains_any(&line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
-    };
-    let above: Vec<&Line> = at.before().take_while(is_context).collect();
-    let includes = above.iter().map(|line| line.trimmed()).filter(|text| is_include(text));
-    finding.include_chain = includes.clone().filter_map(place_at_end).collect();
-    // gcc lists the innermost first, which is the right order when read upwards.
-    if !includes.clone().any(|text| text.starts_with("from ")) {
-        finding.include_chain.reverse();
-    }
-
-    let below = at.after().skip(wrapped_lines);
-    let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
-    let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(line)).count() };
-    let is_over = |line: &&Line| {
-        contains_any(&line.text, &["error", ": warning", "generated."])
-            && !line.text.contains(": note: ")
-            && !has_gutter(line)
-            || line.text.starts_with('[')
-    };
-    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text.contains(": note: "));
-    let is_use = |line: &&Line| {
-        contains_any(
-            &line.text,
-            &["required from", "requested here", "required here", "in expansion of macro", "see reference to"],
-        )
-    };
-    let uses =
-        notes.clone().filter(is_use).collect::<Vec<_>>().into_iter().rev().chain(above.iter().copied().filter(is_use));
-    let mut places = uses.filter_map(|line| place_at_end(line.trimmed().split(": ").next()?));
-    finding.origin =
-        places.find(|place| !is_system_file(&place.file)).filter(|place| Some(place) != finding.location.as_ref());
-
-    let source_above = above
-        .iter()
-        .copied()
-        .take_while(|line| has_gutter(line))
-        .take(2)
-        .filter(|_| finding.message.contains("(1)"))
-        .collect::<Vec<_>>();
-    let earlier = notes.take(1).filter(|line| contains_any(&line.text, &["previous", "did you mean", "declared here"]));
-    finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
-}
-
 #[cfg(test)]
 mod tests {
     use crate::extractor::testing::*;
@@ -294,7 +220,8 @@ mod tests {
 
     #[test]
     fn include_chains_run_from_the_source_file() {
-        let gcc = "In file included from b.h:2,\n                 from a.c:1:\nc.h:3:10: fatal error: d.h: No such file or directory";
+        let gcc = "In file included from b.h:2,\n                 from a.c:1:\n\
+            c.h:3:10: fatal error: d.h: No such file or directory";
         let clang =
             "In file included from a.c:1:\nIn file included from b.h:2:\nc.h:3:10: fatal error: 'd.h' file not found";
         for log in [gcc, clang] {
@@ -306,9 +233,11 @@ mod tests {
 
     #[test]
     fn a_template_error_names_the_place_in_the_project() {
-        let gcc = "/usr/include/c++/12/bits/a.h: In instantiation of 'void f()':\nsrc/m.cpp:9:4:   required from here\n/usr/include/c++/12/bits/a.h:5:1: error: no match";
+        let gcc = "/usr/include/c++/12/bits/a.h: In instantiation of 'void f()':\n\
+            src/m.cpp:9:4:   required from here\n/usr/include/c++/12/bits/a.h:5:1: error: no match";
         assert_eq!(cause(gcc, CompileError, 3).origin.unwrap().to_string(), "src/m.cpp:9:4");
-        let clang = "t.h:5:1: error: no match\nt.h:7:1: note: in instantiation of 'g' requested here\nm.cpp:9:4: note: in instantiation of 'h' requested here";
+        let clang = "t.h:5:1: error: no match\nt.h:7:1: note: in instantiation of 'g' requested here\n\
+            m.cpp:9:4: note: in instantiation of 'h' requested here";
         assert_eq!(cause(clang, CompileError, 1).origin.unwrap().to_string(), "m.cpp:9:4");
     }
 
@@ -317,7 +246,8 @@ mod tests {
         let german = r#"2>C:\w\a.cpp(4,10): fatal error C1083: Datei (Include) kann nicht geöffnet werden: "zlib.h": No such file or directory [C:\w\shop.vcxproj]"#;
         let finding = cause(german, MissingHeader, 1);
         assert_eq!((finding.header.unwrap(), finding.targets), ("zlib.h".into(), vec!["shop".into()]));
-        let promoted = "a.cpp(3): error C2220: the following warning is treated as an error\na.cpp(3): warning C4101: 'n': unreferenced local variable";
+        let promoted = "a.cpp(3): error C2220: the following warning is treated as an error\n\
+            a.cpp(3): warning C4101: 'n': unreferenced local variable";
         assert!(cause(promoted, CompileError, 2).message.starts_with("C4101"));
         cause("cl : Command line error D8021 : invalid numeric argument '/Wextra'", CompileError, 1);
     }
@@ -330,6 +260,13 @@ mod tests {
             "error: Semantic errors in a.f90\n./a.f90:3:7: error: No explicit type declared for 'n'",
             CompileError,
             2,
+        );
+        cause("<inline asm>:1:2: error: invalid instruction", CompileError, 1);
+        cause("error: loc(\"a.f90\":3:1): not yet implemented", CompileError, 1);
+        cause(
+            "fatal error: file 'a.h' has been modified since the precompiled header was built\n1 error generated.",
+            CompileError,
+            1,
         );
         cause("App.swift:2:8: error: no such module 'Ledger'", MissingHeader, 1);
         cause("a.c:2:8: Fehler: »n« nicht deklariert", CompileError, 1);

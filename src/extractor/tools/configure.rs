@@ -21,19 +21,8 @@ fn read_cmake(at: Cursor) -> Option<Clue> {
         starts_with_any(
             line.trimmed(),
             &[
-                "-- ",
-                "CMake Error",
-                "CMake Warning",
-                "CMake Generate",
-                "Call Stack",
-                "make[",
-                "make:",
-                "gmake",
-                "ninja:",
-                "[",
-                "See also",
-                "At line:",
-                "program finished",
+                "-- ", "CMake Error", "CMake Warning", "CMake Generate", "Call Stack", "make[", "make:", "gmake",
+                "ninja:", "[", "See also", "At line:", "program finished",
             ],
         )
     };
@@ -78,12 +67,7 @@ fn read_meson_or_gn(at: Cursor) -> Option<Clue> {
     if !contains_any(
         text,
         &[
-            "meson",
-            "ERROR at ",
-            "ERROR Unresolved",
-            "ERROR Dependency cycle",
-            "ERROR Can't ",
-            "ERROR Need exactly",
+            "meson", "ERROR at ", "ERROR Unresolved", "ERROR Dependency cycle", "ERROR Can't ", "ERROR Need exactly",
             "ERROR Duplicate",
         ],
     ) {
@@ -128,7 +112,8 @@ mod tests {
 
     #[test]
     fn cmake_gives_its_message_and_the_caller_in_the_project() {
-        let log = "CMake Error at /usr/share/cmake/Modules/F.cmake:230 (message):\n  Could NOT find ZLIB (missing:\n  ZLIB_LIBRARY)\nCall Stack (most recent call first):\n  CMakeLists.txt:4 (find_package)";
+        let log = "CMake Error at /usr/share/cmake/Modules/F.cmake:230 (message):\n  Could NOT find ZLIB \
+            (missing:\n  ZLIB_LIBRARY)\nCall Stack (most recent call first):\n  CMakeLists.txt:4 (find_package)";
         let finding = cause(log, ConfigureError, 1);
         assert_eq!(finding.message, "Could NOT find ZLIB (missing: ZLIB_LIBRARY)");
         assert_eq!(finding.origin.unwrap().to_string(), "CMakeLists.txt:4");

@@ -16,22 +16,14 @@ pub const RULES: &[Rule] = &[
     },
     Rule {
         literals: &[
-            "due to signal",
-            "unable to execute command",
-            "frontend command failed",
-            "terminated with signal",
+            "due to signal", "unable to execute command", "frontend command failed", "terminated with signal",
             "signal terminated",
         ],
         read: read_driver,
     },
     Rule {
         literals: &[
-            "Segmentation fault",
-            "Aborted",
-            "Abort trap",
-            "Illegal instruction",
-            "Bus error",
-            "terminate called",
+            "Segmentation fault", "Aborted", "Abort trap", "Illegal instruction", "Bus error", "terminate called",
         ],
         read: read_signal,
     },
@@ -92,18 +84,8 @@ fn dump_entries<'a>(at: Cursor<'a>) -> impl Iterator<Item = (&'a Line, &'a str)>
 
 fn first_own_frame<'a>(at: Cursor<'a>) -> Option<(&'a Line, &'a str)> {
     const HANDLERS: &[&str] = &[
-        "llvm::sys::",
-        "Signal",
-        "CrashRecovery",
-        "__",
-        "abort",
-        "raise",
-        "pthread_kill",
-        "gsignal",
-        "_sigtramp",
-        "llvm::report_",
-        "llvm::llvm_unreachable",
-        "(",
+        "llvm::sys::", "Signal", "CrashRecovery", "__", "abort", "raise", "pthread_kill", "gsignal", "_sigtramp",
+        "llvm::report_", "llvm::llvm_unreachable", "(",
     ];
     let frames = at.after().take(40).filter_map(|line| Some((line, pattern!(r"^#\d+ 0x\w+ ").after(line.trimmed())?)));
     let (line, frame) =
@@ -168,7 +150,9 @@ mod tests {
     use crate::extractor::testing::*;
     use crate::model::Kind::*;
 
-    const DUMP: &str = "PLEASE submit a bug report to x\nStack dump:\n0.\tProgram arguments: clang a.c\n1.\tRunning pass 'licm' on function 'f'\n #0 0x01 llvm::sys::PrintStackTrace() (/c+0x1)\n #1 0x02 llvm::hoist(int) (/c+0x2)\nclang: error: clang frontend command failed with exit code 134";
+    const DUMP: &str = "PLEASE submit a bug report to x\nStack dump:\n0.\tProgram arguments: clang a.c\n\
+        1.\tRunning pass 'licm' on function 'f'\n #0 0x01 llvm::sys::PrintStackTrace() (/c+0x1)\n #1 0x02 \
+        llvm::hoist(int) (/c+0x2)\nclang: error: clang frontend command failed with exit code 134";
 
     #[test]
     fn the_assertion_leads_with_its_pass_and_frame() {

@@ -11,16 +11,8 @@ pub const RULES: &[Rule] = &[
     Rule { literals: &["Start ", "% tests passed"], read: read_boundary },
     Rule {
         literals: &[
-            "(Failed)",
-            "(Timeout)",
-            "(SEGFAULT)",
-            "(Not Run)",
-            "aborted)",
-            "(Exit code",
-            "(ILLEGAL)",
-            "(SIG",
-            "(NUMERICAL)",
-            "(OTHER_FAULT)",
+            "(Failed)", "(Timeout)", "(SEGFAULT)", "(Not Run)", "aborted)", "(Exit code", "(ILLEGAL)", "(SIG",
+            "(NUMERICAL)", "(OTHER_FAULT)",
         ],
         read: read_summary_entry,
     },
@@ -64,7 +56,8 @@ fn read_summary_entry(at: Cursor) -> Option<Clue> {
 
 fn read_other_driver(at: Cursor) -> Option<Clue> {
     let meson_or_bazel = pattern!(
-        r"^(?:\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s|(FAIL|TIMEOUT): (//\S+) .*\((?:see |Summary)|(//\S+) +(FAILED|TIMEOUT) in )"
+        r"^(?:\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s|(FAIL|TIMEOUT): (//\S+) .*\((?:see |Summary)",
+        r"|(//\S+) +(FAILED|TIMEOUT) in )"
     );
     if let Some([meson, meson_status, status, label, summary, summary_status]) = meson_or_bazel.groups(at.text()) {
         let timed_out = [meson_status, status, summary_status].contains(&"TIMEOUT");
@@ -97,7 +90,9 @@ mod tests {
 
     #[test]
     fn output_on_failure_belongs_to_the_test() {
-        let log = "1/2 Test #1: cart ....***Failed    0.01 sec\ncart: /w/t.c:9: main: Assertion `n' failed.\n    Start 2: till\n2/2 Test #2: till ....   Passed    0.01 sec\n\t  1 - cart (Failed)";
+        let log = "1/2 Test #1: cart ....***Failed    0.01 sec\n\
+            cart: /w/t.c:9: main: Assertion `n' failed.\n    Start 2: till\n\
+            2/2 Test #2: till ....   Passed    0.01 sec\n\t  1 - cart (Failed)";
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 1);
         assert_eq!(
@@ -108,7 +103,8 @@ mod tests {
 
     #[test]
     fn verbose_output_is_told_apart_by_its_prefix() {
-        let log = "1: Test command: a\n2: Test command: b\n1: a.c:1:1: error: provoked\n2: error: no till\n1/2 Test #1: a ....   Passed    0.01 sec\n2/2 Test #2: b ....***Failed    0.01 sec";
+        let log = "1: Test command: a\n2: Test command: b\n1: a.c:1:1: error: provoked\n2: error: no till\n\
+            1/2 Test #1: a ....   Passed    0.01 sec\n2/2 Test #2: b ....***Failed    0.01 sec";
         assert_eq!(scan(log).findings.len(), 1);
         assert_eq!(cause(log, TestFailure, 6).message, "b: error: no till");
     }
@@ -125,7 +121,8 @@ mod tests {
     #[test]
     fn a_retry_that_passes_is_harmless() {
         harmless(
-            "1/1 Test #1: cart ....***Failed    0.01 sec\n    Start 1: cart\n    Test #1: cart ....   Passed    0.01 sec",
+            "1/1 Test #1: cart ....***Failed    0.01 sec\n    Start 1: cart\n    Test #1: cart ....   Passed    \
+                0.01 sec",
         );
     }
 

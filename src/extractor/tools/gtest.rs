@@ -43,7 +43,11 @@ pub fn filtered_run(program: &str, case: &str) -> Option<String> {
 }
 
 fn read_assertion(at: Cursor) -> Option<Clue> {
-    let [file, line, inline] = pattern!(r"^(?:unknown file|(.+?)[:(](\d+)\)?): (?:Failure$|FAILURE$|error: ((?:Expected equality|Expected: |Value of: ).*))").groups(at.text())?;
+    let [file, line, inline] = pattern!(
+        r"^(?:unknown file|(.+?)[:(](\d+)\)?): (?:Failure$|FAILURE$",
+        r"|error: ((?:Expected equality|Expected: |Value of: ).*))"
+    )
+    .groups(at.text())?;
     let is_over = |line: &&Line| {
         line.follows_blank
             || starts_with_any(line.trimmed(), &["[ ", "[--", "[==", "****", "program finished"])
@@ -62,7 +66,9 @@ mod tests {
 
     #[test]
     fn a_failed_case_is_one_finding() {
-        let log = "[ RUN      ] Cart.Adds/0\nt.cc:9: Failure\nValue of: ok\n[  FAILED  ] Cart.Adds/0, where GetParam() = 1 (0 ms)\n[  FAILED  ] 1 test, listed below:\n[  FAILED  ] Cart.Adds/0, where GetParam() = 1";
+        let log = "[ RUN      ] Cart.Adds/0\nt.cc:9: Failure\nValue of: ok\n\
+            [  FAILED  ] Cart.Adds/0, where GetParam() = 1 (0 ms)\n[  FAILED  ] 1 test, listed below:\n\
+            [  FAILED  ] Cart.Adds/0, where GetParam() = 1";
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 2);
         assert_eq!((finding.message.as_str(), place(&finding).as_str()), ("Cart.Adds/0: Value of: ok", "t.cc:9"));
@@ -79,7 +85,8 @@ mod tests {
     #[test]
     fn what_a_passing_case_prints_is_harmless() {
         harmless(
-            "[ RUN      ] Cart.FAILED_state\na.c:1:1: error: provoked\n[       OK ] Cart.FAILED_state (0 ms)\n[  PASSED  ] 1 test.",
+            "[ RUN      ] Cart.FAILED_state\na.c:1:1: error: provoked\n[       OK ] Cart.FAILED_state (0 ms)\n\
+                [  PASSED  ] 1 test.",
         );
     }
 }

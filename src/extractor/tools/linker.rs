@@ -1,6 +1,6 @@
 //! Linker errors that are not about one symbol: missing libraries, relocations, scripts and options.
 
-use super::compiler::{project_of, without_project};
+use super::msbuild::{project_of, without_project};
 use crate::extractor::clue::{Clue, Rule, Weight, found};
 use crate::model::Kind;
 use crate::parser::Cursor;
@@ -32,14 +32,8 @@ fn read_unix(at: Cursor) -> Option<Clue> {
     let is_aside = contains_any(
         message,
         &[
-            "arning",
-            "WARNING",
-            "NOTE:",
-            "skipping incompatible",
-            "previous definition",
-            "vtable symbol may",
-            "0711-345",
-            "first defined here",
+            "arning", "WARNING", "NOTE:", "skipping incompatible", "previous definition", "vtable symbol may",
+            "0711-345", "first defined here",
         ],
     );
     let is_summary =
@@ -54,7 +48,8 @@ fn read_unix(at: Cursor) -> Option<Clue> {
         .trim_start_matches("error")
         .trim_start_matches([':', ' ']);
     let lacks_library = pattern!(
-        r"^(?:cannot find|can't open|unable to find library|(?:library|framework|file) .*not found|cannot open [^o]|could not open|0706-006|file cannot be open)",
+        r"^(?:cannot find|can't open|unable to find library|(?:library|framework|file) .*not found",
+        r"|cannot open [^o]|could not open|0706-006|file cannot be open)",
         r"|No such file or directory$|nicht gefunden|找不到|ne peut trouver"
     )
     .matches(message);
@@ -69,7 +64,9 @@ fn read_unix(at: Cursor) -> Option<Clue> {
     }
     // GNU ld marks none of its errors as such, and also prints remarks.
     let sounds_fatal = pattern!(
-        r"(?i)relocation|cannot|can ?not|can't|unrecogni|unknown|overflow|will not fit|overlaps|error|incompatible|not found|invalid|undefined|mismatch|but (?:linking|attempting)|isn't defined|bad |unsupported|wrong format|multiple|failed|referenced by DSO"
+        r"(?i)relocation|cannot|can ?not|can't|unrecogni|unknown|overflow|will not fit|overlaps|error",
+        r"|incompatible|not found|invalid|undefined|mismatch|but (?:linking|attempting)|isn't defined|bad ",
+        r"|unsupported|wrong format|multiple|failed|referenced by DSO"
     );
     (is_error || sounds_fatal.matches(message)).then_some(Clue::Cause(finding))
 }
@@ -137,7 +134,8 @@ mod tests {
     #[test]
     fn remarks_are_not_errors() {
         harmless(
-            "/usr/bin/ld: skipping incompatible /lib/libz.so when searching for -lz\nld: warning: search path '/x' not found",
+            "/usr/bin/ld: skipping incompatible /lib/libz.so when searching for -lz\n\
+                ld: warning: search path '/x' not found",
         );
         harmless("build: cannot be cached, linking with ld: gold");
     }

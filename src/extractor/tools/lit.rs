@@ -19,14 +19,8 @@ pub const RULES: &[Rule] = &[
     },
     Rule {
         literals: &[
-            "# error: ",
-            "error: command ",
-            "# executed command",
-            "Exit Code:",
-            "Reached timeout",
-            "Test has no ",
-            "' is missing",
-            "shard JSON",
+            "# error: ", "error: command ", "# executed command", "Exit Code:", "Reached timeout", "Test has no ",
+            "' is missing", "shard JSON",
         ],
         read: read_status,
     },
@@ -143,10 +137,7 @@ fn read_filecheck(at: Cursor) -> Option<Clue> {
     if !contains_any(
         message,
         &[
-            "string not found in input",
-            "string found in input",
-            "previous match",
-            "undefined variable: ",
+            "string not found in input", "string found in input", "previous match", "undefined variable: ",
             "no check strings",
         ],
     ) {
@@ -174,10 +165,7 @@ fn read_status(at: Cursor) -> Option<Clue> {
     starts_with_any(
         text,
         &[
-            "# error: ",
-            "error: command failed with exit status",
-            "error: command reached",
-            "# executed command",
+            "# error: ", "error: command failed with exit status", "error: command reached", "# executed command",
             "Exit Code:",
         ],
     )
@@ -209,12 +197,14 @@ mod tests {
     use crate::model::Kind::*;
 
     const BANNER: &str = "******************** TEST 'S :: a/b.ll' FAILED ********************";
-    const CHECK: &str = "/w/a/b.ll:4:8: error: X86-NEXT: expected string not found in input\nX86-NEXT: add\n       ^\n<stdin>:1:1: note: scanning from here\nsub\n^";
+    const CHECK: &str = "/w/a/b.ll:4:8: error: X86-NEXT: expected string not found in input\n\
+        X86-NEXT: add\n       ^\n<stdin>:1:1: note: scanning from here\nsub\n^";
 
     #[test]
     fn shows_the_last_run_line_the_check_and_what_it_saw() {
         let log = format!(
-            "{BANNER}\n+ : 'RUN: at line 1'\n+ not cc a.c\na.c:1:1: error: meant\n+ : 'RUN: at line 2'\n+ opt /w/a/b.ll\n{CHECK}"
+            "{BANNER}\n+ : 'RUN: at line 1'\n+ not cc a.c\na.c:1:1: error: meant\n+ : 'RUN: at line 2'\n\
+                + opt /w/a/b.ll\n{CHECK}"
         );
         let finding = cause(&log, TestFailure, 7);
         let quoted: Vec<&str> = finding.evidence.iter().map(|line| line.text.as_str()).collect();
@@ -237,7 +227,9 @@ mod tests {
 
     #[test]
     fn a_shard_is_named_by_its_case() {
-        let log = "******************** TEST 'U :: ./T/3/8' FAILED ********************\nScript:\n--\n/b/T --gtest_filter=Cart.Adds\n--\n/w/T.cpp:9: Failure\nValue of: ok\n********************\nFailed Tests (1):\n  U :: ./T/Cart/Adds";
+        let log = "******************** TEST 'U :: ./T/3/8' FAILED ********************\nScript:\n--\n\
+            /b/T --gtest_filter=Cart.Adds\n--\n/w/T.cpp:9: Failure\nValue of: ok\n********************\n\
+            Failed Tests (1):\n  U :: ./T/Cart/Adds";
         let report = scan(log);
         assert_eq!((report.findings.len(), test_names(&report.findings[0])[0]), (1, "Cart.Adds"));
         assert_eq!(report.findings[0].reproduce.as_deref(), Some("/b/T --gtest_filter=Cart.Adds"));
@@ -253,7 +245,8 @@ mod tests {
     #[test]
     fn expected_failures_are_harmless() {
         harmless(&format!(
-            "XFAIL: S :: a.ll (1 of 2)\nExit Code: 1\n{CHECK}\n********************\nFLAKYPASS: S :: error.ll (2 of 2)\nExpectedly Failed Tests (1):\n  S :: a.ll"
+            "XFAIL: S :: a.ll (1 of 2)\nExit Code: 1\n{CHECK}\n********************\n\
+                FLAKYPASS: S :: error.ll (2 of 2)\nExpectedly Failed Tests (1):\n  S :: a.ll"
         ));
     }
 }

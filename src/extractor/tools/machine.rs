@@ -1,4 +1,4 @@
-//! Faults of the machine: memory, disk, time, the network and the worker itself.
+//! Faults of the machine: memory, disk and the network.
 
 use crate::extractor::clue::{Clue, Rule, Weight, found};
 use crate::model::Kind;
@@ -9,40 +9,6 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::sync::LazyLock;
 
 pub const RULES: &[Rule] = &[
-    Rule {
-        literals: &[
-            "timed out",
-            "time limit",
-            "timeout",
-            "no output has been",
-            "execution took longer",
-            "maximum execution time",
-            "maximum time",
-            "exceeds max lines",
-            "maximum log length",
-            "interrupted",
-            "ConnectionLost",
-            "remoteFailed",
-            "shutdown signal",
-            "cancel",
-            "lost communication",
-            "stopped hearing",
-            "system failure",
-            "Aborted by",
-            "ABORTED",
-            "went offline",
-            "ClosedChannelException",
-            "ChannelClosedException",
-            "Agent was removed",
-            "agent lost",
-            "inactivity",
-        ],
-        read: read_halt,
-    },
-    Rule {
-        literals: &["seconds without output", "(timed out)", "timeout: sending", " 124"],
-        read: read_sign_of_timeout,
-    },
     Rule { literals: DISK, read: read_exhaustion },
     Rule { literals: MEMORY, read: read_exhaustion },
     Rule { literals: &["Killed", "signal 9", "SIGKILL", " 137", "=137]"], read: read_kill },
@@ -50,93 +16,27 @@ pub const RULES: &[Rule] = &[
 ];
 
 const DISK: &[&str] = &[
-    "no space left on device",
-    "disk quota exceeded",
-    "not enough space on the disk",
-    "enospc",
-    "no storage space",
-    "disk is full",
-    "out of disk space",
-    "not enough free space",
-    "kein speicherplatz",
-    "设备上没有空间",
+    "no space left on device", "disk quota exceeded", "not enough space on the disk", "enospc", "no storage space",
+    "disk is full", "out of disk space", "not enough free space", "kein speicherplatz", "设备上没有空间",
 ];
 const MEMORY: &[&str] = &[
-    "out of memory",
-    "memory exhausted",
-    "cannot allocate memory",
-    "out of heap space",
-    "bad_alloc",
-    "memoryerror",
-    "memory allocation of",
-    "oomkilled",
-    "oom-kill",
-    "paging file is too small",
-    "error c1060",
-    "error c1002",
-    "error c1076",
-    "error c3859",
-    "error lnk1102",
+    "out of memory", "memory exhausted", "cannot allocate memory", "out of heap space", "bad_alloc", "memoryerror",
+    "memory allocation of", "oomkilled", "oom-kill", "paging file is too small", "error c1060", "error c1002",
+    "error c1076", "error c3859", "error lnk1102",
 ];
 const NETWORK: &[&str] = &[
-    "could not resolve host",
-    "couldn't resolve host",
-    "unable to resolve host",
-    "failure in name resolution",
-    "failure resolving",
-    "name or service not known",
-    "connection refused",
-    "connection reset",
-    "connection timed out",
-    "connect timeout",
-    "read timed out",
-    "operation timed out",
-    "i/o timeout",
-    "handshake timeout",
-    "network is unreachable",
-    "no route to host",
-    "failed to connect to",
-    "couldn't connect to",
-    "could not connect to",
-    "unable to connect to",
-    "curl: (",
-    "unable to access 'http",
-    "remote end hung up",
-    "rpc failed",
-    "early eof",
-    "could not read from remote",
-    "requested url returned error",
-    "failed to download",
-    "couldn't download",
-    "unable to download",
-    "failed to fetch",
-    "failed to clone",
-    "error: downloading",
-    "each download failed",
-    "econnreset",
-    "etimedout",
-    "enotfound",
-    "eai_again",
-    "econnrefused",
-    "certificate verify failed",
-    "ssl certificate problem",
-    "ssl peer certificate",
-    "ssl connect error",
-    "http error 4",
-    "http error 5",
-    "error 404",
-    "error 403",
-    "error 50",
-    "bad gateway",
-    "service unavailable",
-    "too many requests",
-    "toomanyrequests",
-    "rate limit exceeded",
-    "gateway time",
-    "unknownhostexception",
-    "max retries exceeded",
-    "could not transfer artifact",
-    "establish http connection",
+    "could not resolve host", "couldn't resolve host", "unable to resolve host", "failure in name resolution",
+    "failure resolving", "name or service not known", "connection refused", "connection reset", "connection timed out",
+    "connect timeout", "read timed out", "operation timed out", "i/o timeout", "handshake timeout",
+    "network is unreachable", "no route to host", "failed to connect to", "couldn't connect to",
+    "could not connect to", "unable to connect to", "curl: (", "unable to access 'http", "remote end hung up",
+    "rpc failed", "early eof", "could not read from remote", "requested url returned error", "failed to download",
+    "couldn't download", "unable to download", "failed to fetch", "failed to clone", "error: downloading",
+    "each download failed", "econnreset", "etimedout", "enotfound", "eai_again", "econnrefused",
+    "certificate verify failed", "ssl certificate problem", "ssl peer certificate", "ssl connect error",
+    "http error 4", "http error 5", "error 404", "error 403", "error 50", "bad gateway", "service unavailable",
+    "too many requests", "toomanyrequests", "rate limit exceeded", "gateway time", "unknownhostexception",
+    "max retries exceeded", "could not transfer artifact", "establish http connection",
 ];
 
 /// The fault that a tool's message relays, if any.
@@ -153,33 +53,6 @@ pub fn fault_in(text: &str) -> Option<Kind> {
     })
 }
 
-fn read_halt(at: Cursor) -> Option<Clue> {
-    let text = at.text().trim_start_matches("##[error]");
-    let timed_out = pattern!(
-        r"^command timed out: |^command exceeds max lines|^No output has been received in|^The job exceeded the maximum (?:time|log)|^Build timed out|^Timeout has been exceeded",
-        r"|^Cancelling nested steps due to timeout|^The (?:action|task|step) .*has timed out|^The job .*(?:has exceeded the maximum execution|ran longer than the maximum) time",
-        r"|^ERROR: Job failed.*execution took longer|^Too long with no output|^E: Build killed with signal \w+ after|Copr timeout|^Timed out after \d+|^The operation timed out"
-    );
-    let lost = pattern!(
-        r"^command interrupted, attempting|^remoteFailed: |twisted\.internet\.error\.ConnectionLost|^The runner has received a shutdown signal|^The operation was cancell?ed",
-        r"|lost communication with the server|^We stopped hearing from agent|^ERROR: Job failed(?: \(system failure\)|: cancell?ed)|^Aborted by |^Finished: ABORTED|^Agent went offline",
-        r"|^(?:FATAL: |Caused(?: by)?: )?[\w.$]*(?:ClosedChannelException|ChannelClosedException)|Agent was removed$|^ninja: build stopped: interrupted|^# Received cancellation signal|\(agent lost\)"
-    );
-    let kind = if timed_out.matches(text) { Kind::Timeout } else { lost.matches(text).then_some(Kind::WorkerLost)? };
-    let kind = fault_in(text).filter(|_| text.contains("system failure")).unwrap_or(kind);
-    Some(Clue::Halt(found(at, kind, text.trim_end_matches(", attempting to kill"))))
-}
-
-/// A Buildbot step's state, and the message and the exit code of `timeout`.
-fn read_sign_of_timeout(at: Cursor) -> Option<Clue> {
-    let text = at.text().trim_start_matches("##[error]");
-    let is_sign = pattern!(
-        r"^Step \d+ \(.*(?:without output|\(timed out\))|^timeout: sending signal|(?:exit code|Error) 124\.?$"
-    )
-    .matches(text);
-    is_sign.then(|| Clue::Lead(found(at, Kind::Timeout, text).unsure(), Weight::Error))
-}
-
 fn read_exhaustion(at: Cursor) -> Option<Clue> {
     let text = at.text();
     let kind = fault_in(text)?;
@@ -188,7 +61,12 @@ fn read_exhaustion(at: Cursor) -> Option<Clue> {
     }
     let finding = found(at, kind, text);
     // The phrases also turn up in names of tests and in commit subjects.
-    let is_reported = pattern!(r"(?i)error|fatal|^virtual memory|^memory allocation of \d|: +(?:no space|disk quota|cannot allocate|out of memory|memory exhausted|std::bad_alloc)|^terminate called|\(.*space.*\)").matches(text);
+    let is_reported = pattern!(
+        r"(?i)error|fatal|^virtual memory|^memory allocation of \d",
+        r"|: +(?:no space|disk quota|cannot allocate|out of memory|memory exhausted|std::bad_alloc)",
+        r"|^terminate called|\(.*space.*\)"
+    )
+    .matches(text);
     Some(if is_reported { Clue::Cause(finding) } else { Clue::Lead(finding.unsure(), Weight::Error) })
 }
 
@@ -203,7 +81,12 @@ fn read_kill(at: Cursor) -> Option<Clue> {
         return Some(Clue::Noise);
     }
     let finding = found(at, Kind::OutOfMemory, text.trim_start_matches("##[error]"));
-    if pattern!(r"Killed signal terminated program|error: Killed \(program|terminated with signal 9|unable to execute command: Killed|signal: 9, SIGKILL").matches(text) {
+    if pattern!(
+        r"Killed signal terminated program|error: Killed \(program|terminated with signal 9",
+        r"|unable to execute command: Killed|signal: 9, SIGKILL"
+    )
+    .matches(text)
+    {
         return Some(Clue::Cause(finding));
     }
     let weight = match () {
@@ -244,7 +127,8 @@ mod tests {
         cause("a.c:9:1: fatal error: error writing to /tmp/cc1.s: No space left on device", OutOfDisk, 1);
         cause("g++: fatal error: Killed signal terminated program cc1plus", OutOfMemory, 1);
         cause(
-            "{standard input}:9: Error: unknown pseudo-op: `.l'\ng++: fatal error: Killed signal terminated program cc1plus",
+            "{standard input}:9: Error: unknown pseudo-op: `.l'\n\
+                g++: fatal error: Killed signal terminated program cc1plus",
             OutOfMemory,
             2,
         );
@@ -253,23 +137,6 @@ mod tests {
             Network,
             1,
         );
-    }
-
-    #[test]
-    fn a_kill_after_a_timeout_is_not_about_memory() {
-        let log = "command timed out: 9 seconds elapsed running [b'make'], attempting to kill\nmake: *** [a.o] Killed\nprocess killed by signal 9";
-        assert_eq!(scan(log).findings.iter().map(|finding| finding.kind).collect::<Vec<_>>(), [Timeout]);
-    }
-
-    #[test]
-    fn each_system_has_its_words() {
-        cause("##[error]The action 'Build' has timed out after 5 minutes.", Timeout, 1);
-        cause(
-            "##[error]The runner has received a shutdown signal.\n##[error]The operation was canceled.",
-            WorkerLost,
-            1,
-        );
-        cause("ERROR: Job failed: execution took longer than 1h0m0s seconds", Timeout, 1);
     }
 
     #[test]

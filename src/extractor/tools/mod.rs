@@ -3,6 +3,7 @@
 mod build_graph;
 mod catch2;
 pub(super) mod compiler;
+mod compiler_context;
 mod configure;
 mod crash;
 mod ctest;
@@ -10,6 +11,7 @@ mod gtest;
 mod linker;
 mod lit;
 pub(super) mod machine;
+mod msbuild;
 mod outcome;
 mod packages;
 mod powershell;
@@ -18,6 +20,7 @@ mod python;
 mod rust;
 mod rust_test;
 mod sanitizer;
+mod stops;
 mod symbols;
 mod unknown;
 mod vendor_compilers;
@@ -35,6 +38,7 @@ pub const ALL: &[&[Rule]] = &[
     sanitizer::RULES,
     compiler::WARNING_RULES,
     python::RULES,
+    stops::RULES,
     machine::RULES,
     crash::RULES,
     outcome::RULES,

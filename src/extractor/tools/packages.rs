@@ -3,43 +3,34 @@
 use crate::extractor::clue::{Clue, Rule, Weight, found};
 use crate::model::Kind;
 use crate::parser::Cursor;
-use crate::pattern::pattern;
+use crate::pattern::starting_with;
 
 pub const RULES: &[Rule] = &[Rule {
     literals: &[
-        "No match for argument",
-        "nothing provides",
-        "No matching package",
-        "Failed to resolve the transaction",
-        "Unable to find a match",
-        "build dependencies",
-        "unmet dependencies",
-        "Unable to locate package",
-        "no installation candidate",
-        "unsat-dependency",
-        "satisfies the requirement",
-        "ResolutionImpossible",
-        "Cannot install",
-        "NotFoundError",
-        "UnsatisfiableError",
-        "ERESOLVE",
-        "ETARGET",
-        "resolve dependencies",
-        "could not find compatible",
-        "could not be resolved",
-        "unable to select packages",
-        "target not found",
-        "pkg-config search path",
-        "conflicting requests",
+        "No match for argument", "nothing provides", "No matching package", "Failed to resolve the transaction",
+        "Unable to find a match", "build dependencies", "unmet dependencies", "Unable to locate package",
+        "no installation candidate", "unsat-dependency", "satisfies the requirement", "ResolutionImpossible",
+        "Cannot install", "NotFoundError", "UnsatisfiableError", "ERESOLVE", "ETARGET", "resolve dependencies",
+        "could not find compatible", "could not be resolved", "unable to select packages", "target not found",
+        "pkg-config search path", "conflicting requests",
     ],
     read: read_resolver,
 }];
 
 fn read_resolver(at: Cursor) -> Option<Clue> {
     let text = at.text();
-    let names_package = pattern!(
-        r"^(?:No match for argument|No matching package to install|(?:- |Problem(?: \d+)?: )?nothing provides|Error: Unable to find a match|E: Unable to locate package|E: Package .* has no installation candidate",
-        r"|unsat-dependency: |ERROR: (?:Could not find a version that satisfies|Cannot install)|error: target not found|.*Unmet build dependencies: |Package \S+ was not found in the pkg-config)"
+    let names_package = starting_with!(
+        r"No match for argument",
+        r"No matching package to install",
+        r"(?:- |Problem(?: \d+)?: )?nothing provides",
+        r"Error: Unable to find a match",
+        r"E: Unable to locate package",
+        r"E: Package .* has no installation candidate",
+        r"unsat-dependency: ",
+        r"ERROR: (?:Could not find a version that satisfies|Cannot install)",
+        r"error: target not found",
+        r".*Unmet build dependencies: ",
+        r"Package \S+ was not found in the pkg-config",
     );
     if names_package.matches(text) {
         // pip finds no version if it cannot reach the index.
@@ -48,9 +39,15 @@ fn read_resolver(at: Cursor) -> Option<Clue> {
         }
         return Some(Clue::Lead(found(at, Kind::ConfigureError, text.trim_start_matches("- ")), Weight::Machine));
     }
-    let heads_a_list = pattern!(
-        r"^(?:Failed to resolve the transaction|error: Failed build dependencies|The following packages have unmet|ERROR: unable to select packages|Problem.*: (?:conflicting|cannot install)",
-        r"|(?:Packages?NotFound|Unsatisfiable)Error|npm (?:ERR!|error) code E(?:RESOLVE|TARGET)|.*(?:Could not resolve dependencies|could not find compatible versions|requirements could not be resolved))"
+    let heads_a_list = starting_with!(
+        r"Failed to resolve the transaction",
+        r"error: Failed build dependencies",
+        r"The following packages have unmet",
+        r"ERROR: unable to select packages",
+        r"Problem.*: (?:conflicting|cannot install)",
+        r"(?:Packages?NotFound|Unsatisfiable)Error",
+        r"npm (?:ERR!|error) code E(?:RESOLVE|TARGET)",
+        r".*(?:Could not resolve dependencies|could not find compatible versions|requirements could not be resolved)",
     );
     heads_a_list
         .matches(text)

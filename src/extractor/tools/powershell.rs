@@ -45,7 +45,8 @@ mod tests {
 
     #[test]
     fn both_views() {
-        let concise = "Move-Item: C:\\t\\a.ps1:2\nLine |\n   2 |  Move-Item a b\n     |  ~~~~~~~~~~~~~\n     | The item is in use.";
+        let concise = "Move-Item: C:\\t\\a.ps1:2\nLine |\n   2 |  Move-Item a b\n     |  ~~~~~~~~~~~~~\n     | The \
+            item is in use.";
         assert_eq!(cause(concise, CommandError, 1).message, "Move-Item: The item is in use.");
         cause(&format!("Move-Item : The item is in use.\n{RECORD}MoveItemIOError"), CommandError, 1);
     }

@@ -43,7 +43,11 @@ fn read_section(at: Cursor) -> Option<Clue> {
 }
 
 fn read_result(at: Cursor) -> Option<Clue> {
-    let [summary, reason, verbose] = pattern!(r"^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::\S+?(?:\[.*?\])?)?)(?: - (.*)| *$)|^(\S+\.py::.+?) (?:FAILED|ERROR)\b").groups(at.text())?;
+    let [summary, reason, verbose] = pattern!(
+        r"^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::\S+?(?:\[.*?\])?)?)(?: - (.*)| *$)",
+        r"|^(\S+\.py::.+?) (?:FAILED|ERROR)\b"
+    )
+    .groups(at.text())?;
     let name = [summary, verbose].concat();
     let test = failed_test(at, &name, if reason.is_empty() { "failed" } else { reason });
     Some(Clue::Test(TestEvent::Failed(test.reproduced_by(shell_command(&["pytest"], &[head(&name, 1000)])))))
@@ -70,7 +74,8 @@ mod tests {
 
     #[test]
     fn the_section_and_the_summary_are_one_finding() {
-        let log = "____ TestCart.test_adds ____\n>   assert n == 1\nE   assert 2 == 1\n\nt.py:9: AssertionError\n=== short test summary info ===\nFAILED t.py::TestCart::test_adds - assert 2 == 1";
+        let log = "____ TestCart.test_adds ____\n>   assert n == 1\nE   assert 2 == 1\n\nt.py:9: AssertionError\n\
+            === short test summary info ===\nFAILED t.py::TestCart::test_adds - assert 2 == 1";
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 3);
         assert_eq!((test_names(&finding), place(&finding).as_str()), (vec!["t.py::TestCart::test_adds"], "t.py:9"));
@@ -78,7 +83,9 @@ mod tests {
 
     #[test]
     fn unittest_gives_its_exception() {
-        let log = "==========\nFAIL: test_adds (t.Cart)\n----------\nTraceback (most recent call last):\n  File \"t.py\", line 9, in test_adds\n    check()\nAssertionError: 2 != 1";
+        let log = "==========\nFAIL: test_adds (t.Cart)\n----------\n\
+            Traceback (most recent call last):\n  File \"t.py\", line 9, in test_adds\n    check()\n\
+            AssertionError: 2 != 1";
         assert_eq!(cause(log, TestFailure, 7).message, "test_adds (t.Cart): AssertionError: 2 != 1");
     }
 

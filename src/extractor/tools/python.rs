@@ -62,7 +62,8 @@ mod tests {
     use crate::extractor::testing::*;
     use crate::model::Kind::*;
 
-    const FRAMES: &str = "Traceback (most recent call last):\n  File \"gen.py\", line 3, in f\n    check(error)\n  File \"/usr/lib/python3.11/a.py\", line 9, in g\n    raise error\n";
+    const FRAMES: &str = "Traceback (most recent call last):\n  File \"gen.py\", line 3, in f\n    check(error)\n  \
+        File \"/usr/lib/python3.11/a.py\", line 9, in g\n    raise error\n";
 
     #[test]
     fn gives_the_exception_at_the_last_frame_of_the_project() {

@@ -35,13 +35,8 @@ fn read_error(at: Cursor) -> Option<Clue> {
         return Some(Clue::Cause(found(at, kind, &message).located(file, line, column).quoting(source.chain(help))));
     }
     const RESOLVER: &[&str] = &[
-        "failed to select a version",
-        "no matching package",
-        "failed to parse manifest",
-        "failed to load manifest",
-        "the lock file",
-        "could not find `Cargo.toml`",
-        "rustc ",
+        "failed to select a version", "no matching package", "failed to parse manifest", "failed to load manifest",
+        "the lock file", "could not find `Cargo.toml`", "rustc ",
     ];
     let causes = at
         .after()

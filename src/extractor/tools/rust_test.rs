@@ -57,8 +57,13 @@ fn read_panic(at: Cursor) -> Option<Clue> {
         !starts_with_any(line.trimmed(), &["note: ", "stack backtrace", "---- ", "failures:", "program finished"])
     });
     let message = if old_message.is_empty() { at.next_text() } else { old_message };
-    let kind = if at.text().starts_with("thread 'rustc'") { Kind::CompilerCrash } else { Kind::CommandError };
-    Some(Clue::Lead(found(at, kind, message).located(file, line, column).quoting(body), Weight::Machine))
+    let finding = found(at, Kind::CommandError, message).located(file, line, column).quoting(body);
+    Some(match () {
+        () if at.text().starts_with("thread 'rustc'") => Clue::Cause(Finding { kind: Kind::CompilerCrash, ..finding }),
+        // cargo shows a build script's output only if the script failed.
+        () if file.ends_with("build.rs") => Clue::Cause(finding),
+        () => Clue::Lead(finding, Weight::Machine),
+    })
 }
 
 /// A test that crashes takes the harness with it, so no result is printed.
@@ -102,7 +107,8 @@ mod tests {
     #[test]
     fn a_retry_that_passes_is_harmless() {
         harmless(&format!(
-            "TRY 1 FAIL [   0.010s] shop cart::adds\n{PANIC}\nTRY 2 PASS [   0.010s] shop cart::adds\ntest error::fails ... ok"
+            "TRY 1 FAIL [   0.010s] shop cart::adds\n{PANIC}\nTRY 2 PASS [   0.010s] shop cart::adds\n\
+                test error::fails ... ok"
         ));
     }
 }

@@ -16,7 +16,11 @@ fn read_report(at: Cursor) -> Option<Clue> {
     if at.text().starts_with("SUMMARY: ") {
         return Some(Clue::Lead(found(at, Kind::TestFailure, at.text()), Weight::Specific));
     }
-    let [message] = pattern!(r"^(?:(?:.*==\d+== ?)(?:ERROR|WARNING)|WARNING): ((?:\w+Sanitizer|libFuzzer): .*?)(?: on (?:unknown )?address.*| \(pid=\d+\)| at pc .*)?$").groups(at.text())?;
+    let [message] = pattern!(
+        r"^(?:(?:.*==\d+== ?)(?:ERROR|WARNING)",
+        r"|WARNING): ((?:\w+Sanitizer|libFuzzer): .*?)(?: on (?:unknown )?address.*| \(pid=\d+\)| at pc .*)?$"
+    )
+    .groups(at.text())?;
     let mut frames = at.after().take(30).filter(|line| {
         line.trimmed().starts_with('#')
             && !contains_any(&line.text, &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
@@ -45,7 +49,8 @@ mod tests {
 
     #[test]
     fn points_at_the_first_frame_outside_the_runtime() {
-        let log = "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60 at pc 0x55\n    #0 0x1 in __interceptor_memcpy ../sanitizer_common/a.inc:8\n    #1 0x2 in main /w/a.c:5:3";
+        let log = "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60 at pc 0x55\n    #0 0x1 in \
+            __interceptor_memcpy ../sanitizer_common/a.inc:8\n    #1 0x2 in main /w/a.c:5:3";
         let finding = cause(log, TestFailure, 1);
         assert_eq!(
             (finding.message.as_str(), place(&finding).as_str()),

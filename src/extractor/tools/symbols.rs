@@ -1,6 +1,6 @@
 //! Undefined and duplicate symbols, as each linker reports them.
 
-use super::compiler::{project_of, without_project};
+use super::msbuild::{project_of, without_project};
 use crate::demangle::demangle;
 use crate::extractor::clue::{Clue, Rule, found};
 use crate::extractor::place::{path_at_end, place_at_end};
@@ -36,7 +36,7 @@ const UNDEFINED_REFERENCE: &[&str] = &[
 ];
 const MULTIPLE_DEFINITION: &[&str] =
     &["multiple definition of ", "Mehrfachdefinition von ", "définitions multiples de "];
-const QUOTES: &[char] = &['`', '\'', '"', '‘', '’', '«', '»', ' ', '\u{a0}'];
+const QUOTES: &[char] = &['`', '\'', '"', '‘', '’', '«', '»', ' '];
 
 fn symbol(raw: &str) -> Symbol {
     let name = demangle(raw).unwrap_or_else(|| clipped(raw, SYMBOL_BYTES));
@@ -101,7 +101,7 @@ fn read_gnu_duplicate(at: Cursor) -> Option<Clue> {
     let (site, rest) = MULTIPLE_DEFINITION.iter().find_map(|phrase| at.text().split_once(phrase))?;
     let (raw, rest) = rest.strip_prefix(QUOTES)?.split_once(['\'', '’', '»', '«'])?;
     let site = site.trim_end().strip_suffix(':')?;
-    let earlier = if rest.starts_with(';') { &rest[1..] } else { at.next_text() };
+    let earlier = rest.strip_prefix(';').unwrap_or(at.next_text());
     let earlier =
         earlier.split_once(": first defined").or(earlier.split_once(": previous definition")).map(|(site, _)| site);
     let object = enclosing_function(at).map_or("", |(object, _)| object);
@@ -288,13 +288,15 @@ mod tests {
         undefined("ld: Undefined symbols:\n  f(int), referenced from:\n      _main in a.o", 2, "f(int)", "a.o, _main");
         undefined("ld: 0711-317 ERROR: Undefined symbol: .f", 1, ".f", "");
         undefined(
-            "a.obj : error LNK2019: unresolved external symbol \"int __cdecl f(int)\" (?f@@YAHH@Z) referenced in function main",
+            "a.obj : error LNK2019: unresolved external symbol \"int __cdecl f(int)\" (?f@@YAHH@Z) referenced in \
+                function main",
             1,
             "int __cdecl f(int)",
             "a.obj, main",
         );
         undefined(
-            "a.obj : error LNK2019: unresolved external symbol f referenced in function \"void __cdecl g(void)\" (?g@@YAXXZ)",
+            "a.obj : error LNK2019: unresolved external symbol f referenced in function \"void __cdecl g(void)\" \
+                (?g@@YAXXZ)",
             1,
             "f",
             "a.obj, void __cdecl g(void)",
@@ -316,7 +318,8 @@ mod tests {
             ["a.c", "b.c"],
         );
         duplicate(
-            "ld.lld: error: duplicate symbol: f\n>>> defined at h.h:2 (./h.h:2)\n>>>            a.o:(f)\n>>> defined at b.c",
+            "ld.lld: error: duplicate symbol: f\n>>> defined at h.h:2 (./h.h:2)\n>>>            a.o:(f)\n\
+                >>> defined at b.c",
             "f",
             ["./h.h:2", "b.c"],
         );

@@ -10,44 +10,10 @@ use crate::text::head;
 
 pub const RULES: &[Rule] = &[Rule {
     literals: &[
-        "err",
-        "fail",
-        "fatal",
-        "exception",
-        "not ",
-        "n't ",
-        "unable",
-        "no such",
-        "denied",
-        "invalid",
-        "illegal",
-        "unknown",
-        "unrecogni",
-        "missing",
-        "abort",
-        "panic",
-        "E: ",
-        "1) ",
-        "✖",
-        "✗",
-        "✘",
-        "✕",
-        "❌",
-        "●",
-        "diff ",
-        "conflict",
-        "expected",
-        "undefined",
-        "too long",
-        "timeout",
-        "timed out",
-        "would reformat",
-        "unsupported",
-        ".py:",
-        ".go:",
-        ".rb:",
-        "no module named",
-        "[x] ",
+        "err", "fail", "fatal", "exception", "not ", "n't ", "unable", "no such", "denied", "invalid", "illegal",
+        "unknown", "unrecogni", "missing", "abort", "panic", "E: ", "1) ", "✖", "✗", "✘", "✕", "❌", "●", "diff ",
+        "conflict", "expected", "undefined", "too long", "timeout", "timed out", "would reformat", "unsupported",
+        ".py:", ".go:", ".rb:", "no module named", "[x] ",
     ],
     read: read_line,
 }];
@@ -84,8 +50,12 @@ fn indent(line: &Line) -> usize {
 
 fn sounds_harmless(text: &str) -> bool {
     pattern!(
-        r"^(?:\W*(?i:warn|info\b|debug\b|notice|note\b|hint\b|deprecat|pass(?:ed)?\b|ok\b|skip|xfail|ignor|usage)|-- |npm WARN|W: |✓|✔|√|at |from |#\d+ |\.\.\. \d+ more|(?:Compiling|Checking|Download\w+|Installing|Collecting|Unpacking|Setting up|Get:\d+|Requirement|copying|creating|Fetching|Using) )",
-        r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|\bwarning: |\(ignored\)|non-fatal)|(?:\.\.\.? ?(?:ok|no|yes)|PASSED|SKIPPED)$| -[DIW]\S+ .* -[a-zA-Z]|^\S+$"
+        r"^(?:\W*(?i:warn|info\b|debug\b|notice|note\b|hint\b|deprecat|pass(?:ed)?\b|ok\b|skip|xfail|ignor",
+        r"|usage)|-- |npm WARN|W: |✓|✔|√|at |from |#\d+ |\.\.\. \d+ more",
+        r"|(?:Compiling|Checking|Download\w+|Installing|Collecting|Unpacking|Setting up|Get:\d+|Requirement",
+        r"|copying|creating|Fetching|Using) )",
+        r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|\bwarning: |\(ignored\)",
+        r"|non-fatal)|(?:\.\.\.? ?(?:ok|no|yes)|PASSED|SKIPPED)$| -[DIW]\S+ .* -[a-zA-Z]|^\S+$"
     )
     .matches(text)
         && !pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR").matches(text)
@@ -94,31 +64,65 @@ fn sounds_harmless(text: &str) -> bool {
 /// Says that something else failed.
 fn only_relays(text: &str) -> bool {
     pattern!(
-        r"(?i)(?:failed|exited|returned|terminated|finished|completed) with (?:an? )?(?:exit |error |non-zero )?(?:code|status)|non-?zero (?:exit|return|status)|exit (?:code|status|value):? ?-?\d+\W*$",
-        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:|not a git repository|no names found|no tags? (?:can|exactly)"
+        r"(?i)(?:failed|exited|returned|terminated|finished|completed) with (?:an? )?(?:exit |error ",
+        r"|non-zero )?(?:code|status)|non-?zero (?:exit|return|status)|exit (?:code|status|value):? ?-?\d+\W*$",
+        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$",
+        r"|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:",
+        r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$",
+        r"|not a git repository|no names found|no tags? (?:can|exactly)"
     )
     .matches(text)
 }
 
 fn weigh(text: &str) -> Option<(Kind, Weight)> {
     let failed_test = pattern!(
-        r"^(?:--- FAIL: |not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
+        r"^(?:--- FAIL: |not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$",
+        r"|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$",
+        r"|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
     );
     let specific = pattern!(
-        r"(?:command not found|: not found|: Command not found|: Permission denied|bad interpreter|Exec format error|Argument list too long|Text file busy)$|is not recognized as (?:an internal|the name)",
-        r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(|CreateProcess failed",
-        r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^\S+\.go:\d+:\d+: |^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
+        r"(?:command not found|: not found|: Command not found|: Permission denied|bad interpreter",
+        r"|Exec format error|Argument list too long|Text file busy)$",
+        r"|is not recognized as (?:an internal|the name)",
+        r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
+        r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
+        r"|CreateProcess failed",
+        r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
+        r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
     );
     let error = pattern!(
-        r"^(?:\W|\[[^\]]*\]|\S+:|npm |PHP |Uncaught |Caused by: )* ?(?:(?i:(?:fatal |parse |syntax )?error|fatal|panic)(?:[:\]!]| [A-Z]+\d+)|ERROR\b|FATAL\b|ERR!|E: |[\w.$]+(?:Error|Exception)\b)|^Exception in thread|^❌|^diff --git|^Execution failed for"
+        r"^(?:\W|\[[^\]]*\]|\S+:|npm |PHP |Uncaught ",
+        r"|Caused by: )* ?(?:(?i:(?:fatal |parse |syntax )?error|fatal|panic)(?:[:\]!]| [A-Z]+\d+)|ERROR\b",
+        r"|FATAL\b|ERR!|E: |[\w.$]+(?:Error|Exception)\b)|^Exception in thread|^❌|^diff --git",
+        r"|^Execution failed for"
+    );
+    // What a hand-written configure script says.
+    let lacks_a_tool = pattern!(
+        r"(?i)\b(?:no|find|missing|requires?) .*\b(?:compiler|toolchain|sdk)\b|(?:compiler|toolchain|sdk) .*not found"
     );
     Some(match () {
         () if failed_test.matches(text) => (Kind::TestFailure, Weight::Exception),
-        () if pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)").matches(text) => (Kind::CompileError, Weight::Exception),
+        () if pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)|^\S+\.go:\d+:\d+: ")
+            .matches(text) =>
+        {
+            (Kind::CompileError, Weight::Exception)
+        }
         () if specific.matches(text) => (Kind::CommandError, Weight::Specific),
-        () if error.matches(text) => (if text.contains("compiler") { Kind::ConfigureError } else { Kind::CommandError }, Weight::Error),
-        () if pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖").matches(text) => (Kind::CommandError, Weight::Mention),
-        () if pattern!(r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized|missing|does not exist|undefined|unexpected|unsupported|timed out)\b").matches(text) => {
+        () if error.matches(text) && lacks_a_tool.matches(text) => (Kind::ConfigureError, Weight::Error),
+        () if error.matches(text) => (Kind::CommandError, Weight::Error),
+        () if pattern!(
+            r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖"
+        )
+        .matches(text) =>
+        {
+            (Kind::CommandError, Weight::Mention)
+        }
+        () if pattern!(
+            r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
+            r"|missing|does not exist|undefined|unexpected|unsupported|timed out)\b"
+        )
+        .matches(text) =>
+        {
             (Kind::CommandError, Weight::Complaint)
         }
         () => return None,
@@ -139,8 +143,24 @@ mod tests {
     }
 
     #[test]
+    fn an_edge_that_fails_on_a_warning() {
+        cause(
+            "FAILED: bin/a\nc++ a.o\n/usr/bin/ld: warning: a.o: executable stack\nninja: build stopped: subcommand failed.",
+            LinkError,
+            3,
+        );
+    }
+
+    #[test]
     fn only_the_failed_command_counts() {
         cause("+ frob a\nERROR: optional part is off\n+ frob b\ncannot open b", CommandError, 4);
+    }
+
+    #[test]
+    fn a_vague_line_at_the_end_of_an_excerpt_is_no_cause() {
+        assert!(
+            scan("Step 3 (build) failure: build (failure)\n...\ncannot use the cache, going on").findings.is_empty()
+        );
     }
 
     #[test]

@@ -48,7 +48,8 @@ mod tests {
     #[test]
     fn warnings_are_not_errors() {
         harmless(
-            "\"a.c\", line 12.5: 1506-280 (W) Function argument assignment is not allowed.\nNVFORTRAN-W-0155-Unused (a.f90: 3)",
+            "\"a.c\", line 12.5: 1506-280 (W) Function argument assignment is not allowed.\n\
+                NVFORTRAN-W-0155-Unused (a.f90: 3)",
         );
     }
 }

@@ -1,0 +1,126 @@
+//! Times the release binary beside ripgrep on generated logs, and checks each answer.
+//!
+//! `cargo bench` makes logs of 200 MB, and `cargo bench -- MEGABYTES` of another size.
+//! It needs `rg`, and GNU `time` for the peak memory.
+
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::{BufWriter, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_buildtriage");
+const FAILURE: &str = "FAILED: bin/till \nc++ main.o -o bin/till\n\
+    main.cpp:(.text+0x9): undefined reference to `shop::total(int)'\nninja: build stopped: subcommand failed.\n";
+const CAUSE_WITHIN_FAILURE: usize = 3;
+/// Names that hold the words which a careless search would stop at.
+const NAMES: [&str; 7] = ["Basket", "ErrorTable", "Ledger", "FailureMode", "Scales", "FatalDialog", "Receipt"];
+
+/// A name, and the text of the entry with a given number.
+type Shape = (&'static str, fn(usize) -> String);
+
+const HEALTHY: [Shape; 5] = [
+    ("status lines", status),
+    ("full commands", |n| {
+        format!(
+            "[{n}/9999999] c++ {}-c /src/{}.cpp\n",
+            "-I/src/shop/include -Werror=return-type -DNDEBUG ".repeat(20),
+            name(n)
+        )
+    }),
+    ("warnings", |n| {
+        format!(
+            "{}/src/{}.h:{n}:9: warning: unused 'error_{n}' [-Wunused]\n  12 | int error_{n};\n     |     ^~~~~\n",
+            status(n),
+            name(n + 1)
+        )
+    }),
+    ("lit results", |n| {
+        format!("{}: Shop :: {}/case{n}.ll ({n} of 9999999)\n", if n % 25 == 0 { "XFAIL" } else { "PASS" }, name(n))
+    }),
+    ("timestamps", |n| format!("2026-03-02T10:00:00.{:07}Z {}", n % 9_999_999, status(n))),
+];
+
+/// Every line of these has to be parsed.
+const FLOODS: [Shape; 2] = [
+    ("a million errors", |n| format!("src/f{n}.c:1:1: error: unknown name 'n{n}'\n")),
+    ("a million failed edges", |n| {
+        format!("{}FAILED: f{n}.o \ncc -c f{n}.c\nf{n}.c:1:1: error: unknown name 'n{n}'\n", status(n))
+    }),
+];
+
+fn name(n: usize) -> &'static str {
+    NAMES[n % NAMES.len()]
+}
+
+fn status(n: usize) -> String {
+    format!("[{n}/9999999] Building CXX object lib/{0}/CMakeFiles/{0}.dir/{1}{n}.cpp.o\n", name(n), name(n / 7))
+}
+
+fn main() -> Result<()> {
+    let megabytes: usize = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
+    let folder = tempfile::tempdir()?;
+    let log = folder.path().join("build.log");
+    println!("{:24}{:>10}{:>10}{:>8}{:>10}", "log", "ours, ms", "rg, ms", "ratio", "peak, MB");
+    let mut product = 1.0;
+    for (label, entry) in HEALTHY {
+        let lines = write_log(&log, entry, |_, bytes| bytes < megabytes * 1_000_000, FAILURE)?;
+        product *= compare(label, &log, lines + CAUSE_WITHIN_FAILURE, 7)?;
+    }
+    println!("{:44}{:8.2}", "geometric mean", product.powf(1.0 / HEALTHY.len() as f64));
+    let lines = write_log(&log, status, |entries, _| entries < 100, FAILURE)?;
+    compare("a hundred lines", &log, lines + CAUSE_WITHIN_FAILURE, 101)?;
+    for (label, entry) in FLOODS {
+        write_log(&log, entry, |entries, _| entries < 1_000_000, "")?;
+        compare(label, &log, entry(0).lines().count(), 1)?;
+    }
+    Ok(())
+}
+
+/// Returns the number of lines before the ending.
+fn write_log(
+    path: &Path,
+    entry: fn(usize) -> String,
+    goes_on: impl Fn(usize, usize) -> bool,
+    ending: &str,
+) -> Result<usize> {
+    let mut file = BufWriter::new(File::create(path)?);
+    let (mut entries, mut bytes, mut lines) = (0, 0, 0);
+    while goes_on(entries, bytes) {
+        let text = entry(entries);
+        file.write_all(text.as_bytes())?;
+        (entries, bytes, lines) = (entries + 1, bytes + text.len(), lines + text.lines().count());
+    }
+    file.write_all(ending.as_bytes())?;
+    file.into_inner()?.sync_all()?;
+    Ok(lines)
+}
+
+/// Prints one row of medians, and returns the ratio.
+fn compare(label: &str, log: &Path, cause_line: usize, runs: usize) -> Result<f64> {
+    let checked = Command::new("time")
+        .args(["-f", "%M", BINARY, "--format", "json"])
+        .arg(log)
+        .output()
+        .context("GNU time is needed")?;
+    let answer: serde_json::Value = serde_json::from_slice(&checked.stdout)?;
+    ensure!(answer["reports"][0]["findings"][0]["log_line"] == cause_line, "{label}: the wrong cause");
+    let peak_kilobytes: f64 = String::from_utf8(checked.stderr)?.lines().last().context("no peak memory")?.parse()?;
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..runs {
+        ours.push(milliseconds(Command::new(BINARY).arg(log))?);
+        theirs.push(
+            milliseconds(Command::new("rg").args(["-n", "error:|FAILED"]).arg(log)).context("ripgrep is needed")?,
+        );
+    }
+    let [ours, theirs] = [ours, theirs].map(|mut times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1);
+    println!("{label:24}{ours:10.1}{theirs:10.1}{:8.2}{:10.1}", ours / theirs, peak_kilobytes / 1000.0);
+    Ok(ours / theirs)
+}
+
+fn milliseconds(command: &mut Command) -> Result<f64> {
+    let start = Instant::now();
+    command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
+    Ok(start.elapsed().as_secs_f64() * 1000.0)
+}

@@ -1,0 +1,64 @@
+//! What C-family compilers print around an error: include chains, quoted source and instantiations.
+
+use crate::extractor::place::{is_system_file, place_at_end};
+use crate::model::Finding;
+use crate::parser::{Cursor, Line};
+use crate::text::{contains_any, starts_with_any};
+
+fn has_gutter(line: &Line) -> bool {
+    line.trimmed().trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
+}
+
+/// Adds the include chain, the quoted source, and the place that instantiated a template or used a macro.
+pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> Finding {
+    let is_include = |text: &str| {
+        starts_with_any(
+            text,
+            &["In file included from ", "from ", "Included from ", "Mit Datei", "Dans le fichier inclus"],
+        )
+    };
+    let is_context = |line: &&Line| {
+        is_include(line.trimmed())
+            || has_gutter(line)
+            || contains_any(&line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
+    };
+    let above: Vec<&Line> = at.before().take_while(is_context).collect();
+    let includes = above.iter().map(|line| line.trimmed()).filter(|text| is_include(text));
+    finding.include_chain = includes.clone().filter_map(place_at_end).collect();
+    // gcc lists the innermost first, which is the right order when read upwards.
+    if !includes.clone().any(|text| text.starts_with("from ")) {
+        finding.include_chain.reverse();
+    }
+
+    let below = at.after().skip(wrapped_lines);
+    let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
+    let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(line)).count() };
+    let is_over = |line: &&Line| {
+        contains_any(&line.text, &["error", ": warning", "generated."])
+            && !line.text.contains(": note: ")
+            && !has_gutter(line)
+            || line.text.starts_with('[')
+    };
+    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text.contains(": note: "));
+    let is_use = |line: &&Line| {
+        contains_any(
+            &line.text,
+            &["required from", "requested here", "required here", "in expansion of macro", "see reference to"],
+        )
+    };
+    let uses =
+        notes.clone().filter(is_use).collect::<Vec<_>>().into_iter().rev().chain(above.iter().copied().filter(is_use));
+    let mut places = uses.filter_map(|line| place_at_end(line.trimmed().split(": ").next()?));
+    finding.origin =
+        places.find(|place| !is_system_file(&place.file)).filter(|place| Some(place) != finding.location.as_ref());
+
+    let source_above = above
+        .iter()
+        .copied()
+        .take_while(|line| has_gutter(line))
+        .take(2)
+        .filter(|_| finding.message.contains("(1)"))
+        .collect::<Vec<_>>();
+    let earlier = notes.take(1).filter(|line| contains_any(&line.text, &["previous", "did you mean", "declared here"]));
+    finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
+}
