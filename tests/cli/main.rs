@@ -1,0 +1,20 @@
+//! Tests of the real binary.
+
+mod arrival;
+mod batch;
+mod change;
+mod fetch;
+mod fixes;
+mod formats;
+mod limits;
+#[cfg(unix)]
+mod post_step;
+mod properties;
+#[cfg(unix)]
+mod real_buildbot;
+mod snapshots;
+mod support;
+#[cfg(unix)]
+mod terminal;
+mod usage;
+mod wrappers;

@@ -1,0 +1,139 @@
+use serde_json::Value;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_buildtriage");
+pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+pub const ERROR_LOG: &str = "[1/2] CC cart.o\nFAILED: cart.o \ncc -c src/cart.c\n\
+    src/cart.c:3:5: error: 'total' undeclared\nninja: build stopped: subcommand failed.\n";
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
+    }
+}
+
+pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+    let output =
+        assert_cmd::Command::new(BINARY).current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap();
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    Ran { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+}
+
+pub fn run(args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+    run_in(ROOT, args, stdin)
+}
+
+#[track_caller]
+pub fn report(log: impl AsRef<[u8]>) -> Value {
+    run(&["--format", "json"], log).json()["reports"][0].take()
+}
+
+#[track_caller]
+pub fn top(log: impl AsRef<[u8]>) -> Value {
+    report(log)["findings"][0].take()
+}
+
+/// Paths relative to the project.
+pub fn fixtures() -> Vec<String> {
+    let list = |folder: &'static str| {
+        std::fs::read_dir(Path::new(ROOT).join(folder))
+            .unwrap()
+            .map(move |entry| format!("{folder}/{}", entry.unwrap().file_name().display()))
+    };
+    let mut paths: Vec<String> = list("fixtures/real").chain(list("fixtures/written")).collect();
+    paths.sort();
+    paths
+}
+
+pub fn fixture(path: &str) -> String {
+    std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
+}
+
+pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
+}
+
+pub fn zip(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new_stream(Vec::new());
+    for (name, text) in members {
+        archive
+            .start_file(
+                *name,
+                zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Deflated),
+            )
+            .unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Says so if one is missing. `.ci/run` installs them all, and there a skip is a failure.
+pub fn has_tools(tools: &[&str]) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let Some(missing) =
+        tools.iter().find(|tool| !std::env::split_paths(&path).any(|folder| folder.join(tool).is_file()))
+    else {
+        return true;
+    };
+    assert!(std::env::var_os("BUILDTRIAGE_NO_SKIPS").is_none(), "{missing} is not installed");
+    // Not eprintln, which the test harness would swallow.
+    let notice = format!("skipped {}: {missing} is not installed\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    false
+}
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+        run_in(self.path(""), args, stdin)
+    }
+
+    /// Whether the script passed, and all that it printed.
+    pub fn shell(&self, script: &str) -> (bool, String) {
+        let output = Command::new("bash")
+            .args(["-ec", &format!("exec 2>&1\n{script}")])
+            .env("LC_ALL", "C")
+            .env("BUILDTRIAGE", BINARY)
+            .current_dir(self.path(""))
+            .output()
+            .unwrap();
+        (output.status.success(), String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: impl ToString, wanted: &str) {
+    let text = text.to_string();
+    assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
+}
