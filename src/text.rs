@@ -58,10 +58,17 @@ pub fn flattened(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// What follows the first of the prefixes that the text starts with.
 /// Inlined so that each comparison is with a constant: most lines of a log pass through dozens of these.
 #[inline(always)]
+pub fn strip_any<'t>(text: &'t str, prefixes: &[&str]) -> Option<&'t str> {
+    let mut candidates = prefixes.iter().filter(|prefix| text.as_bytes().first() == prefix.as_bytes().first());
+    candidates.find_map(|prefix| text.strip_prefix(prefix))
+}
+
+#[inline(always)]
 pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|prefix| text.as_bytes().first() == prefix.as_bytes().first() && text.starts_with(prefix))
+    strip_any(text, prefixes).is_some()
 }
 
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {

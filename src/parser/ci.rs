@@ -4,7 +4,7 @@ use super::shell::note_command;
 use super::{Channel, Cursor, Notes, Role, Signal, StepStart};
 use crate::model::Verdict;
 use crate::pattern::pattern;
-use crate::text::{contains_any, head, non_empty, split_digits, starts_with_any};
+use crate::text::{contains_any, head, non_empty, split_digits, starts_with_any, strip_any};
 use std::collections::VecDeque;
 
 const DOCKER_STEPS_KEPT: usize = 64;
@@ -158,7 +158,7 @@ fn read_buildkite(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.signals.push(Signal::StepEnded(Verdict::Failed));
         return notes.signal(Signal::CleanupStarted);
     }
-    let name = ["~~~ ", "--- ", "+++ "].iter().find_map(|mark| text.strip_prefix(mark))?;
+    let name = strip_any(text, &["~~~ ", "--- ", "+++ "])?;
     // Diffs, carets, Go's tests and bash's nested traces start the same way.
     let is_other = !name.starts_with(|c: char| c == ':' || c.is_alphabetic())
         || contains_any(name, &["/", "\t", "~", "^", "---", "+++", "="])

@@ -2,7 +2,7 @@
 
 use super::line::{Channel, Line};
 use crate::pattern::pattern;
-use crate::text::{contains_any, find, head, split_digits, starts_with_any};
+use crate::text::{contains_any, find, head, split_digits, starts_with_any, strip_any};
 use std::borrow::Cow;
 
 /// Prefixes that relay another tool's output unchanged.
@@ -82,12 +82,10 @@ impl Cleaner {
             0xEF => start.strip_prefix('\u{feff}'),
             _ => None,
         };
-        rest.or_else(|| {
-            starts_with_any(start, RELAYS).then(|| RELAYS.iter().find_map(|relay| start.strip_prefix(relay)))?
-        })
-        .or_else(|| (start == "# |").then_some(""))
-        .or_else(|| start.strip_prefix("DEBUG util.py:").and_then(|rest| pattern!(r"^\d+: {1,2}").after(rest)))
-        .or_else(|| self.strip_job_and_step(text, &mut cleaned.line))
+        rest.or_else(|| strip_any(start, RELAYS))
+            .or_else(|| (start == "# |").then_some(""))
+            .or_else(|| start.strip_prefix("DEBUG util.py:").and_then(|rest| pattern!(r"^\d+: {1,2}").after(rest)))
+            .or_else(|| self.strip_job_and_step(text, &mut cleaned.line))
     }
 
     /// MSBuild's `3>`, ctest's `3: `, and the seconds that ninja and docker's summary put first.

@@ -4,7 +4,7 @@ use super::target::target_of_edge;
 use super::{Cursor, Line, Notes, Role, Signal};
 use crate::limits::LINE_BYTES;
 use crate::model::FailedEdge;
-use crate::text::{contains_any, head, non_empty, shell_command, split_digits, starts_with_any};
+use crate::text::{contains_any, head, non_empty, shell_command, split_digits, starts_with_any, strip_any};
 
 /// Buildbot's worker splits a line at 4096 characters, but its pieces can be much shorter.
 const SPLIT_COMMAND_BYTES: usize = 1000;
@@ -37,8 +37,7 @@ impl Ninja {
         {
             return Some(Role::Context);
         }
-        let (_, message) =
-            starts_with_any(text, &["ninja: ", "samu: ", "ninja.exe: "]).then(|| text.split_once(' '))??;
+        let message = strip_any(text, &["ninja: ", "samu: ", "ninja.exe: "])?;
         if let Some(directory) = message.strip_prefix("Entering directory ") {
             self.directory = non_empty(&head(directory.trim_matches(['`', '\'']), 500).replace('\\', "/"));
             return notes.signal(Signal::CommandStarted);

@@ -3,7 +3,7 @@
 use super::{Cursor, Notes, Role, Signal, StepStart};
 use crate::model::{Build, Step, Verdict};
 use crate::pattern::pattern;
-use crate::text::{head, non_empty, push_new, starts_with_any};
+use crate::text::{head, non_empty, push_new, starts_with_any, strip_any};
 
 /// A fence further down than this is the log's own, not a person's.
 const INTRODUCTION_LINES: u64 = 60;
@@ -146,12 +146,7 @@ impl Notification {
             read_url(url.trim_end_matches(['.', ',', '_']), build);
         }
         let field = |names: &[&str]| {
-            names
-                .iter()
-                .find_map(|name| text.strip_prefix(name))
-                .map(str::trim)
-                .filter(|value| *value != "(unknown)")
-                .and_then(non_empty)
+            strip_any(text, names).map(str::trim).filter(|value| *value != "(unknown)").and_then(non_empty)
         };
         build.worker =
             build.worker.take().or_else(|| field(&["Worker for this Build:", "Buildslave for this Build:", "Worker:"]));

@@ -107,19 +107,8 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     }
     add("used in", listed(&uses, most));
     add("defined in", listed(&definitions, most.max(4)));
-    add(
-        "also",
-        listed(
-            &finding
-                .tests
-                .iter()
-                .skip(1)
-                .filter(|test| all || !crate::extractor::is_shard(&test.name))
-                .map(|test| &test.name)
-                .collect::<Vec<_>>(),
-            most,
-        ),
-    );
+    let other_tests = finding.tests.iter().skip(1).map(|test| &test.name);
+    add("also", listed(&other_tests.filter(|name| all || !crate::extractor::is_shard(name)).collect::<Vec<_>>(), most));
     let named_above = finding.targets.len() == 1
         && (finding.message.ends_with(&finding.targets[0]) || finding.targets[0] == "all" || !finding.tests.is_empty());
     add(
@@ -221,17 +210,11 @@ fn by_folder(files: &[String]) -> String {
     });
     let mut counts: Vec<_> = counts.into_iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    listed(
-        &counts
-            .iter()
-            .map(
-                |(folder, count)| {
-                    if *folder == "." { format!("{count} at the top") } else { format!("{count} in {folder}/") }
-                },
-            )
-            .collect::<Vec<_>>(),
-        3,
-    )
+    let share = |(folder, count)| match folder {
+        "." => format!("{count} at the top"),
+        _ => format!("{count} in {folder}/"),
+    };
+    listed(&counts.into_iter().map(share).collect::<Vec<_>>(), 3)
 }
 
 /// The whole of a finding, or of a failure without one, as plain lines.

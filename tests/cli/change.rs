@@ -14,7 +14,9 @@ fn edit(path: &str, line: u32, removed: &str) -> String {
 
 #[track_caller]
 fn assert_relation(log: &str, diff: &str, relation: &str, reason: &str) {
-    let link = Folder::with(&[("change.diff", diff)]).run(&["--format", "json", "--diff", "change.diff"], log).json()["reports"][0]["findings"][0]["change"].take();
+    let link =
+        Folder::with(&[("change.diff", diff)]).run(&["--format", "json", "--diff", "change.diff"], log).top()["change"]
+            .take();
     assert_eq!(link["relation"], relation, "{link}");
     assert_has(&link["reason"], reason);
 }
@@ -62,8 +64,7 @@ fn git_revisions_and_format_patch_mail_with_a_rename() {
     assert!(folder.shell(&script).0);
     for change in [["--since", "HEAD~2"], ["--diff", "mail"]] {
         assert_has(
-            &folder.run(&[&change[..], &["--format", "json"]].concat(), HEADER_LOG).json()["reports"][0]["findings"][0]
-                ["change"],
+            &folder.run(&[&change[..], &["--format", "json"]].concat(), HEADER_LOG).top()["change"],
             "renamed the header include/shop/tax.h",
         );
     }

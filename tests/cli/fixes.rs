@@ -64,7 +64,7 @@ impl Project {
         assert!(!passed, "{log}");
         let options = ["--source", ".", "--build-dir", "out"];
         assert!(self.folder.run(&options, &log).out.lines().count() <= 40);
-        self.folder.run(&[&options[..], &["--format", "json"]].concat(), log).json()["reports"][0]["findings"][0].take()
+        self.folder.run(&[&options[..], &["--format", "json"]].concat(), log).top()
     }
 
     #[track_caller]
@@ -278,6 +278,6 @@ fn a_bad_tree_gives_fewer_hints_and_nothing_outside_is_read() {
     ];
     for log in logs {
         let ran = folder.run(&["--format", "json", "--build-dir", "out", "--source", "out"], log);
-        assert_eq!((ran.code, &ran.json()["reports"][0]["findings"][0]["hints"]), (1, &serde_json::json!([])), "{log}");
+        assert_eq!((ran.code, &ran.top()["hints"]), (1, &serde_json::json!([])), "{log}");
     }
 }

@@ -100,9 +100,8 @@ fn builds_are_read_and_compared_and_the_recipe_runs() {
     );
     assert!(!direct.out.contains("not-for-printing"));
 
-    let novelty = |args: &[&str], stdin: String| {
-        run(&[&["--format", "json"], args].concat(), stdin).json()["reports"][0]["findings"][0]["baseline"].take()
-    };
+    let novelty =
+        |args: &[&str], stdin: String| run(&[&["--format", "json"], args].concat(), stdin).top()["baseline"].take();
     let mail = |url: &str| {
         format!(
             "A failed build has been detected on builder shop while building shop.\n\

@@ -19,6 +19,12 @@ impl Ran {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}{}", self.out, self.err))
     }
+
+    /// The first finding of the first report.
+    #[track_caller]
+    pub fn top(&self) -> Value {
+        self.json()["reports"][0]["findings"][0].take()
+    }
 }
 
 pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
@@ -39,7 +45,7 @@ pub fn report(log: impl AsRef<[u8]>) -> Value {
 
 #[track_caller]
 pub fn top(log: impl AsRef<[u8]>) -> Value {
-    report(log)["findings"][0].take()
+    run(&["--format", "json"], log).top()
 }
 
 /// Paths relative to the project.

@@ -76,6 +76,11 @@ impl Entry {
         self.unit.as_deref().is_some_and(|unit| file_name(output).contains(stem(unit)))
     }
 
+    /// The whole job was stopped, and not just one test.
+    pub fn is_halt(&self) -> bool {
+        matches!(self.finding.kind, Kind::Timeout | Kind::WorkerLost) && self.finding.tests.is_empty()
+    }
+
     fn is_settled(&self) -> bool {
         matches!(self.standing, Standing::Blamed | Standing::Guessed)
     }
@@ -172,8 +177,12 @@ impl Causes {
     }
 
     fn since(&mut self, tick: u64) -> &mut [Entry] {
-        let start = self.entries.partition_point(|entry| entry.at.tick < tick);
+        let start = self.index_of_tick(tick);
         &mut self.entries[start..]
+    }
+
+    fn index_of_tick(&self, tick: u64) -> usize {
+        self.entries.partition_point(|entry| entry.at.tick < tick)
     }
 
     fn index_of_line(&self, line: u64) -> usize {
@@ -207,7 +216,7 @@ impl Causes {
     }
 
     pub fn blame_since(&mut self, tick: u64, blame: &Blame) {
-        let start = self.entries.partition_point(|entry| entry.at.tick < tick);
+        let start = self.index_of_tick(tick);
         for entry in self.entries[start..].iter_mut().filter(|entry| entry.standing < Standing::Doubtful) {
             entry.blame(blame);
             self.last_blame_tick = entry.at.tick;
@@ -275,7 +284,7 @@ impl Causes {
 
     /// A step can hide a failure for a later step to report, so what was blamed in it stays as a last resort.
     pub fn pass_step(&mut self, start: u64) {
-        let mut in_step = self.entries.split_off(self.entries.partition_point(|entry| entry.at.tick < start));
+        let mut in_step = self.entries.split_off(self.index_of_tick(start));
         self.first_open = self.first_open.min(self.entries.len());
         in_step.retain(|entry| entry.standing == Standing::Blamed);
         in_step.iter_mut().for_each(|entry| entry.standing = Standing::Doubtful);
@@ -296,10 +305,9 @@ impl Causes {
 
     /// Systems report one stop in several ways; a timeout is the most telling of them.
     pub fn absorbs_halt(&mut self, halt: &Finding) -> bool {
-        let is_halt = |entry: &&mut Entry| {
-            matches!(entry.finding.kind, Kind::Timeout | Kind::WorkerLost) && entry.finding.tests.is_empty()
+        let Some(earlier) = self.entries.iter_mut().rev().take(RECENT).find(|entry| entry.is_halt()) else {
+            return false;
         };
-        let Some(earlier) = self.entries.iter_mut().rev().take(RECENT).find(is_halt) else { return false };
         let steps = earlier.finding.steps.clone();
         if halt.kind == Kind::Timeout && earlier.finding.kind != Kind::Timeout {
             earlier.finding = Finding { steps, ..halt.clone() };

@@ -30,9 +30,7 @@ fn drop_the_outranked(entries: &mut Vec<Entry>) {
         |standing| entries.iter().filter(|entry| entry.standing == standing).map(|entry| entry.finding.log_line).min();
     let (first_blamed, first_open) = (first_line(Standing::Blamed), first_line(Standing::Open));
     let has_better = entries.iter().any(|entry| entry.standing < Standing::Doubtful);
-    let is_stop =
-        |finding: &Finding| matches!(finding.kind, Kind::Timeout | Kind::WorkerLost) && finding.tests.is_empty();
-    let was_stopped = entries.iter().any(|entry| is_stop(&entry.finding) && entry.standing == Standing::Blamed);
+    let was_stopped = entries.iter().any(|entry| entry.is_halt() && entry.standing == Standing::Blamed);
     entries.retain(|entry| match entry.standing {
         // The system's own kill looks like the kernel's.
         _ if was_stopped

@@ -13,7 +13,7 @@ const EXCUSED_LINES: u64 = 8;
 impl Ledger {
     pub fn signal(&mut self, signal: Signal) {
         if matches!(signal, Signal::Gap) {
-            self.tests.forget_unless_failed();
+            return self.tests.forget_unless_failed();
         }
         if self.tests.swallows(&signal, self.now.channel) {
             return;

@@ -194,7 +194,6 @@ impl TestsInProgress {
     pub fn swallows(&self, signal: &Signal, channel: Option<Channel>) -> bool {
         let in_program = self.main.program.is_some();
         match signal {
-            Signal::Gap => true,
             _ if matches!(channel, Some(Channel::CtestTest(_))) => true,
             Signal::CommandStarted
             | Signal::MovedOn
