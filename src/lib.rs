@@ -15,6 +15,7 @@ mod pattern;
 mod reporter;
 mod rules;
 mod scan;
+mod target;
 mod text;
 mod triage;
 

@@ -43,6 +43,7 @@ pub fn scan(log: Log, rules: &Rules) -> Result<Report> {
     if !problems.is_empty() && report.verdict == Verdict::Passed && log.verdict != Verdict::Passed {
         report.verdict = Verdict::Unknown;
     }
+    report.is_incomplete = !problems.is_empty();
     report.input = log.name;
     report.build = combined(log.build, std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(problems));

@@ -19,6 +19,20 @@ pub fn is_source(path: &str) -> bool {
     matches!(extension(path), "c" | "cc" | "cpp" | "cxx" | "C" | "m" | "mm" | "cu" | "f" | "f90" | "F90" | "S")
 }
 
+/// A header of the toolchain or of an installed library, which the reader cannot have broken.
+pub fn is_system_file(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    let is_standard_header = extension(&path).is_empty() && path.contains("/include/");
+    is_standard_header
+        || contains_any(
+            &path,
+            &[
+                "/usr/include/", "/usr/lib/", "/include/c++/", "/MSVC/", "/Windows Kits/", ".sdk/", "/site-packages/",
+                "/rustc/",
+            ],
+        )
+}
+
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\'])
         || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())

@@ -48,10 +48,7 @@ impl Triage {
     fn full_report(&self, excerpt: &Report) -> Result<Report> {
         let url = excerpt.build.url.as_ref().ok_or_else(|| anyhow::anyhow!("the input names no build URL"))?;
         let full = scan(buildbot::Build::at(url)?.log()?, &self.rules)?;
-        if !excerpt.findings.is_empty()
-            && (full.findings.is_empty()
-                || full.warnings.iter().any(|warning| warning.contains("could not be read to its end")))
-        {
+        if !excerpt.findings.is_empty() && (full.findings.is_empty() || full.is_incomplete) {
             anyhow::bail!("{}", full.warnings.first().map_or("the full logs name no cause", String::as_str));
         }
         Ok(Report { input: excerpt.input.clone(), build: combined(excerpt.build.clone(), full.build.clone()), ..full })

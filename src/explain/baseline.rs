@@ -1,7 +1,6 @@
 //! Tells new failures from those that a log from before the change has too. Only a specific match counts.
 
-use crate::extractor::{is_shard, stable_text};
-use crate::model::{Confidence, Finding, Novelty, Report, Verdict};
+use crate::model::{Confidence, Finding, Novelty, Report, Verdict, stable_text};
 use crate::text::{flattened, normal_path, push_new};
 use std::collections::HashMap;
 
@@ -50,7 +49,7 @@ fn parts(finding: &Finding) -> Vec<String> {
         .map(|cause| stable_text(cause, finding.kind))
         .unwrap_or_default();
     let tests =
-        finding.tests.iter().filter(|test| !is_shard(&test.name)).map(|test| format!("{kind} {} {cause}", test.name));
+        finding.tests.iter().filter(|test| !test.is_shard()).map(|test| format!("{kind} {} {cause}", test.name));
     let parts: Vec<String> =
         finding.symbols.iter().map(|symbol| format!("{kind} {}", symbol.name.replace(' ', ""))).chain(tests).collect();
     if parts.is_empty() { vec![finding.fingerprint.clone()] } else { parts }

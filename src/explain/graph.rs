@@ -1,7 +1,7 @@
 //! What the generated build files say: which target makes a file, and what an edge depends on.
 
 use super::tree::Tree;
-use crate::parser::target_of_object;
+use crate::target::target_of_object;
 use crate::text::{file_name, normal_path, path_ends_with};
 use std::collections::{HashMap, HashSet};
 use std::io::BufRead;

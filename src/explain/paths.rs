@@ -1,9 +1,8 @@
 //! Makes a finding's paths relative to the repository, where its root can be told.
 
 use super::tree::Tree;
-use crate::extractor::is_system_file;
 use crate::model::Finding;
-use crate::text::{is_absolute, normal_path};
+use crate::text::{is_absolute, is_system_file, normal_path};
 
 pub fn make_relative(finding: &mut Finding, root_in_log: Option<&str>, source: Option<&Tree>) {
     for place in finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain) {

@@ -5,7 +5,7 @@ use super::graph::Graph;
 use super::tree::Tree;
 use crate::limits::TREE_FILES;
 use crate::model::Finding;
-use crate::parser::target_of_object;
+use crate::target::target_of_object;
 use crate::text::{file_name, stem};
 use anyhow::{Context, Result};
 use std::path::Path;

@@ -1,13 +1,9 @@
 //! Finds what the tools in a log say went wrong, then ranks and merges it.
 
 mod clue;
-mod fingerprint;
 mod place;
 mod rank;
 mod tools;
-
-pub use fingerprint::{is_shard, stable_text};
-pub use place::is_system_file;
 
 use crate::model::{Report, Step};
 use crate::parser::{Cursor, Parser, Role, Signal, Sink};

@@ -1,7 +1,7 @@
 //! Reads the source position with which a diagnostic starts.
 
 use crate::model::Location;
-use crate::text::{contains_any, extension, head, is_absolute};
+use crate::text::{head, is_absolute};
 
 /// `file:line[:column]` or `file(line[,column])` at the end of `text`, after whatever a wrapper put first.
 pub fn place_at_end(text: &str) -> Option<Location> {
@@ -43,20 +43,6 @@ pub fn path_at_end(text: &str) -> &str {
     let word_starts = std::iter::once(0).chain(text.match_indices(' ').map(|(at, _)| at + 1));
     let absolute = word_starts.rev().find(|start| is_absolute(&text[*start..]));
     absolute.map_or_else(|| text.rsplit(' ').next().unwrap_or(text), |start| &text[start..])
-}
-
-/// A header of the toolchain or of an installed library, which the reader cannot have broken.
-pub fn is_system_file(path: &str) -> bool {
-    let path = path.replace('\\', "/");
-    let is_standard_header = extension(&path).is_empty() && path.contains("/include/");
-    is_standard_header
-        || contains_any(
-            &path,
-            &[
-                "/usr/include/", "/usr/lib/", "/include/c++/", "/MSVC/", "/Windows Kits/", ".sdk/", "/site-packages/",
-                "/rustc/",
-            ],
-        )
 }
 
 #[cfg(test)]

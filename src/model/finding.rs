@@ -15,6 +15,12 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log_part: Option<String>,
     pub confidence: Confidence,
+    /// The name of the rule that read the line.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub rule: String,
+    /// Why it stands where it does: short phrases, each with its weight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<Location>,
     /// The place in the project's code that instantiated the template or used the macro.
@@ -40,6 +46,9 @@ pub struct Finding {
     pub steps: Vec<u32>,
     #[serde(default)]
     pub evidence: Vec<Evidence>,
+    /// With `--context`: the finding's own line and those on either side of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub context: Vec<Evidence>,
     /// After its first line a hint may hold lines to be taken as they stand, such as an edit.
     #[serde(default)]
     pub hints: Vec<String>,
@@ -57,6 +66,17 @@ pub struct Finding {
     /// The link that a rules file gives for this failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_issue: Option<String>,
+}
+
+/// A line that could have been the cause, and lost.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct PassedOver {
+    pub log_line: u64,
+    pub message: String,
+    /// The name of the rule that read the line.
+    pub rule: String,
+    /// What spoke for and against it: short phrases, each with its weight.
+    pub why: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -2,9 +2,11 @@
 
 mod finding;
 mod kind;
+mod sameness;
 
 pub use finding::*;
 pub use kind::Kind;
+pub use sameness::{fingerprint, stable_text};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,6 +45,9 @@ pub struct Report {
     /// The best explanation of the failure comes first.
     #[serde(default)]
     pub findings: Vec<Finding>,
+    /// With `--why`: the best candidates that lost, the best first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passed_over: Vec<PassedOver>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gn_analyze: Option<GnAnalyze>,
     /// Test suites that the build chose not to run.
@@ -57,6 +62,9 @@ pub struct Report {
     /// It was read from JSON, so it has all that its log could tell.
     #[serde(skip)]
     pub is_stored: bool,
+    /// Part of the log could not be read to its end.
+    #[serde(skip)]
+    pub is_incomplete: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

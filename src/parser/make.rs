@@ -49,7 +49,7 @@ impl Make {
         let output = rule.rsplit_once(": ").or(rule.rsplit_once('：')).map_or(rule, |(_, target)| target);
         let mut edge =
             FailedEdge { outputs: vec![output.to_owned()], log_line: at.line().number, ..FailedEdge::default() };
-        let cmake_target = super::target_of_object(rule);
+        let cmake_target = crate::target::target_of_object(rule);
         edge.target = cmake_target.clone().or_else(|| target_of_edge(&edge, ""));
         // CMake's top makefile knows targets, not the objects in them.
         let goal = cmake_target.as_deref().unwrap_or(output);

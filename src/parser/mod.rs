@@ -19,7 +19,6 @@ mod target;
 
 pub use line::{Channel, Cursor, Line};
 pub use signal::{Role, Signal, StepStart};
-pub use target::target_of_object;
 
 use crate::limits::LINE_BYTES;
 use crate::model::Report;

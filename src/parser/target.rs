@@ -1,7 +1,8 @@
 //! Derives the CMake or Meson target, or the gn label, from the paths that an edge names.
 
 use crate::model::FailedEdge;
-use crate::text::{extension, file_name, non_empty, stem};
+use crate::target::target_of_object;
+use crate::text::{extension, non_empty, stem};
 
 pub(super) fn target_of_edge(edge: &FailedEdge, description: &str) -> Option<String> {
     if let Some(action) = description.strip_prefix("ACTION //") {
@@ -26,36 +27,4 @@ fn target_of_link(output: &str, command: &str) -> Option<String> {
         |owner: &&String| [name, name.trim_start_matches("lib")].contains(&owner.rsplit(':').next().unwrap_or(owner));
     let lent = owners.iter().find_map(|owner| owner.strip_prefix("obj.")).and_then(non_empty);
     owners.iter().find(is_named_alike).cloned().or(lent).or_else(|| owners.first().cloned())
-}
-
-pub fn target_of_object(path: &str) -> Option<String> {
-    let path = path.replace('\\', "/") + "/";
-    if let Some((_, rest)) = path.rsplit_once("CMakeFiles/") {
-        return rest.split_once(".dir/").and_then(|(target, _)| non_empty(target));
-    }
-    if let Some((directory, _)) = path.split_once(".p/") {
-        return non_empty(file_name(directory));
-    }
-    let path = path.strip_prefix("obj/")?.trim_end_matches('/');
-    let (directory, name) = path.rsplit_once('/').unwrap_or(("", path));
-    match name.split('.').collect::<Vec<_>>()[..] {
-        [target, "stamp"] | [target, _, "o" | "obj"] => Some(format!("//{directory}:{target}")),
-        // Chromium gives each target a folder of its own.
-        [_, "o" | "obj"] => directory.rsplit_once('/').map(|(directory, target)| format!("//{directory}:{target}")),
-        _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::target_of_object;
-
-    #[test]
-    fn reads_each_generator() {
-        assert_eq!(target_of_object(r"lib\CMakeFiles\Shop.dir\cart.cpp.obj").unwrap(), "Shop");
-        assert_eq!(target_of_object("obj/lib/shop/Shop.cart.o").unwrap(), "//lib/shop:Shop");
-        assert_eq!(target_of_object("obj/lib/shop/cart.o").unwrap(), "//lib:shop");
-        assert_eq!(target_of_object("src/till.p/main.c.o").unwrap(), "till");
-        assert_eq!(target_of_object("out/cart.o"), None);
-    }
 }

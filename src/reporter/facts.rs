@@ -1,8 +1,7 @@
 //! What there is to say about a report and a finding, in words that every format shares.
 
-use crate::extractor::is_system_file;
 use crate::model::{Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, Verdict};
-use crate::text::{counted, flattened, is_absolute, listed, normal_path};
+use crate::text::{counted, flattened, is_absolute, is_system_file, listed, normal_path};
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
 pub const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
@@ -107,8 +106,8 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     }
     add("used in", listed(&uses, most));
     add("defined in", listed(&definitions, most.max(4)));
-    let other_tests = finding.tests.iter().skip(1).map(|test| &test.name);
-    add("also", listed(&other_tests.filter(|name| all || !crate::extractor::is_shard(name)).collect::<Vec<_>>(), most));
+    let other_tests = finding.tests.iter().skip(1).filter(|test| all || !test.is_shard());
+    add("also", listed(&other_tests.map(|test| &test.name).collect::<Vec<_>>(), most));
     let named_above = finding.targets.len() == 1
         && (finding.message.ends_with(&finding.targets[0]) || finding.targets[0] == "all" || !finding.tests.is_empty());
     add(

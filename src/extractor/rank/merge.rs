@@ -1,8 +1,8 @@
 //! Orders the causes, and makes one finding of each failure however often the log shows it.
 
 use super::causes::{Entry, Standing};
-use crate::extractor::fingerprint::{fingerprint, is_shard};
 use crate::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
+use crate::model::fingerprint;
 use crate::model::{Confidence, Finding, Kind};
 use crate::text::{clipped, counted, normal_path, push_new};
 use std::collections::HashMap;
@@ -16,7 +16,7 @@ pub fn ranked(mut entries: Vec<Entry>, warnings: &mut Vec<String>) -> Vec<Findin
     let (tests, others): (Vec<_>, Vec<_>) =
         entries.into_iter().map(into_finding).enumerate().partition(|(_, finding)| !finding.tests.is_empty());
     let mut findings = merge_by(merge_by(tests, test_identities, absorb_test), shared_crash, absorb_repeat);
-    findings.extend(merge_by(others, identity, absorb_repeat));
+    findings.extend(merge_by(others, |finding| vec![finding.repeat_key()], absorb_repeat));
     findings.sort_by_key(|(rank, _)| *rank);
     if findings.len() > FINDINGS {
         warnings
@@ -74,24 +74,19 @@ fn merge_by(
     merged
 }
 
-fn identity(finding: &Finding) -> Vec<String> {
-    let place = finding.location.as_ref().filter(|_| finding.symbols.is_empty());
-    let place = place.map(|place| (normal_path(&place.file).trim_start_matches("../").to_owned(), place.line));
-    // A full disk fails every command in its own words.
-    vec![if finding.kind == Kind::OutOfDisk { String::new() } else { format!("{} {place:?}", fingerprint(finding)) }]
-}
-
 /// Runners spell one test differently in their output and in their summary.
 fn test_identities(finding: &Finding) -> Vec<String> {
-    let identity =
-        |name: &str| match (name.split_once(".py::"), name.split_once("./").filter(|_| name.contains(" :: "))) {
-            (Some((_, case)), _) => case.replace("::", "."),
-            (_, Some((_, path))) if !is_shard(name) => {
-                path.split_once('/').map_or(path, |(_, case)| case).replacen('/', ".", 1)
-            }
-            _ => name.to_owned(),
-        };
-    finding.tests.iter().map(|test| identity(&test.name)).collect()
+    let identity = |test: &crate::model::Test| match (
+        test.name.split_once(".py::"),
+        test.name.split_once("./").filter(|_| test.name.contains(" :: ")),
+    ) {
+        (Some((_, case)), _) => case.replace("::", "."),
+        (_, Some((_, path))) if !test.is_shard() => {
+            path.split_once('/').map_or(path, |(_, case)| case).replacen('/', ".", 1)
+        }
+        _ => test.name.clone(),
+    };
+    finding.tests.iter().map(identity).collect()
 }
 
 /// One broken assertion fails many tests.

@@ -1,8 +1,9 @@
 //! What C-family compilers print around an error: include chains, quoted source and instantiations.
 
-use crate::extractor::place::{is_system_file, place_at_end};
+use crate::extractor::place::place_at_end;
 use crate::model::Finding;
 use crate::parser::{Cursor, Line};
+use crate::text::is_system_file;
 use crate::text::{contains_any, starts_with_any};
 
 fn has_gutter(line: &Line) -> bool {

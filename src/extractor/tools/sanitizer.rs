@@ -1,11 +1,12 @@
 //! Reports of AddressSanitizer and its relatives.
 
 use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::extractor::place::{is_system_file, place_at_end};
+use crate::extractor::place::place_at_end;
 use crate::model::{Finding, Kind};
 use crate::parser::Cursor;
 use crate::pattern::pattern;
 use crate::text::contains_any;
+use crate::text::is_system_file;
 
 pub const RULES: &[Rule] = &[
     Rule { literals: &["Sanitizer: ", "libFuzzer: "], read: read_report },

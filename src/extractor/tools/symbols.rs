@@ -6,8 +6,9 @@ use crate::extractor::clue::{Clue, Rule, found};
 use crate::extractor::place::{path_at_end, place_at_end};
 use crate::limits::{SYMBOL_BYTES, USES_PER_SYMBOL};
 use crate::model::{Finding, Kind, Symbol};
-use crate::parser::{Cursor, Line, target_of_object};
+use crate::parser::{Cursor, Line};
 use crate::pattern::pattern;
+use crate::target::target_of_object;
 use crate::text::{clipped, contains_any, extension, head, non_empty, starts_with_any};
 
 pub const RULES: &[Rule] = &[

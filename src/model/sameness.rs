@@ -1,10 +1,11 @@
-//! A failure's identity, without what differs between two runs of the same broken build.
-//!
-//! Users store fingerprints, so nothing here may change its result; a test pins some values.
+//! What "the same failure" means: the one place that says which differences between two findings count.
 
-use crate::model::{Finding, Kind};
-use crate::text::{file_name, split_digits, stem};
+use super::{Finding, Kind, Test};
+use crate::text::{file_name, normal_path, split_digits, stem};
 
+/// A failure's identity, without what differs between two runs of the same broken build.
+///
+/// Users store fingerprints, so no change may alter a result, here or in [`stable_text`]. A test pins some values.
 pub fn fingerprint(finding: &Finding) -> String {
     let mut facts: Vec<String> = finding.symbols.iter().map(|symbol| symbol.name.replace(' ', "")).collect();
     if let Some(header) = &finding.header {
@@ -12,7 +13,7 @@ pub fn fingerprint(finding: &Finding) -> String {
     } else if facts.is_empty() {
         facts.push(stable_text(&finding.message, finding.kind));
     }
-    facts.extend(finding.tests.iter().filter(|test| !is_shard(&test.name)).map(|test| test.name.clone()));
+    facts.extend(finding.tests.iter().filter(|test| !test.is_shard()).map(|test| test.name.clone()));
     facts.sort();
     let is_in_source =
         matches!(finding.kind, Kind::CompileError | Kind::MissingHeader | Kind::ConfigureError | Kind::CommandError);
@@ -21,9 +22,29 @@ pub fn fingerprint(finding: &Finding) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
 }
 
-/// lit's `binary/index/count`, which changes with the number of tests.
-pub fn is_shard(test: &str) -> bool {
-    test.rsplit('/').take(2).all(|part| part.parse::<u32>().is_ok()) && test.contains(" :: ")
+impl Finding {
+    /// Equal for findings of one log that repeat one another. Unlike the fingerprint, it tells places apart.
+    pub fn repeat_key(&self) -> String {
+        // A full disk fails every command in its own words.
+        if self.kind == Kind::OutOfDisk {
+            return String::new();
+        }
+        let fingerprint = fingerprint(self);
+        match &self.location {
+            // A symbol is the same wherever it is used.
+            Some(place) if self.symbols.is_empty() => {
+                format!("{fingerprint} {} {:?}", normal_path(&place.file).trim_start_matches("../"), place.line)
+            }
+            _ => fingerprint,
+        }
+    }
+}
+
+impl Test {
+    /// lit's `binary/index/count`, which changes with the number of tests.
+    pub fn is_shard(&self) -> bool {
+        self.name.rsplit('/').take(2).all(|part| part.parse::<u32>().is_ok()) && self.name.contains(" :: ")
+    }
 }
 
 /// A message without folders, quoting style and white space, and without times, counters and addresses.
@@ -51,10 +72,10 @@ pub fn stable_text(message: &str, kind: Kind) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::extractor::testing::scan;
-
     fn of(log: &str) -> String {
-        scan(&format!("{log}\nprogram finished with exit code 1")).findings[0].fingerprint.clone()
+        let log = format!("{log}\nprogram finished with exit code 1");
+        let json = crate::diagnose("log", log.as_bytes()).unwrap();
+        json["reports"][0]["findings"][0]["fingerprint"].as_str().unwrap().to_owned()
     }
 
     #[test]
