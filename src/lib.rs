@@ -35,6 +35,7 @@ pub use cli::main;
 ///
 /// If the input, or a log in it, cannot be read or is past a limit.
 pub fn diagnose(name: &str, input: impl std::io::Read) -> anyhow::Result<serde_json::Value> {
-    let reports = triage::Triage::default().stream(name, input).into_iter().collect::<anyhow::Result<_>>()?;
+    let results = triage::Triage::default().diagnose_bytes(name, input);
+    let reports = results.into_iter().collect::<anyhow::Result<_>>()?;
     Ok(serde_json::to_value(model::Diagnosis::new(reports))?)
 }

@@ -1,15 +1,24 @@
 //! Takes a log's parts through the parser and the extractors, and points the report back into the input.
 
 use crate::extractor::Scanner;
-use crate::input::{Log, Numbering};
-use crate::model::{Build, Report, Verdict};
+use crate::input::{Log, LogVerdict, Numbering, is_refusal};
+use crate::model::{Report, Verdict};
 use crate::parser::{Signal, StepStart};
 use crate::rules::Rules;
 use anyhow::Result;
-use std::io::ErrorKind;
 
-pub fn scan(log: Log, rules: &Rules) -> Result<Report> {
-    let mut scanner = Scanner::new(rules);
+#[derive(Default)]
+pub struct Options {
+    pub rules: Rules,
+    /// Lines to keep on either side of each finding.
+    pub context_lines: usize,
+    /// Whether the report lists the best candidates that lost.
+    #[allow(dead_code)]
+    pub keeps_passed_over: bool,
+}
+
+pub fn scan(log: Log, options: &Options) -> Result<Report> {
+    let mut scanner = Scanner::new(&options.rules);
     let mut lines = LineMap::default();
     let mut problems = Vec::new();
     scanner.list_steps(log.steps);
@@ -19,14 +28,15 @@ pub fn scan(log: Log, rules: &Rules) -> Result<Report> {
                 name: step.name,
                 number: step.number,
                 status: step.status,
-                is_listed: true,
+                is_listed: !step.is_command,
+                is_command: step.is_command,
                 ..StepStart::default()
             }));
         }
         let (last_line, outcome) = scanner.read(&mut part.text);
         match (outcome, &part.numbering) {
             (Ok(()), _) => {}
-            (Err(error), _) if matches!(error.kind(), ErrorKind::FileTooLarge | ErrorKind::IsADirectory) => {
+            (Err(error), _) if is_refusal(&error) => {
                 return Err(error.into());
             }
             (Err(error), Numbering::Own(name)) => {
@@ -36,38 +46,31 @@ pub fn scan(log: Log, rules: &Rules) -> Result<Report> {
         }
         lines.parts.push((last_line, part.numbering));
     }
-    if log.verdict != Verdict::Unknown {
-        scanner.tell(Signal::JobEnded(log.verdict));
+    let (verdict, is_exit) = match log.verdict {
+        LogVerdict::Stated(verdict) => (verdict, false),
+        LogVerdict::OnExit(wait) => (wait(), true),
+    };
+    if verdict != Verdict::Unknown {
+        scanner.tell(Signal::JobEnded(verdict));
     }
     let mut report = scanner.finish();
-    if !problems.is_empty() && report.verdict == Verdict::Passed && log.verdict != Verdict::Passed {
+    if is_exit {
+        report.verdict = verdict;
+        if verdict == Verdict::Passed {
+            report.findings.clear();
+            report.failed_edges.clear();
+            report.last_lines.clear();
+        }
+    }
+    if !problems.is_empty() && report.verdict == Verdict::Passed && verdict != Verdict::Passed {
         report.verdict = Verdict::Unknown;
     }
     report.is_incomplete = !problems.is_empty();
     report.input = log.name;
-    report.build = combined(log.build, std::mem::take(&mut report.build));
+    report.build = log.build.or(std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(problems));
     lines.apply(&mut report);
     Ok(report)
-}
-
-/// The facts of `first`, and those of `second` where it has none.
-pub fn combined(first: Build, second: Build) -> Build {
-    let longer = |first: Vec<String>, second| if first.is_empty() { second } else { first };
-    Build {
-        builder: first.builder.or(second.builder),
-        worker: first.worker.or(second.worker),
-        url: first.url.or(second.url),
-        number: first.number.or(second.number),
-        projects: longer(first.projects, second.projects),
-        change_url: first.change_url.or(second.change_url),
-        revision: first.revision.or(second.revision),
-        subject: first.subject.or(second.subject),
-        changed_files: longer(first.changed_files, second.changed_files),
-        previous: first.previous.or(second.previous),
-        source_root: first.source_root.or(second.source_root),
-        configure: first.configure.or(second.configure),
-    }
 }
 
 /// The parser numbers lines through all parts; this holds each part's last number.

@@ -1,9 +1,13 @@
 //! The command line.
 
 use crate::reporter::Format;
+use clap::builder::PossibleValue;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use std::ffi::OsString;
 use std::path::PathBuf;
+
+/// Lines of context are held in memory for every candidate, and printed for every finding.
+const MOST_CONTEXT_LINES: usize = 100;
 
 /// Turns a failed CI build's log into a compact diagnosis.
 #[derive(Parser)]
@@ -23,7 +27,7 @@ pub struct Cli {
     pub generate: Option<Generated>,
 
     #[command(flatten)]
-    pub options: Options,
+    pub flags: Flags,
 
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -39,8 +43,9 @@ pub enum Command {
     },
 }
 
+// What applies with and without `run`. A doc comment here would become the help text.
 #[derive(Args)]
-pub struct Options {
+pub struct Flags {
     /// What goes to standard output
     #[arg(long, global = true, default_value = "text")]
     pub format: Format,
@@ -52,6 +57,14 @@ pub struct Options {
     /// Show every finding, with full symbols and commands
     #[arg(long, global = true)]
     pub all: bool,
+
+    /// Show each finding's rule and reasons, and the best candidates that lost
+    #[arg(long, global = true)]
+    pub why: bool,
+
+    /// Show N lines of the log on either side of each finding; at most 100
+    #[arg(long, global = true, value_name = "N", value_parser = parse_context, allow_negative_numbers = true)]
+    pub context: Option<usize>,
 
     /// When to use colour; auto honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
@@ -101,16 +114,44 @@ pub enum Generated {
     CompleteElvish,
 }
 
+impl ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Junit, Self::Gitlab]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(format_name(self)))
+    }
+}
+
+fn format_name(format: &Format) -> &'static str {
+    match format {
+        Format::Text => "text",
+        Format::Json => "json",
+        Format::Markdown => "markdown",
+        Format::Github => "github",
+        Format::Sarif => "sarif",
+        Format::Junit => "junit",
+        Format::Gitlab => "gitlab",
+    }
+}
+
 fn parse_output(argument: &str) -> Result<(Format, PathBuf), String> {
-    let (format, path) = argument
-        .split_once('=')
-        .filter(|(_, path)| !path.is_empty())
-        .ok_or("expected FORMAT=PATH, such as json=report.json")?;
-    let known = || {
-        Format::value_variants()
-            .iter()
-            .filter_map(|format| Some(format.to_possible_value()?.get_name().to_owned()))
-            .collect::<Vec<_>>()
+    let (name, path) = argument.split_once('=').unwrap_or((argument, ""));
+    if path.is_empty() {
+        return Err("expected FORMAT=PATH, such as json=report.json".to_owned());
+    }
+    let ignore_case = false;
+    let Ok(format) = Format::from_str(name, ignore_case) else {
+        let names: Vec<&str> = Format::value_variants().iter().map(format_name).collect();
+        return Err(format!("the formats are {}", names.join(", ")));
     };
-    Ok((Format::from_str(format, false).map_err(|_| format!("the formats are {}", known().join(", ")))?, path.into()))
+    Ok((format, path.into()))
+}
+
+fn parse_context(argument: &str) -> Result<usize, String> {
+    match argument.parse() {
+        Ok(lines) if lines <= MOST_CONTEXT_LINES => Ok(lines),
+        _ => Err(format!("expected a number of lines, at most {MOST_CONTEXT_LINES}")),
+    }
 }

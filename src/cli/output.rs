@@ -1,13 +1,19 @@
 //! Writes the diagnosis to standard output and to files, and problems to standard error.
 
-use super::args::Options;
+use super::args::Flags;
 use crate::model::{Diagnosis, Report};
-use crate::reporter::{self, View};
+use crate::reporter::{self, Format, View};
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
+/// Columns for a file or a pipe.
 const PLAIN_WIDTH: usize = 100;
+/// On a terminal: with fewer columns the labels leave no room, and longer lines are hard to read.
+const LEAST_WIDTH: usize = 60;
+const MOST_WIDTH: usize = 160;
+/// More would push the diagnosis off the screen.
 const MOST_WARNINGS: usize = 20;
 
 /// Messages can quote a log, so they are disarmed like any other output.
@@ -35,47 +41,77 @@ pub enum Sharing {
     },
 }
 
-/// Returns whether everything could be written.
-pub fn deliver(diagnosis: &Diagnosis, options: &Options, sharing: Sharing) -> bool {
+/// Writes every output that it can, and returns whether that was all of them.
+pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sharing: Sharing) -> bool {
+    let mut errors = Vec::new();
+    for (format, path) in &flags.output {
+        if let Err(error) = write_file(path, *format, diagnosis, flags) {
+            errors.push(error.context(format!("cannot write {}", path.display())));
+        }
+    }
     let is_news = diagnosis.shows_failure() || diagnosis.reports.iter().any(Report::tested_nothing);
-    let mut results = Vec::new();
-    for (format, path) in &options.output {
-        let view = View { all: options.all, colour: false, width: PLAIN_WIDTH };
-        let written = reporter::render(*format, diagnosis, view).and_then(|text| Ok(std::fs::write(path, text)?));
-        results.push(written.with_context(|| format!("cannot write {}", path.display())));
-    }
     if sharing == Sharing::Alone || is_news {
-        let lead = if sharing == (Sharing::AfterBuild { at_line_start: false }) { "\n" } else { "" };
-        results.push(
-            reporter::render(options.format, diagnosis, screen(options))
-                .and_then(|text| print(format!("{lead}{text}").as_bytes())),
-        );
-        warn(diagnosis, options.all);
+        if let Err(error) = write_stdout(diagnosis, flags, sharing) {
+            errors.push(error);
+        }
+        warn(diagnosis, flags.all);
     }
-    results.into_iter().filter_map(Result::err).map(complain).count() == 0
+    for error in &errors {
+        complain(error);
+    }
+    errors.is_empty()
+}
+
+fn write_file(path: &Path, format: Format, diagnosis: &Diagnosis, flags: &Flags) -> Result<()> {
+    let text = reporter::render(format, diagnosis, plain_view(flags))?;
+    Ok(std::fs::write(path, text)?)
+}
+
+fn write_stdout(diagnosis: &Diagnosis, flags: &Flags, sharing: Sharing) -> Result<()> {
+    let mut text = reporter::render(flags.format, diagnosis, stdout_view(flags))?;
+    if let Sharing::AfterBuild { at_line_start: false } = sharing {
+        text.insert(0, '\n');
+    }
+    print(text.as_bytes())
 }
 
 fn warn(diagnosis: &Diagnosis, all: bool) {
-    let mut warnings = diagnosis
-        .reports
-        .iter()
-        .flat_map(|report| report.warnings.iter().map(|warning| format!("warning: {}: {warning}", report.input)));
-    warnings.by_ref().take(if all { usize::MAX } else { MOST_WARNINGS }).for_each(complain);
-    match warnings.count() {
-        0 => {}
-        rest => complain(format!("{rest} more warnings; --all shows them")),
+    let mut count = 0;
+    for report in &diagnosis.reports {
+        for warning in &report.warnings {
+            count += 1;
+            if all || count <= MOST_WARNINGS {
+                complain(format!("warning: {}: {warning}", report.input));
+            }
+        }
+    }
+    if !all && count > MOST_WARNINGS {
+        complain(format!("{} more warnings; --all shows them", count - MOST_WARNINGS));
     }
 }
 
-fn screen(options: &Options) -> View {
+fn plain_view(flags: &Flags) -> View {
+    let context = flags.context.unwrap_or(0) > 0;
+    View { all: flags.all, why: flags.why, context, colour: false, width: PLAIN_WIDTH }
+}
+
+fn stdout_view(flags: &Flags) -> View {
+    let mut view = plain_view(flags);
     let is_terminal = io::stdout().is_terminal();
-    let wants_none = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-        || std::env::var_os("TERM").is_some_and(|term| term == "dumb");
-    let colour =
-        options.color == ColorChoice::Always || options.color == ColorChoice::Auto && is_terminal && !wants_none;
+    view.colour = match flags.color {
+        ColorChoice::Always => true,
+        ColorChoice::Never => false,
+        ColorChoice::Auto => is_terminal && !environment_forbids_colour(),
+    };
     // The view decides; the crate's own guess would overrule --color always.
     colored::control::set_override(true);
-    let columns =
-        terminal_size::terminal_size().filter(|_| is_terminal).map(|(width, _)| usize::from(width.0).clamp(60, 160));
-    View { all: options.all, colour, width: columns.unwrap_or(PLAIN_WIDTH) }
+    if is_terminal && let Some((columns, _)) = terminal_size::terminal_size() {
+        view.width = usize::from(columns.0).clamp(LEAST_WIDTH, MOST_WIDTH);
+    }
+    view
+}
+
+fn environment_forbids_colour() -> bool {
+    std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
+        || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
 }

@@ -1,5 +1,8 @@
 //! What differs between platforms when a command is wrapped: signals, exit codes and shared streams.
 
+/// The code of a command whose own is not known.
+pub const UNKNOWN_FAILURE: i32 = 1;
+
 #[cfg(unix)]
 mod unix {
     use rustix::process::{Pid, Signal, kill_process};
@@ -9,6 +12,10 @@ mod unix {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Child, ExitStatus};
 
+    /// A shell reports a death by signal as this plus the signal's number.
+    const SIGNAL_BASE: i32 = 128;
+
+    /// Passes the signals that are sent to us on to the child. Without handlers it only waits.
     pub struct Forwarder(Option<SignalsInfo<WithOrigin>>);
 
     impl Forwarder {
@@ -19,13 +26,16 @@ mod unix {
 
         pub fn wait_for(self, child: &mut Child) -> io::Result<ExitStatus> {
             let Some(mut signals) = self.0 else { return child.wait() };
-            let (handle, pid) = (signals.handle(), Pid::from_child(child));
+            let handle = signals.handle();
+            let pid = Pid::from_child(child);
             std::thread::spawn(move || {
-                // What the terminal sends has reached the child already, since it is in our process group.
-                let sent_to_us = signals.forever().filter(|origin| origin.process.is_some() || origin.signal == SIGHUP);
-                for signal in sent_to_us.filter_map(|origin| Signal::from_named_raw(origin.signal)) {
-                    // It fails only if the child has just ended.
-                    let _ = kill_process(pid, signal);
+                for origin in signals.forever() {
+                    // What the terminal sends has reached the child already, since it is in our process group.
+                    let is_for_us_alone = origin.process.is_some() || origin.signal == SIGHUP;
+                    if is_for_us_alone && let Some(signal) = Signal::from_named_raw(origin.signal) {
+                        // It fails only if the child has just ended.
+                        let _ = kill_process(pid, signal);
+                    }
                 }
             });
             let status = child.wait();
@@ -35,14 +45,18 @@ mod unix {
     }
 
     pub fn exit_code(status: ExitStatus) -> i32 {
-        status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1)
+        if let Some(signal) = status.signal() {
+            return SIGNAL_BASE + signal;
+        }
+        status.code().unwrap_or(super::UNKNOWN_FAILURE)
     }
 
+    /// Whether standard output and standard error are one file, pipe or terminal.
     pub fn streams_are_one() -> bool {
-        let identity = |stat: rustix::fs::Stat| (stat.st_dev, stat.st_ino);
-        rustix::fs::fstat(io::stdout())
-            .map(identity)
-            .is_ok_and(|out| rustix::fs::fstat(io::stderr()).map(identity) == Ok(out))
+        let (Ok(out), Ok(err)) = (rustix::fs::fstat(io::stdout()), rustix::fs::fstat(io::stderr())) else {
+            return false;
+        };
+        out.st_dev == err.st_dev && out.st_ino == err.st_ino
     }
 }
 
@@ -64,7 +78,7 @@ mod other {
     }
 
     pub fn exit_code(status: ExitStatus) -> i32 {
-        status.code().unwrap_or(1)
+        status.code().unwrap_or(super::UNKNOWN_FAILURE)
     }
 
     pub fn streams_are_one() -> bool {

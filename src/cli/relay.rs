@@ -9,37 +9,51 @@ use std::time::{Duration, Instant};
 /// A daemon that the build started can keep the pipes open after the build has ended.
 const SILENCE_AFTER_EXIT: Duration = Duration::from_secs(1);
 const LONGEST_AFTER_EXIT: Duration = Duration::from_secs(5);
+/// What a pipe holds on Linux.
 const CHUNK_BYTES: usize = 64 << 10;
+/// The build is slowed down once the diagnosis is this many chunks behind, which bounds memory.
+const CHUNKS_AHEAD: usize = 64;
 
+/// What the threads that pump, read and wait tell one another.
 #[derive(Default)]
-pub struct Shared {
+pub struct RelayState {
     pub has_exited: AtomicBool,
     pub stdout_is_mid_line: AtomicBool,
     /// One for each stream: output that a slow reader has yet to take must not be abandoned.
     is_writing: [AtomicBool; 2],
 }
 
+impl RelayState {
+    fn is_writing(&self) -> bool {
+        self.is_writing.iter().any(|flag| flag.load(Relaxed))
+    }
+}
+
+/// Also the index into what is kept for each of the two.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stream {
+pub enum StdStream {
     Stdout,
     Stderr,
 }
 
 /// The copy. Streams are mixed only at line ends.
 pub struct Relay {
-    chunks: Receiver<(Stream, Vec<u8>)>,
+    chunks: Receiver<(StdStream, Vec<u8>)>,
+    /// For each stream, what has come since its last line end.
     unfinished: [Vec<u8>; 2],
     current: Cursor<Vec<u8>>,
-    shared: Arc<Shared>,
+    shared: Arc<RelayState>,
     waited_after_exit: Duration,
     has_ended: bool,
 }
 
 impl Relay {
-    pub fn start(pipes: Vec<(Stream, io::PipeReader)>, shared: &Arc<Shared>) -> Self {
-        let (sender, chunks) = sync_channel(64);
+    /// Starts a thread for each pipe. They go on passing output through after the relay is dropped.
+    pub fn start(pipes: Vec<(StdStream, io::PipeReader)>, shared: &Arc<RelayState>) -> Self {
+        let (sender, chunks) = sync_channel(CHUNKS_AHEAD);
         for (stream, pipe) in pipes {
-            let (sender, shared) = (sender.clone(), shared.clone());
+            let sender = sender.clone();
+            let shared = shared.clone();
             std::thread::spawn(move || pump(stream, pipe, &sender, &shared));
         }
         Self {
@@ -52,14 +66,17 @@ impl Relay {
         }
     }
 
-    fn next_chunk(&mut self) -> Option<(Stream, Vec<u8>)> {
+    /// `None` once the pipes are closed, or only a daemon can be holding them open.
+    fn next_chunk(&mut self) -> Option<(StdStream, Vec<u8>)> {
         while !self.has_ended {
-            let is_writing = || self.shared.is_writing.iter().any(|flag| flag.load(Relaxed));
-            let (has_exited, was_writing, started) =
-                (self.shared.has_exited.load(Relaxed), is_writing(), Instant::now());
+            let has_exited = self.shared.has_exited.load(Relaxed);
+            let was_writing = self.shared.is_writing();
+            let started = Instant::now();
             let received = self.chunks.recv_timeout(SILENCE_AFTER_EXIT);
-            let is_lingering = has_exited && !was_writing && !is_writing();
-            self.waited_after_exit += if is_lingering { started.elapsed() } else { Duration::ZERO };
+            let is_lingering = has_exited && !was_writing && !self.shared.is_writing();
+            if is_lingering {
+                self.waited_after_exit += started.elapsed();
+            }
             self.has_ended = self.waited_after_exit > LONGEST_AFTER_EXIT;
             match received {
                 Ok(chunk) => return Some(chunk),
@@ -82,15 +99,20 @@ impl Read for Relay {
             };
             let unfinished = &mut self.unfinished[stream as usize];
             unfinished.extend(chunk);
-            let complete = memchr::memrchr(b'\n', unfinished)
-                .map_or(if unfinished.len() > CHUNK_BYTES { unfinished.len() } else { 0 }, |end| end + 1);
+            let complete = match memchr::memrchr(b'\n', unfinished) {
+                Some(end) => end + 1,
+                // A line without an end must not be held for ever.
+                None if unfinished.len() > CHUNK_BYTES => unfinished.len(),
+                None => 0,
+            };
             self.current = Cursor::new(unfinished.drain(..complete).collect());
         }
         self.current.read(buffer)
     }
 }
 
-fn pump(stream: Stream, mut pipe: io::PipeReader, copy: &SyncSender<(Stream, Vec<u8>)>, shared: &Shared) {
+/// Writes what comes from the pipe to our own stream, then sends a copy.
+fn pump(stream: StdStream, mut pipe: io::PipeReader, copy: &SyncSender<(StdStream, Vec<u8>)>, shared: &RelayState) {
     let mut buffer = vec![0; CHUNK_BYTES];
     loop {
         let chunk = match pipe.read(&mut buffer) {
@@ -100,10 +122,10 @@ fn pump(stream: Stream, mut pipe: io::PipeReader, copy: &SyncSender<(Stream, Vec
         };
         shared.is_writing[stream as usize].store(true, Relaxed);
         let written = match stream {
-            Stream::Stdout => io::stdout().write_all(chunk).and_then(|()| io::stdout().flush()),
-            Stream::Stderr => io::stderr().write_all(chunk),
+            StdStream::Stdout => io::stdout().write_all(chunk).and_then(|()| io::stdout().flush()),
+            StdStream::Stderr => io::stderr().write_all(chunk),
         };
-        if stream == Stream::Stdout {
+        if stream == StdStream::Stdout {
             shared.stdout_is_mid_line.store(!chunk.ends_with(b"\n"), Relaxed);
         }
         // The output goes on even if nobody wants the copy.

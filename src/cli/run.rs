@@ -1,13 +1,13 @@
 //! `buildtriage run`: wraps a build without changing its output or its result.
 
-use super::args::Options;
+use super::args::Flags;
 use super::output::{self, Sharing, complain};
-use super::platform::{Forwarder, exit_code, streams_are_one};
-use super::relay::{Relay, Shared, Stream};
-use super::{configure, guarded};
-use crate::extractor::Scanner;
-use crate::model::{Diagnosis, Report, Verdict};
-use crate::parser::{Signal, StepStart};
+use super::platform::{Forwarder, UNKNOWN_FAILURE, exit_code, streams_are_one};
+use super::relay::{Relay, RelayState, StdStream};
+use super::{configure, gather, guarded};
+use crate::input::Log;
+use crate::model::Verdict;
+use crate::text::clipped;
 use crate::triage::Triage;
 use std::ffi::OsString;
 use std::io;
@@ -19,9 +19,12 @@ use std::sync::atomic::Ordering::Relaxed;
 /// As a shell reports them.
 const NOT_EXECUTABLE: u8 = 126;
 const NOT_FOUND: u8 = 127;
+/// The command line is the report's name, and can be of any length.
+const NAME_BYTES: usize = 200;
 
-pub fn run(command: &[OsString], options: &Options) -> u8 {
-    let triage = configure(options).unwrap_or_else(|error| {
+/// Returns the command's own exit code, whatever becomes of the diagnosis.
+pub fn run(command: &[OsString], flags: &Flags) -> u8 {
+    let triage = configure(flags).unwrap_or_else(|error| {
         complain(format!("{error:#}; the build runs without these options"));
         Triage::default()
     });
@@ -33,58 +36,45 @@ pub fn run(command: &[OsString], options: &Options) -> u8 {
             return if error.kind() == io::ErrorKind::NotFound { NOT_FOUND } else { NOT_EXECUTABLE };
         }
     };
-    let shared = Arc::new(Shared::default());
+    let shared = Arc::new(RelayState::default());
     let mut relay = Relay::start(pipes, &shared);
-    let name =
-        crate::text::clipped(&command.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" "), 200);
-    let (code, outcomes) = std::thread::scope(|scope| {
+    let words: Vec<_> = command.iter().map(|word| word.to_string_lossy()).collect();
+    let name = clipped(&words.join(" "), NAME_BYTES);
+    let (code, results) = std::thread::scope(|scope| {
         let (sender, exit) = std::sync::mpsc::channel();
         let shared = &shared;
         let waiter = scope.spawn(move || {
-            let code = forwarder.wait_for(&mut child).map_or(1, exit_code);
+            let code = forwarder.wait_for(&mut child).map_or(UNKNOWN_FAILURE, exit_code);
             shared.has_exited.store(true, Relaxed);
-            sender.send(code).map_or(code, |()| code)
+            // Nobody listens if the diagnosis stopped early.
+            let _ = sender.send(code);
+            code
         });
-        let outcomes = guarded(&name, || vec![Ok(diagnose(&name, &mut relay, &triage, || exit.recv() == Ok(0)))]);
+        let verdict = || if exit.recv() == Ok(0) { Verdict::Passed } else { Verdict::Failed };
+        let results = guarded(&name, || triage.diagnose_log(Log::of_command(&name, &mut relay, verdict)));
         // Reading the relay cannot fail; this waits for the output if the diagnosis stopped early.
         let _ = io::copy(&mut relay, &mut io::sink());
-        (waiter.join().unwrap_or(1), outcomes)
+        (waiter.join().unwrap_or(UNKNOWN_FAILURE), results)
     });
-    let reports = outcomes.into_iter().filter_map(|outcome| outcome.map_err(complain).ok()).collect();
+    let diagnosis = gather(results);
     let sharing = Sharing::AfterBuild { at_line_start: !shared.stdout_is_mid_line.load(Relaxed) };
     // A panic has been reported by now, and the command's code still stands.
-    let _ = catch_unwind(AssertUnwindSafe(|| output::deliver(&Diagnosis::new(reports), options, sharing)));
+    let _ = catch_unwind(AssertUnwindSafe(|| output::deliver(&diagnosis, flags, sharing)));
     // Windows has exit codes beyond a byte.
     u8::try_from(code).unwrap_or_else(|_| std::process::exit(code))
 }
 
-fn spawn(command: &[OsString]) -> io::Result<(Child, Vec<(Stream, io::PipeReader)>)> {
+fn spawn(command: &[OsString]) -> io::Result<(Child, Vec<(StdStream, io::PipeReader)>)> {
     let (stdout, stdout_writer) = io::pipe()?;
-    let mut pipes = vec![(Stream::Stdout, stdout)];
+    let mut pipes = vec![(StdStream::Stdout, stdout)];
     // One pipe keeps the order of the two streams where they end up in one place anyway.
     let stderr_writer = if streams_are_one() {
         stdout_writer.try_clone()?
     } else {
         let (stderr, writer) = io::pipe()?;
-        pipes.push((Stream::Stderr, stderr));
+        pipes.push((StdStream::Stderr, stderr));
         writer
     };
     let child = Command::new(&command[0]).args(&command[1..]).stdout(stdout_writer).stderr(stderr_writer).spawn()?;
     Ok((child, pipes))
-}
-
-/// The command's exit code is the verdict, whatever it printed.
-fn diagnose(name: &str, output: &mut Relay, triage: &Triage, has_passed: impl FnOnce() -> bool) -> Report {
-    let mut scanner = Scanner::new(&triage.rules);
-    scanner.tell(Signal::StepStarted(StepStart { name: name.to_owned(), is_command: true, ..StepStart::default() }));
-    let (_, read) = scanner.read(output);
-    let verdict = if has_passed() { Verdict::Passed } else { Verdict::Failed };
-    scanner.tell(Signal::JobEnded(verdict));
-    let mut report = Report { input: name.to_owned(), verdict, ..scanner.finish() };
-    report.warnings.extend(read.err().map(|error| error.to_string()));
-    if verdict == Verdict::Passed {
-        (report.findings, report.failed_edges, report.last_lines) = Default::default();
-    }
-    triage.explain(&mut report);
-    report
 }

@@ -2,13 +2,17 @@
 
 use super::guarded;
 use super::output::{Sharing, print};
-use crate::input::{Outcomes, Source};
+use crate::input::Source;
+use crate::model::Report;
 use crate::triage::Triage;
+use anyhow::Result;
 use std::io::{self, Read};
 
+/// Prints what is read through it.
 struct Tee<R> {
     input: R,
     at_line_start: bool,
+    /// After a write has failed, reading goes on without printing.
     failure: Option<anyhow::Error>,
 }
 
@@ -24,18 +28,32 @@ impl<R: Read> Read for Tee<R> {
 }
 
 /// The input is copied to its end whatever becomes of the diagnosis, so the build never meets a closed pipe.
-pub fn copy_and_diagnose(sources: &[Source], triage: anyhow::Result<Triage>) -> (Outcomes, Sharing) {
-    let mut outcomes = Outcomes::new();
+pub fn copy_and_diagnose(sources: &[Source], triage: Result<Triage>) -> (Vec<Result<Report>>, Sharing) {
+    let mut results = Vec::new();
     let mut at_line_start = true;
     for source in sources {
-        let Ok(input) = source.open().map_err(|error| outcomes.push(Err(error))) else { continue };
+        let input = match source.open() {
+            Ok(input) => input,
+            Err(error) => {
+                results.push(Err(error));
+                continue;
+            }
+        };
         let mut tee = Tee { input, at_line_start, failure: None };
         let name = source.name();
-        outcomes.extend(triage.iter().flat_map(|triage| guarded(&name, || triage.stream(&name, &mut tee))));
-        let unread = io::copy(&mut tee, &mut io::sink()).err().map(|error| anyhow::Error::new(error).context(name));
-        outcomes.extend(unread.into_iter().chain(tee.failure).map(Err));
+        if let Ok(triage) = &triage {
+            results.extend(guarded(&name, || triage.diagnose_bytes(&name, &mut tee)));
+        }
+        if let Err(error) = io::copy(&mut tee, &mut io::sink()) {
+            results.push(Err(anyhow::Error::new(error).context(name)));
+        }
+        if let Some(error) = tee.failure {
+            results.push(Err(error));
+        }
         at_line_start = tee.at_line_start;
     }
-    outcomes.extend(triage.err().map(Err));
-    (outcomes, Sharing::AfterBuild { at_line_start })
+    if let Err(error) = triage {
+        results.push(Err(error));
+    }
+    (results, Sharing::AfterBuild { at_line_start })
 }

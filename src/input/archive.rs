@@ -1,15 +1,29 @@
 //! Zip archives, such as the download of a GitHub Actions run.
 
-use super::unpack::Stream;
-use super::{Outcomes, Unpacker};
+use super::Visitor;
+use super::unpack::{ByteStream, Unpacker};
 use crate::limits::ARCHIVE_MEMBERS;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
-pub(super) fn read(unpacker: &Unpacker, name: &str, mut input: Stream, depth: usize) -> Result<Outcomes> {
+/// What each member starts with, and so the archive too.
+pub(super) const MAGIC: &[u8; 4] = b"PK\x03\x04";
+
+/// The zip format's numbers for the two methods that CI systems use.
+const STORED: u16 = 0;
+const DEFLATED: u16 = 8;
+
+/// Visits the members in parallel. One that cannot be read costs only its own result.
+pub(super) fn read<V: Visitor>(
+    unpacker: &Unpacker<V>,
+    name: &str,
+    mut input: ByteStream,
+    depth: usize,
+) -> Result<Vec<Result<V::Output>>> {
     // The list of members is at the end, and the input may be a pipe.
     let mut spool = NamedTempFile::new().context("no temporary file for the archive")?;
     if let Err(error) = io::copy(&mut input, &mut spool)
@@ -20,77 +34,110 @@ pub(super) fn read(unpacker: &Unpacker, name: &str, mut input: Stream, depth: us
     let open = || anyhow::Ok(ZipArchive::new(BufReader::new(spool.reopen()?))?);
     let Ok(mut archive) = open() else { return salvage(unpacker, name, BufReader::new(spool.reopen()?), depth) };
     ensure!(archive.len() <= ARCHIVE_MEMBERS, "the archive has more than {ARCHIVE_MEMBERS} members");
-    let names: Vec<String> = (0..archive.len())
-        .map(|index| anyhow::Ok(archive.by_index_raw(index)?.name()?.to_string()))
-        .collect::<Result<_>>()?;
+    let mut names = Vec::new();
+    for index in 0..archive.len() {
+        names.push(archive.by_index_raw(index)?.name()?.to_string());
+    }
     let wanted = logs_among(&names);
     ensure!(!wanted.is_empty(), "the archive holds no files");
-    let read_member = |archive: &mut Result<ZipArchive<_>>, index: &usize| -> Outcomes {
+
+    let read_member = |archive: &mut Result<ZipArchive<_>>, index: &usize| {
+        // The member that passed the limit has said so.
+        if unpacker.expansion.is_exceeded() {
+            return Vec::new();
+        }
         let member_name = format!("{name}!{}", names[*index]);
-        match archive.as_mut().map(|archive| archive.by_index(*index)) {
-            _ if unpacker.expansion.is_exceeded() => Vec::new(),
-            Ok(Ok(member)) => unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth),
-            Ok(Err(error)) => vec![Err(anyhow::Error::new(error).context(member_name))],
-            Err(error) => vec![Err(anyhow::anyhow!("{member_name}: {error}"))],
+        let archive = match archive {
+            Ok(archive) => archive,
+            Err(error) => return vec![Err(anyhow!("{member_name}: {error}"))],
+        };
+        match archive.by_index(*index) {
+            Ok(member) => unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth),
+            Err(error) => vec![Err(anyhow::Error::new(error).context(member_name))],
         }
     };
+    // Each thread opens the archive for itself, since reading moves a position in the file.
     Ok(wanted.par_iter().map_init(open, read_member).flatten().collect())
 }
 
 /// GitHub stores each job twice: whole as `1_job.txt`, and by step in the folder `job`.
 fn logs_among(names: &[String]) -> Vec<usize> {
-    let job_of = |name: &String| {
-        Some(
-            name.strip_suffix(".txt")?
-                .split_once('_')
-                .filter(|(number, _)| number.parse::<i32>().is_ok())?
-                .1
-                .to_owned(),
-        )
-    };
-    let jobs: std::collections::HashSet<String> = names.iter().filter_map(job_of).collect();
-    let is_copy =
-        |name: &str| name.split_once('/').is_some_and(|(folder, _)| jobs.contains(folder) || folder == "__MACOSX");
-    (0..names.len()).filter(|index| !names[*index].ends_with('/') && !is_copy(&names[*index])).collect()
+    let jobs: HashSet<&str> = names.iter().filter_map(|name| job_of(name)).collect();
+    let mut wanted = Vec::new();
+    for (index, name) in names.iter().enumerate() {
+        let is_copy = name.split_once('/').is_some_and(|(folder, _)| jobs.contains(folder) || folder == "__MACOSX");
+        if !is_copy && !name.ends_with('/') {
+            wanted.push(index);
+        }
+    }
+    wanted
+}
+
+/// `job` for `1_job.txt`.
+fn job_of(name: &str) -> Option<&str> {
+    let (number, job) = name.strip_suffix(".txt")?.split_once('_')?;
+    if number.parse::<i32>().is_ok() { Some(job) } else { None }
 }
 
 /// Without the list at the end, members are found by their own headers. The zip crate cannot do
 /// that for members whose size follows their data, which is how CI systems stream them.
-fn salvage(unpacker: &Unpacker, name: &str, mut input: impl BufRead, depth: usize) -> Result<Outcomes> {
-    let mut outcomes = Outcomes::new();
-    let mut header = [0; 26];
-    while outcomes.len() < ARCHIVE_MEMBERS
-        && skip_to_member(&mut input)
-        && input.read_exact(&mut header).is_ok()
-        && !unpacker.expansion.is_exceeded()
-    {
-        let number = |at: usize, bytes: usize| {
-            header[at..at + bytes].iter().rev().fold(0, |value, byte| value << 8 | u64::from(*byte))
-        };
-        let (method, packed_size, name_size, extra_size) = (number(4, 2), number(14, 4), number(22, 2), number(24, 2));
+fn salvage<V: Visitor>(
+    unpacker: &Unpacker<V>,
+    name: &str,
+    mut input: impl BufRead,
+    depth: usize,
+) -> Result<Vec<Result<V::Output>>> {
+    let mut results = Vec::new();
+    while results.len() < ARCHIVE_MEMBERS && !unpacker.expansion.is_exceeded() {
+        let Some(header) = MemberHeader::find_next(&mut input) else { break };
         let mut member_name = Vec::new();
-        input.by_ref().take(name_size).read_to_end(&mut member_name)?;
-        io::copy(&mut input.by_ref().take(extra_size), &mut io::sink())?;
-        let member: Stream = match method {
-            _ if member_name.ends_with(b"/") => continue,
-            8 => Box::new(flate2::bufread::DeflateDecoder::new(&mut input)),
-            0 => Box::new(input.by_ref().take(packed_size)),
+        input.by_ref().take(header.name_bytes.into()).read_to_end(&mut member_name)?;
+        io::copy(&mut input.by_ref().take(header.extra_bytes.into()), &mut io::sink())?;
+        if member_name.ends_with(b"/") {
+            continue;
+        }
+        let member: ByteStream = match header.method {
+            DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(&mut input)),
+            STORED => Box::new(input.by_ref().take(header.packed_bytes.into())),
             _ => continue,
         };
         let member_name = format!("{name}!{}", String::from_utf8_lossy(&member_name));
-        outcomes.extend(unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth));
+        results.extend(unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth));
     }
-    let Some(last) = outcomes.iter_mut().flatten().last() else {
+    let Some(last) = results.iter_mut().flatten().last() else {
         bail!("the archive is cut off or damaged, and no log in it can be read")
     };
-    last.warnings.push("the archive is cut off or damaged; later members may be missing".into());
-    Ok(outcomes)
+    unpacker.visitor.warn(last, "the archive is cut off or damaged; later members may be missing");
+    Ok(results)
 }
 
-fn skip_to_member(input: &mut impl BufRead) -> bool {
-    let mut recent = 0u32;
-    input.bytes().map_while(Result::ok).any(|byte| {
-        recent = recent << 8 | u32::from(byte);
-        recent == u32::from_be_bytes(*b"PK\x03\x04")
-    })
+/// The fields of a zip's "local file header" that lead to the member's data.
+struct MemberHeader {
+    method: u16,
+    packed_bytes: u32,
+    name_bytes: u16,
+    extra_bytes: u16,
+}
+
+impl MemberHeader {
+    /// After the magic, and before the name.
+    const BYTES: usize = 26;
+
+    /// Leaves the input at the member's name.
+    fn find_next(input: &mut impl BufRead) -> Option<Self> {
+        let mut recent = [0; MAGIC.len()];
+        while recent != *MAGIC {
+            recent.rotate_left(1);
+            input.read_exact(&mut recent[MAGIC.len() - 1..]).ok()?;
+        }
+        let mut bytes = [0; Self::BYTES];
+        input.read_exact(&mut bytes).ok()?;
+        // The offsets are the format's.
+        Some(Self {
+            method: u16::from_le_bytes([bytes[4], bytes[5]]),
+            packed_bytes: u32::from_le_bytes([bytes[14], bytes[15], bytes[16], bytes[17]]),
+            name_bytes: u16::from_le_bytes([bytes[22], bytes[23]]),
+            extra_bytes: u16::from_le_bytes([bytes[24], bytes[25]]),
+        })
+    }
 }

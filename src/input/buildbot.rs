@@ -2,30 +2,47 @@
 
 use super::http::{Client, Download};
 use super::unpack::whole;
-use super::{Log, Numbering, Part, PartStep};
-use crate::model::{self, Step, Verdict};
+use super::{Log, LogVerdict, Numbering, Part, PartStep};
+use crate::model::{Build, Step, Verdict};
 use crate::pattern::pattern;
 use crate::text::{non_empty, push_new};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::io::{self, Read};
 
+/// A step can have a log for each failed test.
 const MOST_LOGS: usize = 500;
+/// Records in one answer, and answers for one list.
 const PAGE: usize = 100;
 const MOST_PAGES: usize = 50;
+/// How far back to look for a build that was not skipped, retried or cancelled.
+const EARLIER_BUILDS: usize = 10;
 
+/// Buildbot's codes in `results`. The one left out, 3, is "skipped".
+const SUCCESS: u64 = 0;
+const WARNINGS: u64 = 1;
+const FAILURE: u64 = 2;
+const EXCEPTION: u64 = 4;
+const RETRY: u64 = 5;
+const CANCELLED: u64 = 6;
+
+/// The `type` of a log that is a web page, such as a traceback of the master.
+const HTML_LOG: &str = "h";
+
+/// The address of a build on a master.
 #[derive(Clone)]
-pub struct Build {
+pub struct RemoteBuild {
     client: Client,
     base: String,
     builder: u64,
     number: u64,
 }
 
+/// Of a build or of a step.
 fn verdict(record: &Value) -> Verdict {
     match record["results"].as_u64() {
-        Some(0 | 1) => Verdict::Passed,
-        Some(2 | 4..=6) => Verdict::Failed,
+        Some(SUCCESS | WARNINGS) => Verdict::Passed,
+        Some(FAILURE | EXCEPTION | RETRY | CANCELLED) => Verdict::Failed,
         _ => Verdict::Unknown,
     }
 }
@@ -34,7 +51,8 @@ fn text(value: &Value) -> Option<String> {
     value.as_str().and_then(non_empty)
 }
 
-impl Build {
+impl RemoteBuild {
+    /// From the URL in the browser or in the API. A builder's name is looked up on the master.
     pub fn at(url: &str) -> Result<Self> {
         let [base, builder, number] =
             pattern!(r"^(https?://[^#?\s]+?)/*(?:#/?|/api/v2/)builders/([\w.%-]+)/builds/(\d+)")
@@ -58,6 +76,7 @@ impl Build {
         format!("builders/{}/builds/{}", self.builder, self.number)
     }
 
+    /// The records under `key` in one answer.
     fn list(&self, path: &str, key: &str) -> Result<Vec<Value>> {
         let body = whole(self.client.get(&format!("{}/api/v2/{path}", self.base)))?;
         ensure!(!body.is_empty(), "the master sent an empty page");
@@ -89,29 +108,33 @@ impl Build {
 
     /// The builder's latest earlier build that ran to a result.
     pub fn previous(&self) -> Result<Option<(Self, Verdict)>> {
-        let earlier = self.list(
-            &format!("builders/{}/builds?number__lt={}&order=-number&limit=10", self.builder, self.number),
-            "builds",
-        )?;
-        let finished = earlier.iter().filter(|build| matches!(build["results"].as_u64(), Some(0..=2 | 4)));
-        let latest = finished
-            .filter_map(|build| {
-                Some((build["number"].as_u64().filter(|number| *number < self.number)?, verdict(build)))
-            })
-            .max_by_key(|(number, _)| *number);
-        Ok(latest.map(|(number, verdict)| (Self { number, ..self.clone() }, verdict)))
+        let Self { builder, number, .. } = self;
+        let query = format!("builders/{builder}/builds?number__lt={number}&order=-number&limit={EARLIER_BUILDS}");
+        let mut latest: Option<(Self, Verdict)> = None;
+        // A master may ignore the query's filter and order.
+        for record in self.list(&query, "builds")? {
+            let Some(number) = record["number"].as_u64() else { continue };
+            let has_result = matches!(record["results"].as_u64(), Some(SUCCESS | WARNINGS | FAILURE | EXCEPTION));
+            let is_latest = latest.as_ref().is_none_or(|(build, _)| number >= build.number);
+            if has_result && number < self.number && is_latest {
+                latest = Some((Self { number, ..self.clone() }, verdict(&record)));
+            }
+        }
+        Ok(latest)
     }
 
+    /// A part for each log of each failed step. None is downloaded before it is read.
     pub fn log(&self) -> Result<Log<'static>> {
         let record = self.one(&self.path(), "builds")?;
-        let mut log = Log { name: self.url(), verdict: verdict(&record), ..Log::default() };
+        let build_verdict = verdict(&record);
+        let mut log = Log { name: self.url(), verdict: LogVerdict::Stated(build_verdict), ..Log::default() };
         for step in self.all(&format!("{}/steps", self.path()), "steps")? {
             let number =
                 step["number"].as_u64().and_then(|number| number.try_into().ok()).context("a step without a number")?;
             let listed =
                 Step { number, name: text(&step["name"]).unwrap_or_default(), status: verdict(&step), log_line: None };
             if listed.status == Verdict::Failed
-                && log.verdict != Verdict::Passed
+                && build_verdict != Verdict::Passed
                 && let Err(error) = self.add_logs(&listed, &mut log)
             {
                 log.warnings.push(format!("the logs of step {number} could not be listed: {error:#}"));
@@ -125,7 +148,7 @@ impl Build {
             );
             log.warnings.push("the build is still running; these are its failures so far".into());
         }
-        log.build = model::Build { url: Some(self.url()), number: Some(self.number), ..model::Build::default() };
+        log.build = Build { url: Some(self.url()), number: Some(self.number), ..Build::default() };
         if let Err(error) = self.describe(&record, &mut log.build) {
             log.warnings.push(format!("some of the build's details could not be read: {error:#}"));
         }
@@ -136,14 +159,21 @@ impl Build {
         for record in self.all(&format!("{}/steps/{}/logs", self.path(), step.number), "logs")? {
             if log.parts.len() == MOST_LOGS {
                 push_new(&mut log.warnings, format!("only the first {MOST_LOGS} logs were read"));
-            } else if let Some(id) = record["logid"].as_u64().filter(|_| record["type"] != "h") {
+            } else if let Some(id) = record["logid"].as_u64()
+                && record["type"] != HTML_LOG
+            {
                 let text = LazyDownload {
                     client: self.client.clone(),
                     url: format!("{}/api/v2/logs/{id}/raw", self.base),
                     started: None,
                 };
                 let label = format!("step {}'s {}", step.number, record["name"].as_str().unwrap_or("log"));
-                let step = PartStep { name: step.name.clone(), number: Some(step.number), status: Verdict::Failed };
+                let step = PartStep {
+                    name: step.name.clone(),
+                    number: Some(step.number),
+                    status: Verdict::Failed,
+                    is_command: false,
+                };
                 log.parts.push(Part { step: Some(step), ..Part::new(text, Numbering::Own(label)) });
             }
         }
@@ -151,14 +181,22 @@ impl Build {
     }
 
     /// Reads as much as it can before it reports the first problem.
-    fn describe(&self, record: &Value, build: &mut model::Build) -> Result<()> {
-        let builder = self
-            .one(&format!("builders/{}", self.builder), "builders")
-            .map(|builder| build.builder = text(&builder["name"]));
-        let worker = record["workerid"]
-            .as_u64()
-            .map(|id| self.one(&format!("workers/{id}"), "workers").map(|worker| build.worker = text(&worker["name"])));
-        let previous = self.previous().map(|previous| build.previous = previous.map(|(_, verdict)| verdict));
+    fn describe(&self, record: &Value, build: &mut Build) -> Result<()> {
+        let builder = self.name_of("builders", self.builder);
+        if let Ok(name) = &builder {
+            build.builder = name.clone();
+        }
+        let worker = match record["workerid"].as_u64() {
+            Some(id) => self.name_of("workers", id),
+            None => Ok(None),
+        };
+        if let Ok(name) = &worker {
+            build.worker = name.clone();
+        }
+        let previous = self.previous();
+        if let Ok(Some((_, verdict))) = &previous {
+            build.previous = Some(*verdict);
+        }
         let changes = self.list(&format!("{}/changes", self.path()), "changes")?;
         build.changed_files =
             changes.iter().filter_map(|change| change["files"].as_array()).flatten().filter_map(text).collect();
@@ -170,7 +208,15 @@ impl Build {
             build.subject =
                 latest["comments"].as_str().and_then(|comments| comments.lines().next()).and_then(non_empty);
         }
-        builder.and(worker.unwrap_or(Ok(()))).and(previous)
+        builder?;
+        worker?;
+        previous?;
+        Ok(())
+    }
+
+    fn name_of(&self, collection: &str, id: u64) -> Result<Option<String>> {
+        let record = self.one(&format!("{collection}/{id}"), collection)?;
+        Ok(text(&record["name"]))
     }
 }
 

@@ -1,9 +1,12 @@
 //! The text of a web page, such as one of pipermail or an HTML mail, with every line where it was.
 
-use crate::text::starts_with_any;
+use crate::text::{head, starts_with_any};
+
+/// More than the longest of the openings that mark a page.
+const OPENING_BYTES: usize = 20;
 
 pub(super) fn is_page(start: &str) -> bool {
-    let first = crate::text::head(start.trim_start(), 20).to_ascii_lowercase();
+    let first = head(start.trim_start(), OPENING_BYTES).to_ascii_lowercase();
     starts_with_any(&first, &["<!doctype html", "<html", "<!--beginarticle", "<pre>"])
 }
 
@@ -23,11 +26,15 @@ pub(super) fn page_text(page: &str) -> String {
             // A lone CR ends a line without changing its number.
             "br" | "/p" | "/div" | "/li" | "/tr" | "pre" | "/pre" => text.push('\r'),
             "a" => link = tag.split('"').find(|value| value.starts_with("http")),
-            "/a" => text.extend(
-                link.take()
-                    .filter(|url| !content.contains("://") && url.contains("/builds/"))
-                    .map(|url| format!(" ({url})")),
-            ),
+            // The link to the build is kept, unless its text is a URL already.
+            "/a" => {
+                if let Some(url) = link.take()
+                    && url.contains("/builds/")
+                    && !content.contains("://")
+                {
+                    text.push_str(&format!(" ({url})"));
+                }
+            }
             "script" | "style" => {
                 let end = rest.find("</").unwrap_or(rest.len());
                 text.push_str(&line_ends_of(&rest[..end]));
@@ -37,7 +44,10 @@ pub(super) fn page_text(page: &str) -> String {
         }
         text.push_str(&line_ends_of(tag));
     }
-    text.extend((!rest.contains('<')).then(|| html_escape::decode_html_entities(rest)));
+    // A page that ends inside a tag has no text left.
+    if !rest.contains('<') {
+        text.push_str(&html_escape::decode_html_entities(rest));
+    }
     text
 }
 

@@ -2,13 +2,19 @@
 
 use anyhow::{Context, Result, bail};
 use std::io::{self, Read};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Duration;
 use ureq::http::Uri;
 
+/// How long a master may be silent.
 const PATIENCE: Duration = Duration::from_secs(15);
+/// Ends a download that trickles.
 const LONGEST_DOWNLOAD: Duration = Duration::from_secs(600);
+/// Enough for a moved path and a trailing slash; more is likely a loop.
 const MOST_REDIRECTS: usize = 3;
+/// A download runs ahead of its reader by at most this many chunks of this size.
+const CHUNKS_AHEAD: usize = 4;
+const CHUNK_BYTES: usize = 64 << 10;
 
 #[derive(Clone)]
 pub struct Client(ureq::Agent);
@@ -27,25 +33,32 @@ impl Client {
 
     /// ureq can limit a whole download but not a silence in it, so a thread does the waiting.
     pub fn get(&self, url: &str) -> Download {
-        let (sender, chunks) = sync_channel(4);
-        let (client, url) = (self.clone(), url.to_owned());
+        let (sender, chunks) = sync_channel(CHUNKS_AHEAD);
+        let client = self.clone();
+        let url = url.to_owned();
         std::thread::spawn(move || {
-            let copy = || -> Result<()> {
-                let mut body = client.follow(&url)?;
-                loop {
-                    let mut chunk = vec![0; 64 << 10];
-                    let count = body.read(&mut chunk).context("the connection dropped")?;
-                    chunk.truncate(count);
-                    if count == 0 || sender.send(Ok(chunk)).is_err() {
-                        return Ok(());
-                    }
-                }
-            };
-            copy().or_else(|error| sender.send(Err(io::Error::other(format!("{error:#}")))))
+            if let Err(error) = client.send_body(&url, &sender) {
+                // If the reader has given up, nobody is left to tell.
+                let _ = sender.send(Err(io::Error::other(format!("{error:#}"))));
+            }
         });
         Download { chunks, current: io::Cursor::default() }
     }
 
+    /// Stops early if the reader has gone.
+    fn send_body(&self, url: &str, sender: &SyncSender<io::Result<Vec<u8>>>) -> Result<()> {
+        let mut body = self.follow(url)?;
+        loop {
+            let mut chunk = vec![0; CHUNK_BYTES];
+            let count = body.read(&mut chunk).context("the connection dropped")?;
+            chunk.truncate(count);
+            if count == 0 || sender.send(Ok(chunk)).is_err() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// The body at the end of the redirects.
     fn follow(&self, url: &str) -> Result<impl Read + use<>> {
         let mut uri: Uri = url.parse()?;
         for _ in 0..=MOST_REDIRECTS {
@@ -58,10 +71,8 @@ impl Client {
             match response.status().as_u16() {
                 200 => return Ok(response.into_body().into_reader()),
                 301..=308 => {
-                    uri = redirect(
-                        &uri,
-                        response.headers().get("location").context("a redirect without a target")?.to_str()?,
-                    )?
+                    let location = response.headers().get("location").context("a redirect without a target")?;
+                    uri = redirect(&uri, location.to_str()?)?;
                 }
                 404 => bail!("the master has no such build or log (HTTP 404)"),
                 status @ (401 | 403) => bail!("the master denies access (HTTP {status})"),
@@ -72,6 +83,7 @@ impl Client {
     }
 }
 
+/// Refuses another host, and a step from https down to http.
 fn redirect(from: &Uri, location: &str) -> Result<Uri> {
     let origin =
         format!("{}://{}", from.scheme_str().unwrap_or("http"), from.authority().context("a URL without a host")?);
@@ -87,6 +99,7 @@ fn redirect(from: &Uri, location: &str) -> Result<Uri> {
     Ok(to)
 }
 
+/// A body as it arrives. A request that failed shows as an error of the first read.
 pub struct Download {
     chunks: Receiver<io::Result<Vec<u8>>>,
     current: io::Cursor<Vec<u8>>,

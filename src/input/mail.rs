@@ -1,98 +1,147 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
 use super::expansion::Watched;
-use super::unpack::{Stream, decoded, too_large};
-use super::{Log, Numbering, Outcomes, Part, PartStep, Unpacker, html};
+use super::refusal::PastLimit;
+use super::unpack::{ByteStream, Unpacker, decoded};
+use super::{Log, Numbering, Part, PartStep, Visitor, archive, html};
 use crate::limits::{DOCUMENT_BYTES, NESTING};
 use crate::model::Verdict;
-use anyhow::{Context, Result};
+use crate::text::push_new;
+use anyhow::{Context, Result, ensure};
 use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use rayon::prelude::*;
 use std::cell::Cell;
 use std::io::{BufReader, Cursor};
 
+/// A mailbox is read this much at a time: enough messages to keep every core busy, in little memory.
 const BATCH_BYTES: usize = 4 << 20;
+/// These three bound the tree that the parser builds of a mail. `docs/limits.md` states them.
 const MOST_PARTS: usize = 500;
 const MOST_BOUNDARIES: usize = 50_000;
 const MOST_HEADER_LINES: usize = 10_000;
 
+const KNOWN_HEADERS: &[&str] = &[
+    "from", "to", "date", "subject", "received", "message-id", "mime-version", "content-type", "return-path",
+    "delivered-to", "content-transfer-encoding",
+];
+/// A log may well start with one such line, as `Date: …`.
+const FEWEST_KNOWN_HEADERS: usize = 2;
+
 /// The parser takes any text for headers, so a log has to be told from a mail before it is called.
 pub(super) fn is_message(start: &str) -> bool {
     let mut lines: Vec<&str> = start.lines().take_while(|line| !line.is_empty()).collect();
-    lines.truncate(lines.len().saturating_sub(usize::from(!start.contains("\n\n") && !start.contains("\n\r\n"))));
-    let names = lines
-        .iter()
-        .filter(|line| !line.starts_with([' ', '\t']))
-        .map(|line| line.split_once(':').map(|(name, _)| name).filter(|name| !name.contains(' ')));
-    let Some(names) = names.collect::<Option<Vec<_>>>() else { return false };
-    const KNOWN: &[&str] = &[
-        "from", "to", "date", "subject", "received", "message-id", "mime-version", "content-type", "return-path",
-        "delivered-to", "content-transfer-encoding",
-    ];
-    names.iter().filter(|name| KNOWN.contains(&name.to_ascii_lowercase().as_str())).count() >= 2
+    let has_all_headers = start.contains("\n\n") || start.contains("\n\r\n");
+    if !has_all_headers {
+        // The last line may be cut short.
+        lines.pop();
+    }
+    let mut known = 0;
+    for line in lines {
+        let continues_header = line.starts_with([' ', '\t']);
+        if continues_header {
+            continue;
+        }
+        let Some((name, _)) = line.split_once(':') else { return false };
+        if name.contains(' ') {
+            return false;
+        }
+        if KNOWN_HEADERS.contains(&name.to_ascii_lowercase().as_str()) {
+            known += 1;
+        }
+    }
+    known >= FEWEST_KNOWN_HEADERS
 }
 
 pub(super) fn is_mailbox(start: &str) -> bool {
     start.starts_with("From ") && start.split_once('\n').is_some_and(|(_, rest)| is_message(rest))
 }
 
-pub(super) fn read_mailbox(unpacker: &Unpacker, name: &str, input: Stream, depth: usize) -> Result<Outcomes> {
+/// A message of a mailbox, not yet parsed.
+struct RawMessage {
+    /// From 1.
+    number: usize,
+    lines_before: u64,
+    bytes: Vec<u8>,
+}
+
+/// Each message is a log, named `name#number` unless it is the only one.
+pub(super) fn read_mailbox<V: Visitor>(
+    unpacker: &Unpacker<V>,
+    name: &str,
+    input: ByteStream,
+    depth: usize,
+) -> Vec<Result<V::Output>> {
+    // The iterator holds a message whole, so the limit has to be in what it reads from.
     let message_bytes = Cell::new(0);
-    let bounded = Watched(input, |count| {
+    let on_read = |count| {
         message_bytes.set(message_bytes.get() + count);
-        if message_bytes.get() > DOCUMENT_BYTES { Err(too_large()) } else { Ok(()) }
-    });
-    let mut outcomes = Outcomes::new();
-    let mut batch: Vec<(usize, u64, Vec<u8>)> = Vec::new();
-    let diagnose_batch = |batch: Vec<(usize, u64, Vec<u8>)>| -> Outcomes {
-        let diagnose = |(number, lines_before, raw): (usize, u64, Vec<u8>)| {
-            let name = format!("{name}#{number}");
-            message_log(unpacker, &name, &raw, lines_before, depth).and_then(unpacker.diagnose).context(name)
-        };
-        batch.into_par_iter().map(diagnose).collect()
+        if message_bytes.get() > DOCUMENT_BYTES { Err(PastLimit::Document.into()) } else { Ok(()) }
     };
-    let (mut lines_read, mut batch_bytes, mut failure) = (0, 0, None);
-    for (number, message) in (1..).zip(MessageIterator::new(BufReader::new(bounded))) {
-        let Ok(raw) = message.map(|message| message.unwrap_contents()).map_err(|error| failure = Some(error)) else {
-            break;
+    let visit = |message: RawMessage, is_alone: bool| {
+        let numbered = format!("{name}#{}", message.number);
+        let log_name = if is_alone { name } else { &numbered };
+        let log = message_log(unpacker, log_name, &message.bytes, message.lines_before, depth);
+        log.and_then(|log| unpacker.visitor.log(log)).context(numbered)
+    };
+
+    let mut results = Vec::new();
+    let mut batch = Vec::new();
+    let mut batch_bytes = 0;
+    let mut lines_read = 0;
+    let mut failure = None;
+    for (number, message) in (1..).zip(MessageIterator::new(BufReader::new(Watched { input, on_read }))) {
+        let bytes = match message {
+            Ok(message) => message.unwrap_contents(),
+            Err(error) => {
+                failure = Some(error);
+                break;
+            }
         };
         message_bytes.set(0);
+        // The iterator drops the `From ` line.
         let lines_before = lines_read + 1;
-        lines_read = lines_before + line_ends(&raw);
-        batch_bytes += raw.len();
-        batch.push((number, lines_before, raw));
-        if batch_bytes > BATCH_BYTES {
-            outcomes.extend(diagnose_batch(std::mem::take(&mut batch)));
+        lines_read = lines_before + line_ends(&bytes);
+        batch_bytes += bytes.len();
+        batch.push(RawMessage { number, lines_before, bytes });
+        // The first message waits for the second, since its name depends on whether there is one.
+        if batch_bytes > BATCH_BYTES && number > 1 {
+            results.par_extend(batch.par_drain(..).map(|message| visit(message, false)));
             batch_bytes = 0;
         }
     }
-    outcomes.extend(diagnose_batch(batch));
-    outcomes.extend(failure.map(|error| Err(anyhow::Error::new(error).context(name.to_owned()))));
-    if let [Ok(only)] = &mut outcomes[..] {
-        only.input = name.to_owned();
+    let is_alone = results.is_empty() && batch.len() == 1 && failure.is_none();
+    results.par_extend(batch.into_par_iter().map(|message| visit(message, is_alone)));
+    if let Some(error) = failure {
+        results.push(Err(anyhow::Error::new(error).context(name.to_owned())));
     }
-    Ok(outcomes)
+    results
 }
 
+/// The parser builds a tree of every part and header, and frees it by recursion, so these are counted first.
+fn check_structure(raw: &[u8]) -> Result<()> {
+    let forwarded = memchr::memmem::find_iter(&raw.to_ascii_lowercase(), b"message/").count();
+    ensure!(forwarded <= MOST_PARTS, "the mail holds more than {MOST_PARTS} forwarded messages");
+
+    let dashes = b"\n--";
+    let is_boundary = |at: &usize| raw.get(at + dashes.len()).is_some_and(u8::is_ascii_graphic);
+    let boundaries = memchr::memmem::find_iter(raw, dashes).filter(is_boundary).count();
+    ensure!(boundaries <= MOST_BOUNDARIES, "the mail has more than {MOST_BOUNDARIES} lines that could start a part");
+
+    let header_lines = raw.split(|byte| *byte == b'\n').take_while(|line| !line.trim_ascii().is_empty()).count();
+    ensure!(header_lines <= MOST_HEADER_LINES, "the mail has more than {MOST_HEADER_LINES} header lines");
+    Ok(())
+}
+
+/// One log, with a part for the body and for each attachment. The input has `lines_before` lines before `raw`.
 pub(super) fn message_log<'a>(
-    unpacker: &'a Unpacker,
+    unpacker: &'a Unpacker<impl Visitor>,
     name: &str,
     raw: &[u8],
     lines_before: u64,
     depth: usize,
 ) -> Result<Log<'a>> {
-    // The parser builds a tree of every part and header, and frees it by recursion.
-    let forwarded = memchr::memmem::find_iter(&raw.to_ascii_lowercase(), b"message/").count();
-    anyhow::ensure!(forwarded <= MOST_PARTS, "the mail holds more than {MOST_PARTS} forwarded messages");
-    let boundaries =
-        memchr::memmem::find_iter(raw, b"\n--").filter(|at| raw.get(at + 3).is_some_and(u8::is_ascii_graphic)).count();
-    anyhow::ensure!(
-        boundaries <= MOST_BOUNDARIES,
-        "the mail has more than {MOST_BOUNDARIES} lines that could start a part"
-    );
-    let header_lines = raw.split(|byte| *byte == b'\n').take_while(|line| !line.trim_ascii().is_empty()).count();
-    anyhow::ensure!(header_lines <= MOST_HEADER_LINES, "the mail has more than {MOST_HEADER_LINES} header lines");
+    check_structure(raw)?;
     let message = MessageParser::default().parse(raw).context("not a mail that can be read")?;
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);
@@ -102,7 +151,7 @@ pub(super) fn message_log<'a>(
 
 /// `source` is the message as the input has it, with the number of lines before it.
 fn add_parts<'a>(
-    unpacker: &'a Unpacker,
+    unpacker: &'a Unpacker<impl Visitor>,
     message: &Message,
     source: Option<(&[u8], u64)>,
     depth: usize,
@@ -110,10 +159,8 @@ fn add_parts<'a>(
 ) {
     for (index, part) in message.text_bodies().chain(message.attachments()).enumerate() {
         if log.parts.len() + log.warnings.len() >= MOST_PARTS {
-            return crate::text::push_new(
-                &mut log.warnings,
-                format!("only the first {MOST_PARTS} parts of the mail were read"),
-            );
+            push_new(&mut log.warnings, format!("only the first {MOST_PARTS} parts of the mail were read"));
+            return;
         }
         let file_name = part.attachment_name();
         let label = file_name.map_or_else(|| format!("the mail's part {}", index + 1), str::to_owned);
@@ -123,14 +170,16 @@ fn add_parts<'a>(
                 continue;
             }
             PartType::Message(inner) => {
-                add_parts(unpacker, inner, source.filter(|_| part.encoding == Encoding::None), depth + 1, log);
+                // The offsets of an encoded message count in its decoded text.
+                let source = if part.encoding == Encoding::None { source } else { None };
+                add_parts(unpacker, inner, source, depth + 1, log);
                 continue;
             }
             PartType::Html(page) => html::page_text(page).into_bytes(),
             _ if part.content_type().is_some_and(|kind| kind.ctype() == "image") => continue,
             _ => part.contents().to_vec(),
         };
-        if bytes.starts_with(b"PK\x03\x04") {
+        if bytes.starts_with(archive::MAGIC) {
             log.warnings.push(format!("the attachment {label} was not read: save it, and name it as an input"));
             continue;
         }
@@ -142,6 +191,7 @@ fn add_parts<'a>(
             name: name.to_owned(),
             number: None,
             status: Verdict::Unknown,
+            is_command: false,
         });
         match unpacker.decompressed(Box::new(Cursor::new(bytes)), depth + 1) {
             Ok((text, _)) => log.parts.push(Part { step, ..Part::new(decoded(text), numbering) }),
@@ -150,6 +200,7 @@ fn add_parts<'a>(
     }
 }
 
+/// `None` if the part's lines have no counterpart in the input.
 fn numbering(part: &MessagePart, raw: &[u8], lines_before: u64) -> Option<Numbering> {
     let (start, end) = (part.offset_body as usize, part.offset_end as usize);
     let first = lines_before + line_ends(raw.get(..start)?) + 1;
@@ -159,8 +210,13 @@ fn numbering(part: &MessagePart, raw: &[u8], lines_before: u64) -> Option<Number
         Encoding::QuotedPrintable => {
             let mut starts = vec![first];
             for (number, line) in (first..).zip(raw.get(start..end)?.split(|byte| *byte == b'\n')) {
-                starts.extend(memchr::memmem::find_iter(line, b"=0A").map(|_| number));
-                starts.extend((!line.trim_ascii_end().ends_with(b"=")).then_some(number + 1));
+                // `=0A` is a line end within a line of the input, and a last `=` joins two of them.
+                for _ in memchr::memmem::find_iter(line, b"=0A") {
+                    starts.push(number);
+                }
+                if !line.trim_ascii_end().ends_with(b"=") {
+                    starts.push(number + 1);
+                }
             }
             Some(Numbering::Table(starts))
         }

@@ -1,5 +1,5 @@
 //! Gets text from files, folders, archives, mail, the terminal and Buildbot's API.
-//! It knows nothing of what a log says.
+//! It knows nothing of what a log says, nor of what becomes of one: it hands each to a [`Visitor`].
 
 mod archive;
 pub mod buildbot;
@@ -9,14 +9,34 @@ mod http;
 mod json;
 mod mail;
 mod paste;
+mod refusal;
 mod sources;
 mod unpack;
 
-pub use sources::{STDIN_NAME, Source, expand};
-pub use unpack::{Unpacker, read_text};
+pub use refusal::is_refusal;
+pub use sources::{Source, expand};
+pub use unpack::{read_text, unpack};
 
-use crate::model::{Build, Report, Step, Verdict};
+use crate::model::{Build, Step, Verdict};
+use anyhow::Result;
 use std::io::Read;
+
+/// Takes what an input holds, as it is unpacked.
+///
+/// A log borrows the stream that it comes from, so it must be read during the call. The members of an archive and
+/// the messages of a mailbox are visited on several threads; their outputs are returned in the input's order.
+pub trait Visitor: Sync {
+    /// What one log becomes.
+    type Output: Send;
+
+    fn log(&self, log: Log) -> Result<Self::Output>;
+
+    /// JSON that an earlier run wrote, unparsed. It stands for any number of logs.
+    fn stored(&self, json: &[u8]) -> Result<Vec<Self::Output>>;
+
+    /// Adds what came to light only after the log had been visited.
+    fn warn(&self, output: &mut Self::Output, warning: &str);
+}
 
 /// The text of one build.
 #[derive(Default)]
@@ -26,10 +46,26 @@ pub struct Log<'a> {
     /// What is known of the build from outside its text.
     pub build: Build,
     pub steps: Vec<Step>,
-    pub verdict: Verdict,
+    pub verdict: LogVerdict<'a>,
     pub warnings: Vec<String>,
 }
 
+/// How the build ended, by a witness other than its text.
+pub enum LogVerdict<'a> {
+    /// What the CI service says, or `Unknown`.
+    Stated(Verdict),
+    /// The exit of the command that writes the text. It overrules whatever the command printed.
+    /// The call waits for the command, so it must come after every part has been read.
+    OnExit(Box<dyn FnOnce() -> Verdict + 'a>),
+}
+
+impl Default for LogVerdict<'_> {
+    fn default() -> Self {
+        Self::Stated(Verdict::Unknown)
+    }
+}
+
+/// A stretch of a log that comes from one place, such as an attachment or a step's download.
 pub struct Part<'a> {
     pub text: Box<dyn Read + 'a>,
     pub numbering: Numbering,
@@ -41,6 +77,8 @@ pub struct PartStep {
     pub name: String,
     pub number: Option<u32>,
     pub status: Verdict,
+    /// The step is one command, so that all of the part is that command's own output.
+    pub is_command: bool,
 }
 
 /// Where a part's lines are in the input.
@@ -53,15 +91,20 @@ pub enum Numbering {
     Own(String),
 }
 
-/// Turns a log into its report. An input can hold many, and they are diagnosed as they are unpacked.
-pub type Diagnose<'a> = &'a (dyn Fn(Log) -> anyhow::Result<Report> + Sync);
-
-/// One result for each log of an input, in order.
-pub type Outcomes = Vec<anyhow::Result<Report>>;
-
 impl<'a> Log<'a> {
     pub fn of_text(name: &str, text: impl Read + 'a) -> Self {
         Self { name: name.to_owned(), parts: vec![Part::new(text, Numbering::After(0))], ..Self::default() }
+    }
+
+    /// The output of a command that is still running. `wait` gives its verdict.
+    pub fn of_command(name: &str, output: impl Read + 'a, wait: impl FnOnce() -> Verdict + 'a) -> Self {
+        let step = PartStep { name: name.to_owned(), number: None, status: Verdict::Unknown, is_command: true };
+        Self {
+            name: name.to_owned(),
+            parts: vec![Part { step: Some(step), ..Part::new(output, Numbering::After(0)) }],
+            verdict: LogVerdict::OnExit(Box::new(wait)),
+            ..Self::default()
+        }
     }
 }
 

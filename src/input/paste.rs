@@ -26,16 +26,22 @@ pub fn read() -> io::Result<Vec<u8>> {
 /// Shows a count in place of the text, which would scroll the screen away and could hold escape sequences.
 #[cfg(unix)]
 fn until_control_key(terminal: &mut io::StdinLock) -> io::Result<Vec<u8>> {
-    const CANCEL: u8 = 3;
-    const FINISH: u8 = 4;
-    let (mut pasted, mut chunk) = (Vec::new(), [0; 8192]);
-    let (mut lines, mut lines_shown, mut after_return) = (0, 0, false);
+    const CTRL_C: u8 = 3;
+    const CTRL_D: u8 = 4;
+    // As large as standard input's own buffer, so that no bytes wait there unseen.
+    const CHUNK_BYTES: usize = 8 << 10;
+
+    let mut pasted = Vec::new();
+    let mut chunk = [0; CHUNK_BYTES];
+    let mut lines = 0;
+    let mut lines_shown = 0;
+    let mut after_return = false;
     loop {
         let count = terminal.read(&mut chunk)?;
         for byte in &chunk[..count] {
             match *byte {
-                CANCEL => return Err(io::Error::other("cancelled")),
-                FINISH => return Ok(pasted),
+                CTRL_C => return Err(io::Error::other("cancelled")),
+                CTRL_D => return Ok(pasted),
                 // Terminals send a pasted line end as CR, LF or both.
                 b'\n' if after_return => {}
                 b'\n' | b'\r' => {

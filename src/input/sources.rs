@@ -1,18 +1,20 @@
 //! Turns the command line's inputs into files, URLs and standard input.
 
-use super::{Outcomes, Unpacker, buildbot, paste};
-use anyhow::{Context, anyhow};
+use super::buildbot::RemoteBuild;
+use super::{Visitor, paste, unpack};
+use crate::model::STDIN_NAME;
+use anyhow::{Context, Result, anyhow};
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-pub const STDIN_NAME: &str = "<stdin>";
-
+/// One input, not yet opened.
 pub enum Source {
     Stdin,
     File(PathBuf),
     Url(String),
+    /// What went wrong while listing a folder. It keeps its place, so that errors come in order.
     Unreadable(String),
 }
 
@@ -32,6 +34,7 @@ pub fn expand(inputs: &[PathBuf], notice: &mut dyn FnMut(String)) -> Vec<Source>
     sources
 }
 
+/// A link is followed only to a regular file within the folder.
 fn walk(folder: &Path, notice: &mut dyn FnMut(String)) -> Vec<Source> {
     let root = folder.canonicalize().unwrap_or_default();
     let mut sources = Vec::new();
@@ -64,7 +67,7 @@ impl Source {
     }
 
     /// The raw bytes of a file or of standard input.
-    pub fn open(&self) -> anyhow::Result<Box<dyn io::Read>> {
+    pub fn open(&self) -> Result<Box<dyn io::Read>> {
         Ok(match self {
             Self::Stdin if io::stdin().is_terminal() => Box::new(io::Cursor::new(paste::read().context(STDIN_NAME)?)),
             Self::Stdin => Box::new(io::stdin()),
@@ -74,14 +77,18 @@ impl Source {
         })
     }
 
-    pub fn diagnose(&self, diagnose: super::Diagnose) -> Outcomes {
-        match self {
-            Self::Url(url) => {
-                vec![buildbot::Build::at(url).and_then(|build| diagnose(build.log()?)).with_context(|| self.name())]
-            }
-            _ => self
-                .open()
-                .map_or_else(|error| vec![Err(error)], |bytes| Unpacker::new(diagnose).unpack(&self.name(), bytes)),
+    /// Shows the visitor every log of this source. Returns a result for each, in order.
+    pub fn visit<V: Visitor>(&self, visitor: &V) -> Vec<Result<V::Output>> {
+        if let Self::Url(url) = self {
+            return vec![visit_url(url, visitor).with_context(|| self.name())];
+        }
+        match self.open() {
+            Ok(bytes) => unpack(&self.name(), bytes, visitor),
+            Err(error) => vec![Err(error)],
         }
     }
+}
+
+fn visit_url<V: Visitor>(url: &str, visitor: &V) -> Result<V::Output> {
+    visitor.log(RemoteBuild::at(url)?.log()?)
 }

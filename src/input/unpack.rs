@@ -1,49 +1,62 @@
 //! Tells from an input's first bytes what it is, and opens it layer by layer.
 
-use super::expansion::{Expansion, past_limit};
-use super::{Diagnose, Log, Outcomes, archive, html, json, mail};
+use super::expansion::Expansion;
+use super::refusal::PastLimit;
+use super::{Log, Visitor, archive, html, json, mail};
 use crate::limits::{DOCUMENT_BYTES, NESTING};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use niffler::compression::Format;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+/// Enough to see the end of a mail's headers.
 const HEAD_BYTES: u64 = 16 << 10;
+/// Text is taken for binary if more than one character in this many is NUL or invalid. In UTF-16 every second is.
+const BINARY_IF_ONE_IN: usize = 3;
 
-pub type Stream<'a> = Box<dyn Read + 'a>;
+pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 
-pub struct Unpacker<'a> {
-    pub(super) diagnose: Diagnose<'a>,
+/// Shows the visitor every log in `input`. Returns a result for each, in order; an error names its log.
+pub fn unpack<V: Visitor>(name: &str, input: impl Read, visitor: &V) -> Vec<Result<V::Output>> {
+    let unpacker = Unpacker { visitor, expansion: Expansion::default() };
+    unpacker.unpack_layer(name, Box::new(unpacker.expansion.given(input)), 0)
+}
+
+/// What the layers of one input share.
+pub(super) struct Unpacker<'v, V> {
+    pub(super) visitor: &'v V,
     pub(super) expansion: Expansion,
 }
 
-impl<'u> Unpacker<'u> {
-    pub fn new(diagnose: Diagnose<'u>) -> Self {
-        Self { diagnose, expansion: Expansion::default() }
+impl<V: Visitor> Unpacker<'_, V> {
+    /// `depth` counts the layers around this one.
+    pub(super) fn unpack_layer<'a>(
+        &'a self,
+        name: &str,
+        input: ByteStream<'a>,
+        depth: usize,
+    ) -> Vec<Result<V::Output>> {
+        match self.open(name, input, depth) {
+            Ok(results) => results,
+            Err(error) => vec![Err(error.context(name.to_owned()))],
+        }
     }
 
-    pub fn unpack(&self, name: &str, input: impl Read) -> Outcomes {
-        self.unpack_layer(name, Box::new(self.expansion.given(input)), 0)
-    }
-
-    pub(super) fn unpack_layer<'a>(&'a self, name: &str, input: Stream<'a>, depth: usize) -> Outcomes {
-        self.open(name, input, depth).with_context(|| name.to_owned()).unwrap_or_else(|error| vec![Err(error)])
-    }
-
-    fn open<'a>(&'a self, name: &str, input: Stream<'a>, depth: usize) -> Result<Outcomes> {
+    fn open<'a>(&'a self, name: &str, input: ByteStream<'a>, depth: usize) -> Result<Vec<Result<V::Output>>> {
         let (input, depth) = self.decompressed(input, depth)?;
         let (head, input) = peek(input);
-        if head.starts_with(b"PK\x03\x04") {
+        if head.starts_with(archive::MAGIC) {
             return archive::read(self, name, input, depth + 1);
         }
         let (head, text) = peek(Box::new(decoded(input)));
         let start = String::from_utf8_lossy(&head);
         if mail::is_mailbox(&start) {
-            return mail::read_mailbox(self, name, text, depth);
+            return Ok(mail::read_mailbox(self, name, text, depth));
         }
-        if json::is_report(&start) {
-            return json::read_reports(text);
+        if json::is_stored(&start) {
+            let outputs = self.visitor.stored(&whole(text)?)?;
+            return Ok(outputs.into_iter().map(Ok).collect());
         }
         let log = if mail::is_message(&start) {
             mail::message_log(self, name, &whole(text)?, 0, depth)?
@@ -52,18 +65,22 @@ impl<'u> Unpacker<'u> {
         } else if json::is_document(&start) {
             json::document_log(name, text)?
         } else {
-            Log { warnings: Vec::from_iter(binary_warning(&start)), ..Log::of_text(name, text) }
+            let mut log = Log::of_text(name, text);
+            if looks_binary(&start) {
+                log.warnings.push("this does not look like text; UTF-16 needs a byte order mark".to_owned());
+            }
+            log
         };
-        Ok(vec![Ok((self.diagnose)(log)?)])
+        Ok(vec![Ok(self.visitor.log(log)?)])
     }
 
     /// Removes every layer of compression, and returns the depth below them.
-    pub(super) fn decompressed<'a>(&'a self, input: Stream<'a>, depth: usize) -> Result<(Stream<'a>, usize)> {
+    pub(super) fn decompressed<'a>(&'a self, input: ByteStream<'a>, depth: usize) -> Result<(ByteStream<'a>, usize)> {
         if depth > NESTING {
             bail!("archives are nested more than {NESTING} deep");
         }
         let (head, input) = peek(input);
-        let decoder: Stream = match niffler::sniff(Box::new(&head[..])).map_or(Format::No, |(_, format)| format) {
+        let decoder: ByteStream = match niffler::sniff(Box::new(&head[..])).map_or(Format::No, |(_, format)| format) {
             Format::No => return Ok((input, depth)),
             // niffler takes any text that starts with BZ for bzip2, and stops after the first xz stream.
             Format::Bzip if !head.starts_with(b"BZh") => return Ok((input, depth)),
@@ -84,20 +101,17 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     Ok(encoding_rs::UTF_8.decode(&whole(std::fs::File::open(path)?)?).0.into_owned())
 }
 
+/// All of the input, unless it is past the limit for a document.
 pub(super) fn whole(input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(DOCUMENT_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > DOCUMENT_BYTES { Err(too_large()) } else { Ok(bytes) }
-}
-
-pub(super) fn too_large() -> io::Error {
-    past_limit(format!("a mail, page, diff or report may have at most {} MiB", DOCUMENT_BYTES >> 20))
+    if bytes.len() as u64 > DOCUMENT_BYTES { Err(PastLimit::Document.into()) } else { Ok(bytes) }
 }
 
 /// The first bytes, and the stream from its start. An error comes after the bytes before it.
-fn peek(mut input: Stream) -> (Vec<u8>, Stream) {
+fn peek(mut input: ByteStream) -> (Vec<u8>, ByteStream) {
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-    let rest: Stream = match input.by_ref().take(HEAD_BYTES).read_to_end(&mut head) {
+    let rest: ByteStream = match input.by_ref().take(HEAD_BYTES).read_to_end(&mut head) {
         Ok(count) if (count as u64) < HEAD_BYTES => Box::new(io::empty()),
         Ok(_) => input,
         Err(error) => Box::new(Failing(Some(error))),
@@ -105,15 +119,19 @@ fn peek(mut input: Stream) -> (Vec<u8>, Stream) {
     (head.clone(), Box::new(Cursor::new(head).chain(rest)))
 }
 
-pub(super) struct Failing(pub Option<io::Error>);
+/// Gives its error once, and then ends.
+struct Failing(Option<io::Error>);
 
 impl Read for Failing {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
+        match self.0.take() {
+            Some(error) => Err(error),
+            None => Ok(0),
+        }
     }
 }
 
-fn binary_warning(start: &str) -> Option<String> {
+fn looks_binary(start: &str) -> bool {
     let odd = start.chars().filter(|c| matches!(*c, '\0' | '\u{fffd}')).count();
-    (odd * 3 > start.chars().count()).then(|| "this does not look like text; UTF-16 needs a byte order mark".to_owned())
+    odd * BINARY_IF_ONE_IN > start.chars().count()
 }

@@ -154,11 +154,17 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.file)?;
-        [self.line, self.column].iter().map_while(|number| *number).try_for_each(|number| write!(out, ":{number}"))
+        let Some(line) = self.line else { return Ok(()) };
+        write!(out, ":{line}")?;
+        if let Some(column) = self.column {
+            write!(out, ":{column}")?;
+        }
+        Ok(())
     }
 }
 
 impl Symbol {
+    /// Records a use once. One without a file says nothing, and is dropped.
     pub fn add_use(&mut self, file: &str, function: &str) {
         let place = if function.is_empty() { file.to_owned() } else { format!("{file}, {function}") };
         if !file.is_empty() && !self.referenced_from.contains(&place) {

@@ -36,6 +36,7 @@ impl Kind {
         self.names().1
     }
 
+    /// The machine ran out of something.
     pub fn is_exhaustion(self) -> bool {
         matches!(self, Self::OutOfMemory | Self::OutOfDisk)
     }

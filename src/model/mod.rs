@@ -6,12 +6,18 @@ mod sameness;
 
 pub use finding::*;
 pub use kind::Kind;
-pub use sameness::{fingerprint, stable_text};
+pub use sameness::fingerprint;
+#[allow(unused_imports)]
+pub use sameness::stable_text;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The number of the JSON's form. It changes only if a field is renamed or removed.
 pub const SCHEMA: u32 = 1;
+
+/// A report's `input` when the log came from standard input.
+pub const STDIN_NAME: &str = "<stdin>";
 
 /// The diagnosis of one or more logs.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -156,22 +162,32 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Diagnosis {
     /// Groups the reports by the fingerprint of their first finding.
     pub fn new(reports: Vec<Report>) -> Self {
-        let mut groups: Vec<Group> = Vec::new();
-        let mut positions = std::collections::HashMap::new();
-        for report in reports.iter().filter(|_| reports.len() > 1) {
-            let Some(cause) = report.findings.first() else { continue };
-            let position = *positions.entry(&cause.fingerprint).or_insert_with(|| {
-                groups.push(Group { fingerprint: cause.fingerprint.clone(), inputs: Vec::new() });
-                groups.len() - 1
-            });
-            groups[position].inputs.push(report.input.clone());
-        }
-        groups.sort_by_key(|group| std::cmp::Reverse(group.inputs.len()));
+        let groups = sameness::groups(&reports);
         Self { schema: SCHEMA, reports, groups }
     }
 
     pub fn shows_failure(&self) -> bool {
         self.reports.iter().any(|report| report.verdict == Verdict::Failed)
+    }
+}
+
+impl Build {
+    /// These facts, and those of `other` where there is none.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            builder: self.builder.or(other.builder),
+            worker: self.worker.or(other.worker),
+            url: self.url.or(other.url),
+            number: self.number.or(other.number),
+            projects: if self.projects.is_empty() { other.projects } else { self.projects },
+            change_url: self.change_url.or(other.change_url),
+            revision: self.revision.or(other.revision),
+            subject: self.subject.or(other.subject),
+            changed_files: if self.changed_files.is_empty() { other.changed_files } else { self.changed_files },
+            previous: self.previous.or(other.previous),
+            source_root: self.source_root.or(other.source_root),
+            configure: self.configure.or(other.configure),
+        }
     }
 }
 

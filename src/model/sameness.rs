@@ -1,7 +1,22 @@
 //! What "the same failure" means: the one place that says which differences between two findings count.
+//!
+//! Everything builds on the [`fingerprint`], which holds across machines and releases:
+//!
+//! - In one log, [`Finding::repeat_key`] adds the place, since one message at two lines is two mistakes.
+//! - In many logs, those whose first findings have one fingerprint are one group.
+//! - Against a baseline, [`Finding::baseline_keys`] lets each symbol and test match on its own.
 
-use super::{Finding, Kind, Test};
-use crate::text::{file_name, normal_path, split_digits, stem};
+use super::{Confidence, Finding, Group, Kind, Report, Test};
+use crate::text::{file_name, flattened, normal_path, split_digits, stem};
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// git's shortest abbreviation of a commit.
+const SHORTEST_HASH: usize = 7;
+/// GCC's temporary files are named `cc` and six random characters.
+const GCC_TEMPORARY_LENGTH: usize = 8;
+/// Any failure can end in a line such as "Error: failed".
+const FEWEST_SPECIFIC_WORDS: usize = 5;
 
 /// A failure's identity, without what differs between two runs of the same broken build.
 ///
@@ -13,13 +28,38 @@ pub fn fingerprint(finding: &Finding) -> String {
     } else if facts.is_empty() {
         facts.push(stable_text(&finding.message, finding.kind));
     }
-    facts.extend(finding.tests.iter().filter(|test| !test.is_shard()).map(|test| test.name.clone()));
+    for test in &finding.tests {
+        if !test.is_shard() {
+            facts.push(test.name.clone());
+        }
+    }
     facts.sort();
     let is_in_source =
         matches!(finding.kind, Kind::CompileError | Kind::MissingHeader | Kind::ConfigureError | Kind::CommandError);
-    facts.extend(finding.location.iter().filter(|_| is_in_source).map(|place| file_name(&place.file).to_owned()));
+    if is_in_source && let Some(place) = &finding.location {
+        facts.push(file_name(&place.file).to_owned());
+    }
     let identity = format!("{}\n{}", finding.kind.id(), facts.join("\n"));
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
+}
+
+/// The logs that share a first finding, the commonest first. A single log forms no group.
+pub(super) fn groups(reports: &[Report]) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    if reports.len() <= 1 {
+        return groups;
+    }
+    let mut positions = HashMap::new();
+    for report in reports {
+        let Some(cause) = report.findings.first() else { continue };
+        let position = *positions.entry(&cause.fingerprint).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Group { fingerprint: cause.fingerprint.clone(), inputs: Vec::new() });
+        }
+        groups[position].inputs.push(report.input.clone());
+    }
+    groups.sort_by_key(|group| Reverse(group.inputs.len()));
+    groups
 }
 
 impl Finding {
@@ -38,6 +78,65 @@ impl Finding {
             _ => fingerprint,
         }
     }
+
+    /// What a baseline must have, all of it, for this failure to be old: a key for each symbol and each test.
+    pub fn baseline_keys(&self) -> Vec<String> {
+        let kind = self.kind.id();
+        let mut keys = Vec::new();
+        for symbol in &self.symbols {
+            keys.push(format!("{kind} {}", symbol.name.replace(' ', "")));
+        }
+        let after_name = self.tests.first().and_then(|test| self.message.strip_prefix(&test.name));
+        let cause = stable_text(after_name.unwrap_or(""), self.kind);
+        for test in &self.tests {
+            if !test.is_shard() {
+                keys.push(format!("{kind} {} {cause}", test.name));
+            }
+        }
+        if keys.is_empty() {
+            keys.push(self.fingerprint.clone());
+        }
+        keys
+    }
+
+    /// Whether it says enough for an equal finding in another log to be the same failure.
+    pub fn is_specific(&self) -> bool {
+        self.confidence == Confidence::High
+            || self.location.is_some()
+            || self.message.split(' ').count() >= FEWEST_SPECIFIC_WORDS
+    }
+
+    /// The fingerprint leaves out the folder and the quoted source, which can still tell two errors apart.
+    pub fn is_at_same_place(&self, other: &Self) -> bool {
+        if !self.symbols.is_empty() || !self.tests.is_empty() {
+            return true;
+        }
+        agree(self.folder(), other.folder()) && agree(self.quoted_source(), other.quoted_source())
+    }
+
+    /// A later error in the same file is most often an effect of the first. Tests fail on their own.
+    pub fn may_follow_from(&self, first: &Self) -> bool {
+        let (Some(place), Some(first_place)) = (&self.location, &first.location) else { return false };
+        self.tests.is_empty() && first.tests.is_empty() && place.file == first_place.file
+    }
+
+    /// The name of the folder that holds the file.
+    fn folder(&self) -> Option<String> {
+        let path = normal_path(&self.location.as_ref()?.file);
+        let name = path.rsplit('/').nth(1)?;
+        if name == ".." { None } else { Some(name.to_owned()) }
+    }
+
+    /// The first line of source that the compiler quotes, as in `3 | int n;`.
+    fn quoted_source(&self) -> Option<String> {
+        let (_, source) = self.evidence.iter().find_map(|line| line.text.split_once(" | "))?;
+        Some(flattened(source))
+    }
+}
+
+/// What is unknown agrees with anything.
+fn agree(first: Option<String>, second: Option<String>) -> bool {
+    first.is_none() || second.is_none() || first == second
 }
 
 impl Test {
@@ -53,13 +152,14 @@ pub fn stable_text(message: &str, kind: Kind) -> String {
     for word in message.split_whitespace() {
         let is_path = word.contains(['/', '\\']) && word.contains(char::is_alphanumeric);
         let word = if is_path { file_name(word) } else { word };
-        let is_temporary =
-            is_path && (stem(word).starts_with("tmp") || stem(word).starts_with("cc") && stem(word).len() == 8);
+        if is_path && is_temporary(word) {
+            continue;
+        }
         // The numbers in a compiler's message come from the source.
         let keeps_numbers = kind == Kind::CompileError && !is_path && !word.starts_with("0x");
-        for token in word.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').filter(|_| !is_temporary) {
+        for token in word.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_') {
             let name = token.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_');
-            let is_hash = name.len() >= 7 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+            let is_hash = name.len() >= SHORTEST_HASH && name.bytes().all(|byte| byte.is_ascii_hexdigit());
             if keeps_numbers || split_digits(name).is_none() && !is_hash {
                 stable.push_str(name);
             }
@@ -68,6 +168,11 @@ pub fn stable_text(message: &str, kind: Kind) -> String {
         }
     }
     stable
+}
+
+fn is_temporary(file: &str) -> bool {
+    let stem = stem(file);
+    stem.starts_with("tmp") || stem.starts_with("cc") && stem.len() == GCC_TEMPORARY_LENGTH
 }
 
 #[cfg(test)]

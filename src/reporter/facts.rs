@@ -52,7 +52,7 @@ pub fn anchor(report: &Report, finding: Option<&Finding>) -> (String, u64, Optio
     if let Some(place) = finding.and_then(place) {
         return (normal_path(&place.file), place.line.unwrap_or(1).into(), place.column);
     }
-    let is_file = report.input != crate::input::STDIN_NAME && !report.input.contains([' ', ':']);
+    let is_file = report.input != crate::model::STDIN_NAME && !report.input.contains([' ', ':']);
     let log = match normal_path(&report.input) {
         _ if !is_file => "build.log".to_owned(),
         path if is_absolute(&path) || path.starts_with("..") => crate::text::file_name(&path).to_owned(),

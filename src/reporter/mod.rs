@@ -15,7 +15,7 @@ pub use safety::inert;
 
 use crate::model::Diagnosis;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
     Json,
@@ -26,10 +26,17 @@ pub enum Format {
     Gitlab,
 }
 
+/// What the formats for people show, and how.
 #[derive(Clone, Copy)]
 pub struct View {
+    /// Every finding, and nothing cut short.
     pub all: bool,
+    /// Rules, reasons and the candidates that lost.
+    pub why: bool,
+    /// The log around a finding, in place of its evidence.
+    pub context: bool,
     pub colour: bool,
+    /// In columns; only the text format wraps.
     pub width: usize,
 }
 

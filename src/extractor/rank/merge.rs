@@ -4,7 +4,7 @@ use super::causes::{Entry, Standing};
 use crate::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
 use crate::model::fingerprint;
 use crate::model::{Confidence, Finding, Kind};
-use crate::text::{clipped, counted, normal_path, push_new};
+use crate::text::{clipped, counted, push_new};
 use std::collections::HashMap;
 
 pub fn ranked(mut entries: Vec<Entry>, warnings: &mut Vec<String>) -> Vec<Finding> {
