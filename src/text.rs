@@ -1,7 +1,11 @@
 //! Small helpers for the strings and paths of a log, which may come from any platform.
 
+/// What follows the last slash of either kind.
 pub fn file_name(path: &str) -> &str {
-    &path[memchr::memrchr2(b'/', b'\\', path.as_bytes()).map_or(0, |slash| slash + 1)..]
+    match memchr::memrchr2(b'/', b'\\', path.as_bytes()) {
+        Some(slash) => &path[slash + 1..],
+        None => path,
+    }
 }
 
 /// The file name up to its first dot: `a` for `src/a.cpp.o`.
@@ -10,6 +14,7 @@ pub fn stem(path: &str) -> &str {
     name.split('.').next().unwrap_or(name)
 }
 
+/// What follows the last dot of the file name, or nothing.
 pub fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
@@ -33,6 +38,7 @@ pub fn is_system_file(path: &str) -> bool {
         )
 }
 
+/// On Unix or on Windows, whichever this is.
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\'])
         || matches!(path.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
@@ -89,7 +95,7 @@ pub fn contains_any(text: &str, needles: &[&str]) -> bool {
     needles.iter().any(|needle| find(text, needle).is_some())
 }
 
-/// As `str::find`, whose set-up takes longer than a search of one line.
+/// As `str::find`, whose set-up takes longer than a search of one line. An empty needle is never found.
 pub fn find(text: &str, needle: &str) -> Option<usize> {
     let (text, needle) = (text.as_bytes(), needle.as_bytes());
     let last = needle.len().checked_sub(1)?;
@@ -100,11 +106,11 @@ pub fn find(text: &str, needle: &str) -> Option<usize> {
 /// Splits off the leading digits, if there are any.
 pub fn split_digits(text: &str) -> Option<(&str, &str)> {
     let count = text.bytes().take_while(u8::is_ascii_digit).count();
-    (count > 0).then(|| text.split_at(count))
+    if count == 0 { None } else { Some(text.split_at(count)) }
 }
 
 pub fn non_empty(text: &str) -> Option<String> {
-    (!text.is_empty()).then(|| text.to_owned())
+    if text.is_empty() { None } else { Some(text.to_owned()) }
 }
 
 /// `1 test`, `2 tests`.
@@ -118,6 +124,7 @@ pub fn listed<T: AsRef<str>>(items: &[T], most: usize) -> String {
     if items.len() > most { format!("{shown} and {} more", items.len() - most) } else { shown }
 }
 
+/// Adds the item unless the list has it. For short lists, since it searches all of it.
 pub fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
     if !list.contains(&item) {
         list.push(item);

@@ -1,8 +1,16 @@
 //! The failures of a whole diagnosis, each once however many logs show it.
 
-use super::facts::{Fact, plain};
+use super::facts::plain;
+use super::inert;
+use super::label::{Fact, Label};
 use crate::model::{Diagnosis, Finding, Report, Verdict};
 use crate::text::{counted, listed};
+use std::collections::HashMap;
+
+/// Stands for the kind and the fingerprint of a failure without a finding.
+const UNKNOWN_CAUSE: &str = "unknown-cause";
+/// Inputs that an annotation names; it has room for few.
+const MOST_INPUTS: usize = 5;
 
 /// One failure, and the inputs that show it. `finding` is `None` for a log that does not say why it failed.
 pub struct Failure<'a> {
@@ -13,94 +21,113 @@ pub struct Failure<'a> {
 
 impl Failure<'_> {
     pub fn id(&self) -> &'static str {
-        self.finding.map_or("unknown-cause", |finding| finding.kind.id())
+        self.finding.map_or(UNKNOWN_CAUSE, |finding| finding.kind.id())
     }
 
     pub fn lines(&self) -> Vec<String> {
         let mut lines = plain(self.report, self.finding);
-        lines.extend(
-            (self.inputs.len() > 1)
-                .then(|| super::inert(&format!("in {} logs: {}", self.inputs.len(), listed(&self.inputs, 5)))),
-        );
+        if self.inputs.len() > 1 {
+            lines.push(inert(&format!("in {} logs: {}", self.inputs.len(), listed(&self.inputs, MOST_INPUTS))));
+        }
         lines
     }
 
     /// Unique within a diagnosis, although one message at two lines of a file has one fingerprint.
     pub fn unique_fingerprints(failures: &[Self]) -> Vec<String> {
-        let mut seen = std::collections::HashMap::new();
-        let unique = |failure: &Self| {
-            let base = failure.finding.map_or("unknown-cause", |finding| &finding.fingerprint).to_owned();
-            let count: &mut u32 = seen.entry(base.clone()).or_default();
+        let mut counts: HashMap<&str, u32> = HashMap::new();
+        let mut fingerprints = Vec::new();
+        for failure in failures {
+            let base = failure.finding.map_or(UNKNOWN_CAUSE, |finding| &finding.fingerprint);
+            let count = counts.entry(base).or_default();
             *count += 1;
-            if *count == 1 { base } else { format!("{base}-{count}") }
-        };
-        failures.iter().map(unique).collect()
+            fingerprints.push(if *count == 1 { base.to_owned() } else { format!("{base}-{count}") });
+        }
+        fingerprints
     }
+}
+
+/// `3 logs: a.log, b.log and 1 more`.
+pub fn seen_in(inputs: &[&str], most: usize) -> Fact {
+    Label::SeenIn.with(format!("{}: {}", counted(inputs.len(), "log"), listed(inputs, most)))
 }
 
 /// The first finding of each group, the commonest first.
 pub fn causes(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
-    let mut first_reports = std::collections::HashMap::new();
-    for report in diagnosis.reports.iter().rev() {
-        first_reports.extend(report.findings.first().map(|finding| (&finding.fingerprint, report)));
+    let mut first_reports = HashMap::new();
+    for report in &diagnosis.reports {
+        if let Some(finding) = report.findings.first() {
+            first_reports.entry(&finding.fingerprint).or_insert(report);
+        }
     }
-    let groups = diagnosis.groups.iter().filter_map(|group| Some((group, *first_reports.get(&group.fingerprint)?)));
-    groups
-        .map(|(group, report)| Failure {
-            report,
-            finding: report.findings.first(),
-            inputs: group.inputs.iter().map(String::as_str).collect(),
-        })
-        .collect()
+    let mut causes = Vec::new();
+    for group in &diagnosis.groups {
+        let Some(report) = first_reports.get(&group.fingerprint) else { continue };
+        let inputs = group.inputs.iter().map(String::as_str).collect();
+        causes.push(Failure { report, finding: report.findings.first(), inputs });
+    }
+    causes
 }
 
 /// Every distinct failure: the causes first, then the other findings of each log.
 pub fn failures(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
     let mut failures = causes(diagnosis);
-    let mut known: std::collections::HashMap<&str, &Report> =
-        failures.iter().filter_map(|cause| Some((cause.finding?.fingerprint.as_str(), cause.report))).collect();
-    for report in diagnosis.reports.iter().filter(|report| report.verdict == Verdict::Failed) {
-        let others = report.findings.iter().skip(usize::from(!diagnosis.groups.is_empty()));
-        let findings: Vec<_> = others
-            .filter(|finding| std::ptr::eq(*known.entry(&finding.fingerprint).or_insert(report), report))
-            .map(Some)
-            .chain(report.findings.is_empty().then_some(None))
-            .collect();
-        failures.extend(findings.into_iter().map(|finding| Failure { report, finding, inputs: vec![&report.input] }));
+    // A fingerprint is shown from one report only, which may have it at several lines.
+    let mut owners: HashMap<&str, &Report> = HashMap::new();
+    for cause in &failures {
+        if let Some(finding) = cause.finding {
+            owners.insert(&finding.fingerprint, cause.report);
+        }
+    }
+    let shown_as_cause = if diagnosis.groups.is_empty() { 0 } else { 1 };
+    for report in &diagnosis.reports {
+        if report.verdict != Verdict::Failed {
+            continue;
+        }
+        if report.findings.is_empty() {
+            failures.push(Failure { report, finding: None, inputs: vec![&report.input] });
+        }
+        for finding in report.findings.iter().skip(shown_as_cause) {
+            let owner = *owners.entry(&finding.fingerprint).or_insert(report);
+            if std::ptr::eq(owner, report) {
+                failures.push(Failure { report, finding: Some(finding), inputs: vec![&report.input] });
+            }
+        }
     }
     failures
 }
 
 /// `40 logs: 37 failed with 3 causes, 3 passed`.
 pub fn tally(diagnosis: &Diagnosis) -> String {
-    let count = |verdict| diagnosis.reports.iter().filter(|report| report.verdict == verdict).count();
-    let causes = if diagnosis.groups.is_empty() {
-        String::new()
-    } else {
-        format!(" with {}", counted(diagnosis.groups.len(), "cause"))
-    };
-    let parts = [
-        (count(Verdict::Failed), format!("failed{causes}")),
-        (count(Verdict::Passed), "passed".into()),
-        (count(Verdict::Unknown), "unknown".into()),
-    ];
-    let parts: Vec<String> =
-        parts.into_iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!("{count} {word}")).collect();
+    let mut failed = "failed".to_owned();
+    if !diagnosis.groups.is_empty() {
+        failed += &format!(" with {}", counted(diagnosis.groups.len(), "cause"));
+    }
+    let mut parts = Vec::new();
+    for (verdict, words) in [(Verdict::Failed, &*failed), (Verdict::Passed, "passed"), (Verdict::Unknown, "unknown")] {
+        let count = diagnosis.reports.iter().filter(|report| report.verdict == verdict).count();
+        if count > 0 {
+            parts.push(format!("{count} {words}"));
+        }
+    }
     format!("{}: {}", counted(diagnosis.reports.len(), "log"), parts.join(", "))
 }
 
 /// The logs of a batch that are in no group and are not plain passes.
 pub fn ungrouped(diagnosis: &Diagnosis, most: usize) -> Vec<Fact> {
-    let names = |keep: &dyn Fn(&Report) -> bool| {
-        listed(
-            &diagnosis.reports.iter().filter(|report| keep(report)).map(|report| &report.input).collect::<Vec<_>>(),
-            most,
-        )
-    };
-    let facts = [
-        ("no cause", names(&|report| report.verdict == Verdict::Failed && report.findings.is_empty())),
-        ("unknown", names(&|report| report.verdict == Verdict::Unknown)),
-        ("untested", names(&Report::tested_nothing)),
-    ];
-    facts.into_iter().filter(|(_, names)| !names.is_empty()).collect()
+    let mut without_cause = Vec::new();
+    let mut unknown = Vec::new();
+    let mut untested = Vec::new();
+    for report in &diagnosis.reports {
+        match report.verdict {
+            Verdict::Failed if report.findings.is_empty() => without_cause.push(&report.input),
+            Verdict::Unknown => unknown.push(&report.input),
+            Verdict::Passed if report.tested_nothing() => untested.push(&report.input),
+            _ => {}
+        }
+    }
+    let mut facts = Vec::new();
+    Label::NoCause.add_to(&mut facts, listed(&without_cause, most));
+    Label::Unknown.add_to(&mut facts, listed(&unknown, most));
+    Label::Untested.add_to(&mut facts, listed(&untested, most));
+    facts
 }

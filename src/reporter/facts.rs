@@ -1,243 +1,349 @@
 //! What there is to say about a report and a finding, in words that every format shares.
 
-use crate::model::{Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, Verdict};
-use crate::text::{counted, flattened, is_absolute, is_system_file, listed, normal_path};
+use super::inert;
+use super::label::{Fact, Label};
+use crate::model::{
+    Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
+};
+use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
 pub const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
 
-/// A label and its text. Lines after the text's first are to be taken as they stand.
-pub type Fact = (&'static str, String);
+/// Items that a list names before it counts the rest. Each number keeps its list to a line or two.
+const MOST_LISTED: usize = 3;
+const MOST_DEFINITIONS: usize = 4;
+const MOST_STEPS: usize = 5;
+const MOST_SKIPPED: usize = 12;
+/// Symbols that get a line each, where a format has no width to fit.
+const MOST_SYMBOLS: usize = 10;
+/// Symbols whose uses are gathered. Leaving out repeats takes time that grows with the square.
+const SYMBOLS_GATHERED: usize = 50;
+/// A longer configure command would take over the screen, since a command is never cut.
+const CONFIGURE_BYTES: usize = 200;
+/// A whole line, or what follows its last colon, may be in the message by chance if it is no longer than this.
+const CHANCE_LINE_BYTES: usize = 5;
+const CHANCE_TAIL_BYTES: usize = 15;
 
 /// `builder #12, step 7 "compile"`, or the input's name.
 pub fn title(report: &Report) -> String {
-    let build = &report.build;
-    let mut title = build.builder.clone().unwrap_or_else(|| report.input.clone());
-    title.extend(build.number.map(|number| format!(" #{number}")));
-    let blamed = report.findings.first().map_or(&[][..], |finding| &finding.steps);
-    let failed = report
-        .steps
-        .iter()
-        .filter(|step| if blamed.is_empty() { step.status == Verdict::Failed } else { blamed.contains(&step.number) });
-    // An annotated builder's outer step repeats the inner one, which has the useful name.
-    let step = failed.min_by_key(|step| step.name == "annotate");
-    let step = step.filter(|step| report.verdict == Verdict::Failed && step.name != report.input);
-    title.extend(step.map(|step| format!(", step {} \"{}\"", step.number, step.name)));
+    let mut title = report.build.builder.as_ref().unwrap_or(&report.input).clone();
+    if let Some(number) = report.build.number {
+        title += &format!(" #{number}");
+    }
+    if report.verdict == Verdict::Failed
+        && let Some(step) = blamed_step(report)
+        && step.name != report.input
+    {
+        title += &format!(", step {} \"{}\"", step.number, step.name);
+    }
     title
 }
 
-pub fn label(finding: &Finding) -> String {
-    let label = finding.kind.label();
-    if finding.confidence == Confidence::Low { format!("{label} (a guess)") } else { label.to_owned() }
+/// A step that shows the first finding, or else one that failed.
+fn blamed_step(report: &Report) -> Option<&Step> {
+    let is_blamed = |step: &&Step| match report.findings.first() {
+        Some(finding) if !finding.steps.is_empty() => finding.steps.contains(&step.number),
+        _ => step.status == Verdict::Failed,
+    };
+    // An annotated builder's outer step repeats the inner one, which has the useful name.
+    report.steps.iter().filter(is_blamed).min_by_key(|step| step.name == "annotate")
+}
+
+/// The kind, and whether the finding is only a guess.
+pub fn kind_words(finding: &Finding) -> String {
+    let kind = finding.kind.label();
+    if finding.confidence == Confidence::Low { format!("{kind} (a guess)") } else { kind.to_owned() }
 }
 
 pub fn headline(finding: &Finding) -> String {
-    format!("{}: {}", label(finding), finding.message)
+    format!("{}: {}", kind_words(finding), finding.message)
 }
 
 /// Where the reader should look: not in a system header, if the project's own line is known.
 pub fn place(finding: &Finding) -> Option<&Location> {
     let location = finding.location.as_ref()?;
-    Some(
-        finding
-            .origin
-            .as_ref()
-            .filter(|_| is_system_file(&location.file) || is_absolute(&location.file))
-            .unwrap_or(location),
-    )
+    let is_outside_project = is_system_file(&location.file) || is_absolute(&location.file);
+    match &finding.origin {
+        Some(origin) if is_outside_project => Some(origin),
+        _ => Some(location),
+    }
 }
 
-/// For formats that show nothing without a position: the finding's, or else its line in the log.
-pub fn anchor(report: &Report, finding: Option<&Finding>) -> (String, u64, Option<u32>) {
+/// A position for formats that show nothing without one.
+pub struct Anchor {
+    pub path: String,
+    pub line: u64,
+    pub column: Option<u32>,
+}
+
+/// The finding's position, or else its line in the log.
+pub fn anchor(report: &Report, finding: Option<&Finding>) -> Anchor {
     if let Some(place) = finding.and_then(place) {
-        return (normal_path(&place.file), place.line.unwrap_or(1).into(), place.column);
+        return Anchor { path: normal_path(&place.file), line: place.line.unwrap_or(1).into(), column: place.column };
     }
-    let is_file = report.input != crate::model::STDIN_NAME && !report.input.contains([' ', ':']);
-    let log = match normal_path(&report.input) {
-        _ if !is_file => "build.log".to_owned(),
-        path if is_absolute(&path) || path.starts_with("..") => crate::text::file_name(&path).to_owned(),
-        path => path,
-    };
-    (log, finding.map_or(1, |finding| finding.log_line.max(1)), None)
+    Anchor { path: log_path(&report.input), line: finding.map_or(1, |finding| finding.log_line.max(1)), column: None }
+}
+
+/// A path within the repository that can stand for the input.
+fn log_path(input: &str) -> String {
+    let is_file = input != STDIN_NAME && !input.contains([' ', ':']);
+    if !is_file {
+        return "build.log".to_owned();
+    }
+    let path = normal_path(input);
+    if is_absolute(&path) || path.starts_with("..") { file_name(&path).to_owned() } else { path }
+}
+
+/// The symbols to list under the message. A single one is in the message already.
+pub fn symbols(finding: &Finding) -> &[Symbol] {
+    match finding.symbols.len() {
+        0 | 1 => &[],
+        count => &finding.symbols[..count.min(MOST_SYMBOLS)],
+    }
 }
 
 /// The evidence that says more than the headline and the symbols do.
 pub fn excerpt(finding: &Finding) -> Vec<&Evidence> {
+    let mut lines = Vec::new();
+    if !finding.symbols.is_empty() {
+        return lines;
+    }
     let message = flattened(&finding.message);
     // Lines that end in a lone CR share a number.
     let lines_are_numbered = finding.evidence.iter().filter(|line| line.log_line == finding.log_line).count() == 1;
-    let repeats = |line: &Evidence| {
+    for line in &finding.evidence {
         let text = flattened(&line.text);
-        let tail = text.rsplit(": ").next().unwrap_or(&text);
-        let names_test = finding.tests.iter().any(|test| text.contains(&test.name)) && !text.contains("RUN:")
-            || text.contains(" stdout ----");
-        line.log_line == finding.log_line && lines_are_numbered
-            || names_test
-            || (tail.len() > 15 || text.len() > 5 && tail == text)
-                && message.contains(tail.trim_matches(['*', ' ']))
-                && !text.contains(" | ")
-    };
-    finding.evidence.iter().filter(|line| finding.symbols.is_empty() && !repeats(line)).collect()
+        let is_headline = lines_are_numbered && line.log_line == finding.log_line;
+        if !is_headline && !names_test(&text, finding) && !repeats_message(&text, &message) {
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+/// A runner's heading for the test, unlike a command that has the test's path in it.
+fn names_test(line: &str, finding: &Finding) -> bool {
+    if line.contains(" stdout ----") {
+        return true;
+    }
+    !line.contains("RUN:") && finding.tests.iter().any(|test| line.contains(&test.name))
+}
+
+fn repeats_message(line: &str, message: &str) -> bool {
+    let is_quoted_source = line.contains(" | ");
+    if is_quoted_source {
+        return false;
+    }
+    let tail = line.rsplit(": ").next().unwrap_or(line);
+    let chance_bytes = if tail == line { CHANCE_LINE_BYTES } else { CHANCE_TAIL_BYTES };
+    tail.len() > chance_bytes && message.contains(tail.trim_matches(['*', ' ']))
 }
 
 /// Everything but the headline, the position and the evidence.
 pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
-    let most = if all { usize::MAX } else { 3 };
+    let most = if all { usize::MAX } else { MOST_LISTED };
     let mut facts = Vec::new();
-    let mut add = |label, text: String| facts.extend((!text.is_empty()).then_some((label, text)));
-    add("from", finding.origin.iter().map(ToString::to_string).collect());
-    add(
-        "included",
-        listed(&finding.include_chain.iter().rev().map(|place| format!("from {place}")).collect::<Vec<_>>(), most),
-    );
-    let mut uses: Vec<String> = Vec::new();
-    let mut definitions: Vec<&str> = Vec::new();
-    for symbol in finding.symbols.iter().take(if all { usize::MAX } else { 50 }) {
-        let short = |(file, function): (&str, &str)| {
-            if function.is_empty() {
-                file.to_owned()
-            } else {
-                format!("{file} ({})", if all { function } else { unqualified(function) })
-            }
-        };
-        symbol.uses().map(short).for_each(|place| crate::text::push_new(&mut uses, place));
-        let shown = if finding.kind == Kind::DuplicateSymbol { usize::MAX } else { 1 };
-        symbol.defined_in.iter().take(shown).for_each(|file| crate::text::push_new(&mut definitions, file.as_str()));
+    if let Some(origin) = &finding.origin {
+        Label::From.add_to(&mut facts, origin.to_string());
     }
-    add("used in", listed(&uses, most));
-    add("defined in", listed(&definitions, most.max(4)));
-    let other_tests = finding.tests.iter().skip(1).filter(|test| all || !test.is_shard());
-    add("also", listed(&other_tests.map(|test| &test.name).collect::<Vec<_>>(), most));
-    let named_above = finding.targets.len() == 1
-        && (finding.message.ends_with(&finding.targets[0]) || finding.targets[0] == "all" || !finding.tests.is_empty());
-    add(
-        if finding.targets.len() > 1 { "targets" } else { "target" },
-        if named_above { String::new() } else { listed(&finding.targets, most) },
-    );
-    add("known", finding.known_issue.clone().unwrap_or_default());
-    add(
-        "baseline",
-        match (finding.baseline, &finding.baseline_match) {
-            (Some(Novelty::Existing), Some(place)) => format!("existing: {place}"),
-            (Some(_), _) => "new: the baseline does not have this failure".to_owned(),
-            (None, _) => String::new(),
-        },
-    );
-    add(
-        "your change",
-        finding.change.as_ref().map_or(String::new(), |link| match link.relation {
-            Relation::Related => format!("related: {}", link.reason),
-            Relation::Unrelated => format!("unrelated: {}", link.reason),
-            Relation::Unknown => format!("unknown: {}", link.reason),
-        }),
-    );
-    finding.hints.iter().for_each(|hint| add("hint", hint.clone()));
-    add("reproduce", finding.reproduce.clone().unwrap_or_default());
-    if let Some(edge) = report.edge_of(finding).filter(|_| all) {
-        add(
-            "command",
-            edge.command
-                .iter()
-                .map(|command| {
-                    format!("{command}{}", if edge.command_is_partial { " [the log lost the rest]" } else { "" })
-                })
-                .collect(),
-        );
+    let includes: Vec<String> = finding.include_chain.iter().rev().map(|place| format!("from {place}")).collect();
+    Label::Included.add_to(&mut facts, listed(&includes, most));
+    add_symbol_facts(&mut facts, finding, all);
+
+    let mut other_tests = Vec::new();
+    for test in finding.tests.iter().skip(1) {
+        if all || !test.is_shard() {
+            other_tests.push(&test.name);
+        }
     }
-    add("log", log_position(finding));
+    Label::Also.add_to(&mut facts, listed(&other_tests, most));
+    match &finding.targets[..] {
+        [target] if finding.message.ends_with(target) || target == "all" || !finding.tests.is_empty() => {}
+        [target] => Label::Target.add_to(&mut facts, target),
+        targets => Label::Targets.add_to(&mut facts, listed(targets, most)),
+    }
+
+    add_blame(&mut facts, finding);
+    for hint in &finding.hints {
+        Label::Hint.add_to(&mut facts, hint);
+    }
+    if let Some(command) = &finding.reproduce {
+        Label::Reproduce.add_to(&mut facts, command);
+    }
+    if all
+        && let Some(edge) = report.edge_of(finding)
+        && let Some(command) = &edge.command
+    {
+        let note = if edge.command_is_partial { " [the log lost the rest]" } else { "" };
+        Label::Command.add_to(&mut facts, format!("{command}{note}"));
+    }
+    facts.push(Label::Log.with(log_position(finding)));
     facts
+}
+
+/// Where the symbols are used and defined.
+fn add_symbol_facts(facts: &mut Vec<Fact>, finding: &Finding, all: bool) {
+    let most = |count| if all { usize::MAX } else { count };
+    // Of an undefined symbol's definitions the first is the one to link; a duplicate's all matter.
+    let definitions_each = if finding.kind == Kind::DuplicateSymbol { usize::MAX } else { 1 };
+    let mut uses = Vec::new();
+    let mut definitions = Vec::new();
+    for symbol in finding.symbols.iter().take(most(SYMBOLS_GATHERED)) {
+        for (file, function) in symbol.uses() {
+            let shown = if all { function } else { unqualified(function) };
+            let place = if function.is_empty() { file.to_owned() } else { format!("{file} ({shown})") };
+            push_new(&mut uses, place);
+        }
+        for file in symbol.defined_in.iter().take(definitions_each) {
+            push_new(&mut definitions, file);
+        }
+    }
+    Label::UsedIn.add_to(facts, listed(&uses, most(MOST_LISTED)));
+    Label::DefinedIn.add_to(facts, listed(&definitions, most(MOST_DEFINITIONS)));
+}
+
+/// Whether the failure is known, old, or tied to the change.
+fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
+    if let Some(link) = &finding.known_issue {
+        Label::Known.add_to(facts, link);
+    }
+    match (finding.baseline, &finding.baseline_match) {
+        (Some(Novelty::Existing), Some(place)) => facts.push(Label::Baseline.with(format!("existing: {place}"))),
+        (Some(_), _) => facts.push(Label::Baseline.with("new: the baseline does not have this failure")),
+        (None, _) => {}
+    }
+    if let Some(link) = &finding.change {
+        let relation = match link.relation {
+            Relation::Related => "related",
+            Relation::Unrelated => "unrelated",
+            Relation::Unknown => "unknown",
+        };
+        facts.push(Label::YourChange.with(format!("{relation}: {}", link.reason)));
+    }
 }
 
 /// `f()` for `(anonymous namespace)::A::f()`.
 fn unqualified(function: &str) -> &str {
     let function = function.trim_start_matches("(anonymous namespace)::");
     let name_end = function.find(['(', '<']).unwrap_or(function.len());
-    &function[function[..name_end].rfind("::").map_or(0, |colons| colons + 2)..]
+    match function[..name_end].rfind("::") {
+        Some(colons) => &function[colons + "::".len()..],
+        None => function,
+    }
 }
 
 fn log_position(finding: &Finding) -> String {
     let mut position = format!("line {}", finding.log_line);
-    position.extend(finding.log_part.as_ref().map(|part| format!(" of {part}")));
+    if let Some(part) = &finding.log_part {
+        position += &format!(" of {part}");
+    }
     if let [earlier @ .., last] = &finding.steps[..]
         && !earlier.is_empty()
     {
         let earlier: Vec<String> = earlier.iter().map(u32::to_string).collect();
-        position += &format!(" (steps {} and {last} show the same failure)", listed(&earlier, 5));
+        position += &format!(" (steps {} and {last} show the same failure)", listed(&earlier, MOST_STEPS));
     }
     position
+}
+
+/// The revision and its subject, as far as they are known.
+pub fn commit(report: &Report) -> Option<String> {
+    match (&report.build.revision, &report.build.subject) {
+        (Some(revision), Some(subject)) => Some(format!("{revision} {subject}")),
+        (Some(either), None) | (None, Some(either)) => Some(either.clone()),
+        (None, None) => None,
+    }
 }
 
 /// Where to find the build and the change.
 pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     let build = &report.build;
-    let commit =
-        [&build.revision, &build.subject].into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" ");
-    let previous =
-        build.previous.map(|verdict| if verdict == Verdict::Passed { "passed" } else { "failed too" }.to_owned());
-    let configure =
-        build.configure.clone().filter(|command| !report.findings.is_empty() && (all || command.len() <= 200));
-    let change =
-        build.change_url.clone().or_else(|| crate::text::non_empty(&commit).filter(|_| !report.tested_nothing()));
-    let facts = [("configure", configure), ("build", build.url.clone()), ("previous", previous), ("change", change)];
-    facts.into_iter().filter_map(|(label, text)| Some((label, text?))).collect()
+    let mut facts = Vec::new();
+    if let Some(command) = &build.configure
+        && !report.findings.is_empty()
+        && (all || command.len() <= CONFIGURE_BYTES)
+    {
+        facts.push(Label::Configure.with(command));
+    }
+    if let Some(url) = &build.url {
+        facts.push(Label::Build.with(url));
+    }
+    if let Some(verdict) = build.previous {
+        facts.push(Label::Previous.with(if verdict == Verdict::Passed { "passed" } else { "failed too" }));
+    }
+    if let Some(url) = &build.change_url {
+        facts.push(Label::Change.with(url));
+    } else if !report.tested_nothing()
+        && let Some(commit) = commit(report)
+    {
+        Label::Change.add_to(&mut facts, commit);
+    }
+    facts
 }
 
 /// What gn analyze decided, and the suites that did not run.
 pub fn coverage(report: &Report) -> Vec<Fact> {
     let mut facts = Vec::new();
-    if let Some((analysis, status)) =
-        report.gn_analyze.as_ref().and_then(|analysis| Some((analysis, analysis.status.as_deref()?)))
+    if let Some(analysis) = &report.gn_analyze
+        && let Some(status) = &analysis.status
     {
         let files = format!("{} ({})", counted(analysis.files.len(), "changed file"), by_folder(&analysis.files));
-        facts.push((
-            "gn analyze",
-            match status {
-                _ if analysis.files.is_empty() => status.to_owned(),
-                "No dependency" => format!("{status}: none of the {files} reaches a test target"),
-                _ => format!("{status}: {} for {files}", counted(analysis.test_targets.len(), "test target")),
-            },
-        ));
+        let text = if analysis.files.is_empty() {
+            status.clone()
+        } else if status == "No dependency" {
+            format!("{status}: none of the {files} reaches a test target")
+        } else {
+            format!("{status}: {} for {files}", counted(analysis.test_targets.len(), "test target"))
+        };
+        facts.push(Label::GnAnalyze.with(text));
     }
-    facts.extend((!report.skipped.is_empty()).then(|| ("skipped", listed(&report.skipped, 12))));
+    if !report.skipped.is_empty() {
+        facts.push(Label::Skipped.with(listed(&report.skipped, MOST_SKIPPED)));
+    }
     facts
 }
 
+/// `30 in mlir/, 1 in utils/`.
 fn by_folder(files: &[String]) -> String {
-    let mut counts = std::collections::BTreeMap::new();
-    files.iter().for_each(|file| {
-        *counts.entry(file.trim_start_matches('/').split_once('/').map_or(".", |(folder, _)| folder)).or_insert(0) += 1
-    });
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
-    let share = |(folder, count)| match folder {
-        "." => format!("{count} at the top"),
-        _ => format!("{count} in {folder}/"),
-    };
-    listed(&counts.into_iter().map(share).collect::<Vec<_>>(), 3)
+    let mut counts = BTreeMap::new();
+    for file in files {
+        let folder = file.trim_start_matches('/').split_once('/').map_or(".", |(folder, _)| folder);
+        *counts.entry(folder).or_insert(0) += 1;
+    }
+    let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| Reverse(*count));
+    let mut shares = Vec::new();
+    for (folder, count) in counts {
+        shares.push(if folder == "." { format!("{count} at the top") } else { format!("{count} in {folder}/") });
+    }
+    listed(&shares, MOST_LISTED)
 }
 
 /// The whole of a finding, or of a failure without one, as plain lines.
 pub fn plain(report: &Report, finding: Option<&Finding>) -> Vec<String> {
-    let fact_lines = |facts: Vec<Fact>| {
-        facts
-            .into_iter()
-            .flat_map(|(label, text)| format!("{label}: {text}").lines().map(str::to_owned).collect::<Vec<_>>())
-    };
-    let mut lines = vec![finding.map_or(NO_CAUSE.to_owned(), |finding| finding.message.clone())];
+    let mut lines = Vec::new();
     if let Some(finding) = finding {
-        lines.extend(
-            finding
-                .symbols
-                .iter()
-                .take(10)
-                .filter(|_| finding.symbols.len() > 1)
-                .map(|symbol| format!("  {}", symbol.name)),
-        );
-        lines.extend(excerpt(finding).iter().map(|line| line.text.clone()));
-        lines.extend(fact_lines(details(report, finding, false)));
+        lines.push(inert(&finding.message));
+        for symbol in symbols(finding) {
+            lines.push(inert(&format!("  {}", symbol.name)));
+        }
+        for line in excerpt(finding) {
+            lines.push(inert(&line.text));
+        }
+        for fact in details(report, finding, false) {
+            lines.extend(fact.to_string().lines().map(inert));
+        }
     } else {
-        lines.extend(report.last_lines.iter().map(|line| line.text.clone()));
+        lines.push(NO_CAUSE.to_owned());
+        for line in &report.last_lines {
+            lines.push(inert(&line.text));
+        }
     }
-    lines.extend(report.build.url.iter().map(|url| format!("build: {url}")));
-    lines.iter().map(|line| super::inert(line)).collect()
+    if let Some(url) = &report.build.url {
+        lines.push(inert(&Label::Build.with(url).to_string()));
+    }
+    lines
 }

@@ -1,6 +1,7 @@
 //! GitHub Actions' workflow commands, which become annotations.
 
-use super::{batch, facts, inert};
+use super::batch::{self, Failure};
+use super::{facts, inert};
 use crate::model::Diagnosis;
 use crate::text::{clipped, counted, normal_path};
 
@@ -12,13 +13,6 @@ pub fn render(diagnosis: &Diagnosis) -> String {
     let failures = batch::failures(diagnosis);
     let mut out = String::new();
     for (index, failure) in failures.iter().take(MOST).enumerate() {
-        let mut properties = Vec::new();
-        if let Some(place) = failure.finding.and_then(facts::place) {
-            properties.push(("file", normal_path(&place.file)));
-            properties.extend(place.line.map(|line| ("line", line.to_string())));
-            properties.extend(place.column.map(|column| ("col", column.to_string())));
-        }
-        properties.push(("title", failure.finding.map_or("build failed".to_owned(), facts::label)));
         let mut message = clipped(&failure.lines().join("\n"), MESSAGE_BYTES);
         if index + 1 == MOST && failures.len() > MOST {
             message += &format!(
@@ -26,26 +20,43 @@ pub fn render(diagnosis: &Diagnosis) -> String {
                 counted(failures.len() - MOST, "more finding")
             );
         }
-        out += &command("error", &properties, &message);
+        out += &command("error", &properties(failure), &message);
     }
-    for report in
-        diagnosis.reports.iter().filter(|report| report.tested_nothing()).take(MOST - failures.len().min(MOST))
-    {
-        let lines: Vec<String> =
-            facts::coverage(report).iter().map(|(label, text)| inert(&format!("{label}: {text}"))).collect();
-        out += &command(
-            "notice",
-            &[("title", "nothing was tested".to_owned())],
-            &clipped(&lines.join("\n"), MESSAGE_BYTES),
-        );
+    let untested = diagnosis.reports.iter().filter(|report| report.tested_nothing());
+    for report in untested.take(MOST.saturating_sub(failures.len())) {
+        let lines: Vec<String> = facts::coverage(report).iter().map(|fact| inert(&fact.to_string())).collect();
+        let message = clipped(&lines.join("\n"), MESSAGE_BYTES);
+        out += &command("notice", &[("title", "nothing was tested".to_owned())], &message);
     }
     out
 }
 
+fn properties(failure: &Failure) -> Vec<(&'static str, String)> {
+    let Some(finding) = failure.finding else { return vec![("title", "build failed".to_owned())] };
+    let mut properties = Vec::new();
+    if let Some(place) = facts::place(finding) {
+        properties.push(("file", normal_path(&place.file)));
+        if let Some(line) = place.line {
+            properties.push(("line", line.to_string()));
+        }
+        if let Some(column) = place.column {
+            properties.push(("col", column.to_string()));
+        }
+    }
+    properties.push(("title", facts::kind_words(finding)));
+    properties
+}
+
+/// `::level name=value,…::message`. The lines of the message must be disarmed already.
 fn command(level: &str, properties: &[(&str, String)], message: &str) -> String {
-    let escaped = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
-    let property = |(name, value): &(&str, String)| {
-        format!("{name}={}", escaped(&inert(value)).replace(':', "%3A").replace(',', "%2C"))
-    };
-    format!("::{level} {}::{}\n", properties.iter().map(property).collect::<Vec<_>>().join(","), escaped(message))
+    let mut pairs = Vec::new();
+    for (name, value) in properties {
+        let value = escaped(&inert(value)).replace(':', "%3A").replace(',', "%2C");
+        pairs.push(format!("{name}={value}"));
+    }
+    format!("::{level} {}::{}\n", pairs.join(","), escaped(message))
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('%', "%25").replace('\n', "%0A")
 }

@@ -7,16 +7,17 @@ use serde_json::{Value, json};
 
 pub fn issues(diagnosis: &Diagnosis) -> Vec<Value> {
     let failures = batch::failures(diagnosis);
-    let issue = |(failure, fingerprint): (&Failure, String)| {
-        let (path, line, _) = facts::anchor(failure.report, failure.finding);
+    let mut issues = Vec::new();
+    for (failure, fingerprint) in failures.iter().zip(Failure::unique_fingerprints(&failures)) {
+        let anchor = facts::anchor(failure.report, failure.finding);
         let is_sure = failure.finding.is_some_and(|finding| finding.confidence == Confidence::High);
-        json!({
+        issues.push(json!({
             "description": inert(&failure.finding.map_or(facts::NO_CAUSE.to_owned(), facts::headline)),
             "check_name": failure.id(),
             "fingerprint": fingerprint,
             "severity": if is_sure { "blocker" } else { "major" },
-            "location": {"path": path, "lines": {"begin": line}},
-        })
-    };
-    failures.iter().zip(Failure::unique_fingerprints(&failures)).map(issue).collect()
+            "location": {"path": anchor.path, "lines": {"begin": anchor.line}},
+        }));
+    }
+    issues
 }

@@ -5,6 +5,9 @@ use crate::model::{Diagnosis, Finding, Report, Verdict};
 use crate::text::clipped;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+/// A case's name is a row in a list of tests; the whole message is in its body.
+const HEADLINE_BYTES: usize = 200;
+
 pub fn render(diagnosis: &Diagnosis) -> anyhow::Result<String> {
     let mut document = quick_junit::Report::new("buildtriage");
     document.add_test_suites(diagnosis.reports.iter().map(suite));
@@ -15,16 +18,7 @@ fn suite(report: &Report) -> TestSuite {
     let mut suite = TestSuite::new(inert(&report.input));
     let mut cases: Vec<TestCase> = report.findings.iter().map(|finding| failed_case(report, finding)).collect();
     if cases.is_empty() {
-        let (mut status, reason) = match report.verdict {
-            Verdict::Failed => {
-                (TestCaseStatus::non_success(NonSuccessKind::Failure), facts::plain(report, None).join("\n"))
-            }
-            Verdict::Unknown => (TestCaseStatus::skipped(), facts::NO_VERDICT.to_owned()),
-            Verdict::Passed if report.tested_nothing() => (TestCaseStatus::skipped(), "Nothing was tested.".to_owned()),
-            Verdict::Passed => (TestCaseStatus::success(), String::new()),
-        };
-        status.set_description(reason);
-        cases.push(TestCase::new("build", status));
+        cases.push(whole_build_case(report));
     }
     for case in &mut cases {
         case.set_classname(inert(&report.input));
@@ -33,19 +27,38 @@ fn suite(report: &Report) -> TestSuite {
     suite
 }
 
+/// For a log without findings, so that its suite is not empty.
+fn whole_build_case(report: &Report) -> TestCase {
+    let (mut status, reason) = match report.verdict {
+        Verdict::Failed => {
+            (TestCaseStatus::non_success(NonSuccessKind::Failure), facts::plain(report, None).join("\n"))
+        }
+        Verdict::Unknown => (TestCaseStatus::skipped(), facts::NO_VERDICT.to_owned()),
+        Verdict::Passed if report.tested_nothing() => (TestCaseStatus::skipped(), "Nothing was tested.".to_owned()),
+        Verdict::Passed => (TestCaseStatus::success(), String::new()),
+    };
+    status.set_description(reason);
+    TestCase::new("build", status)
+}
+
 fn failed_case(report: &Report, finding: &Finding) -> TestCase {
     let place = facts::place(finding);
-    let text: Vec<String> =
-        place.map(|place| inert(&place.to_string())).into_iter().chain(facts::plain(report, Some(finding))).collect();
+    let mut text = facts::plain(report, Some(finding));
+    if let Some(place) = place {
+        text.insert(0, inert(&place.to_string()));
+    }
     let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
     status.set_message(inert(&finding.message)).set_type(finding.kind.id()).set_description(text.join("\n"));
+    let headline = clipped(&facts::headline(finding), HEADLINE_BYTES);
     // GitLab keeps only the first of several cases with one name.
     let name = match (finding.tests.first(), place) {
         (Some(test), _) => test.name.clone(),
-        (None, Some(place)) => format!("{} ({place})", clipped(&facts::headline(finding), 200)),
-        (None, None) => format!("{} (log line {})", clipped(&facts::headline(finding), 200), finding.log_line),
+        (None, Some(place)) => format!("{headline} ({place})"),
+        (None, None) => format!("{headline} (log line {})", finding.log_line),
     };
     let mut case = TestCase::new(inert(&name), status);
-    case.extra.extend(place.map(|place| ("file".into(), inert(&place.file).into())));
+    if let Some(place) = place {
+        case.extra.insert("file".into(), inert(&place.file).into());
+    }
     case
 }

@@ -3,47 +3,75 @@
 //! Whatever could be markup, a mention or a link is put in a code span, where GitHub and GitLab leave it alone.
 
 use super::batch::{self, Failure};
-use super::facts::{self, Fact};
-use super::inert;
-use crate::model::{Diagnosis, Evidence, Report, Verdict};
-use crate::text::{clipped, counted, listed};
+use super::label::{Fact, Label};
+use super::{View, context, facts, inert, why};
+use crate::model::{Diagnosis, Evidence, Finding, Report, Verdict};
+use crate::text::{clipped, counted, starts_with_any};
 
-/// GitHub refuses a comment of 65,536 characters or more.
+/// GitHub refuses a comment of 65,536 characters or more. The rest is left for the warnings and the closing lines.
 const MOST_BYTES: usize = 60_000;
+/// Shared by the context of all findings, so that context does not crowd out a finding.
+const CONTEXT_BYTES: usize = MOST_BYTES / 2;
+/// A comment is skimmed. These keep it, and each section of it, to a size that can be.
 const MOST_FAILURES: usize = 10;
+const MOST_FACTS: usize = 20;
+const MOST_INPUTS: usize = 20;
+const MOST_UNGROUPED: usize = 10;
+const MOST_WARNINGS: usize = 3;
+const EVIDENCE_LINES: usize = 20;
+const VERBATIM_LINES: usize = 4;
 const LINE_BYTES: usize = 600;
+const WARNING_BYTES: usize = 200;
+/// The fewest backticks that open a block.
+const FENCE_TICKS: usize = 3;
 
-pub fn render(diagnosis: &Diagnosis, all: bool) -> String {
-    let (mut out, footer) = match &diagnosis.reports[..] {
-        [report] => (heading(report), fact_list(&facts::links(report, false))),
-        _ => (format!("## {}\n", batch::tally(diagnosis)), fact_list(&batch::ungrouped(diagnosis, 10))),
+pub fn render(diagnosis: &Diagnosis, view: View) -> String {
+    let is_batch = diagnosis.reports.len() != 1;
+    let (mut out, links) = match &diagnosis.reports[..] {
+        [report] => (heading(report), facts::links(report, false)),
+        _ => (format!("## {}\n", batch::tally(diagnosis)), batch::ungrouped(diagnosis, MOST_UNGROUPED)),
     };
+    let mut footer = fact_list(&links);
+    let room = MOST_BYTES.saturating_sub(footer.len());
+
     let failures = batch::failures(diagnosis);
-    let mut shown = 0;
-    for failure in failures.iter().take(if all { usize::MAX } else { MOST_FAILURES }) {
-        let section = section(failure, diagnosis.reports.len() > 1);
-        if out.len() + section.len() + footer.len() > MOST_BYTES {
-            break;
-        }
-        out += &section;
-        shown += 1;
-    }
+    let wanted = if view.all { failures.len() } else { failures.len().min(MOST_FAILURES) };
+    let sections = failures[..wanted].iter().map(|failure| section(failure, is_batch, view, CONTEXT_BYTES / wanted));
+    let shown = append_within(&mut out, room, sections);
     if shown < failures.len() {
-        out += &format!(
-            "\n{} not shown; the JSON report has them all.\n",
-            counted(failures.len() - shown, "more finding")
-        );
+        out += &left_out(failures.len() - shown, "more finding");
     }
-    let warnings: Vec<Fact> = diagnosis
-        .reports
-        .iter()
-        .flat_map(|report| &report.warnings)
-        .take(3)
-        .map(|warning| ("warning", clipped(warning, 200)))
-        .collect();
-    let footer = footer + &fact_list(&warnings);
+    if view.why {
+        let reports = why::reports_with_losers(diagnosis, &failures[..shown]);
+        let listed = append_within(&mut out, room, reports.iter().map(|report| passed_over(report, is_batch)));
+        if listed < reports.len() {
+            out += &left_out(reports.len() - listed, "passed-over list");
+        }
+    }
+
+    let warnings = diagnosis.reports.iter().flat_map(|report| &report.warnings);
+    for warning in warnings.take(MOST_WARNINGS) {
+        footer += &fact_item(&Label::Warning.with(clipped(warning, WARNING_BYTES)), "");
+    }
     // Without a blank line after `</details>`, whatever is appended to a job summary would be read as HTML.
     if footer.is_empty() { out + "\n" } else { format!("{out}\n---\n\n{footer}\n") }
+}
+
+/// Appends sections until one would take `out` past `most_bytes`, and returns how many.
+fn append_within(out: &mut String, most_bytes: usize, sections: impl Iterator<Item = String>) -> usize {
+    let mut count = 0;
+    for section in sections {
+        if out.len() + section.len() > most_bytes {
+            break;
+        }
+        *out += &section;
+        count += 1;
+    }
+    count
+}
+
+fn left_out(count: usize, noun: &str) -> String {
+    format!("\n{} not shown; the JSON report has them all.\n", counted(count, noun))
 }
 
 fn heading(report: &Report) -> String {
@@ -58,97 +86,154 @@ fn heading(report: &Report) -> String {
     }
 }
 
-fn section(failure: &Failure, is_batch: bool) -> String {
-    let seen_in = is_batch
-        .then(|| ("seen in", format!("{}: {}", counted(failure.inputs.len(), "log"), listed(&failure.inputs, 20))));
+fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) -> String {
+    let mut details = Vec::new();
+    if is_batch {
+        details.push(batch::seen_in(&failure.inputs, MOST_INPUTS));
+    }
     let Some(finding) = failure.finding else {
-        return format!(
-            "\n{}\n\n{}{}",
-            facts::NO_CAUSE,
-            fact_list(seen_in.as_slice()),
-            folded("Its last lines", &failure.report.last_lines)
-        );
+        let last_lines = evidence("Its last lines", &failure.report.last_lines);
+        return format!("\n{}\n\n{}{last_lines}", facts::NO_CAUSE, fact_list(&details));
     };
-    let place = facts::place(finding).map_or(String::new(), |place| format!(" at {}", code(&place.to_string())));
-    let label = facts::label(finding);
-    let mut out = format!(
-        "\n### {}{}{place}\n\n{}",
-        label[..1].to_uppercase(),
-        &label[1..],
-        fenced(
-            [finding.message.as_str()].into_iter().chain(
-                finding
-                    .symbols
-                    .iter()
-                    .take(10)
-                    .filter(|_| finding.symbols.len() > 1)
-                    .map(|symbol| symbol.name.as_str())
-            ),
-            ""
-        )
-    );
-    let details: Vec<Fact> =
-        seen_in.into_iter().chain(facts::details(failure.report, finding, false)).take(20).collect();
-    out += &format!("\n{}{}", fact_list(&details), folded("Evidence", &finding.evidence));
+    details.extend(facts::details(failure.report, finding, false));
+    details.truncate(MOST_FACTS);
+    if view.why {
+        details.extend(why::of_finding(finding));
+    }
+
+    let mut title = facts::kind_words(finding);
+    title[..1].make_ascii_uppercase();
+    if let Some(place) = facts::place(finding) {
+        title += &format!(" at {}", code(&place.to_string()));
+    }
+    let mut message = vec![finding.message.as_str()];
+    for symbol in facts::symbols(finding) {
+        message.push(&symbol.name);
+    }
+    let log = if view.context && !finding.context.is_empty() {
+        context_block(finding, context_bytes)
+    } else {
+        evidence("Evidence", &finding.evidence)
+    };
+    format!("\n### {title}\n\n{}\n{}{log}", fenced(message.into_iter(), ""), fact_list(&details))
+}
+
+/// Past `most_bytes`, the lines farthest from the finding's own are left out.
+fn context_block(finding: &Finding, most_bytes: usize) -> String {
+    let lines = context::lines(finding);
+    let mut rows = Vec::new();
+    for line in &lines {
+        rows.push(format!("{}{}", line.margin, line.text).trim_end().to_owned());
+    }
+    let own = lines.iter().position(|line| line.is_own).unwrap_or(0);
+    let mut kept = 0..rows.len();
+    let mut bytes: usize = rows.iter().map(|row| fenced_line(row, "").len()).sum();
+    while bytes > most_bytes && kept.len() > 1 {
+        let after_own = kept.end - 1 - own;
+        let farthest = if own - kept.start > after_own { kept.next() } else { kept.next_back() };
+        bytes -= farthest.map_or(0, |index| fenced_line(&rows[index], "").len());
+    }
+    let summary = match rows.len() - kept.len() {
+        0 => "Context".to_owned(),
+        count => format!("Context, without {} that the JSON report has", counted(count, "line")),
+    };
+    folded(&summary, rows[kept].iter().map(String::as_str))
+}
+
+fn passed_over(report: &Report, is_batch: bool) -> String {
+    let mut out = "\n### Passed over".to_owned();
+    if is_batch {
+        out += &format!(" in {}", code(&report.input));
+    }
+    out += "\n\n";
+    for candidate in &report.passed_over {
+        out += &format!("- line {}: {}\n", candidate.log_line, code(&candidate.message));
+        for fact in why::of_candidate(candidate) {
+            out += &fact_item(&fact, "  ");
+        }
+    }
     out
 }
 
 fn fact_list(facts: &[Fact]) -> String {
-    let item = |(label, text): &Fact| {
-        let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
-        let is_plain_url = crate::text::starts_with_any(first, &["https://", "http://"])
-            && first.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":/#._-?=%&~+".contains(&byte));
-        let shown = match *label {
-            "build" | "change" | "known" if is_plain_url && first.len() < LINE_BYTES => format!("<{}>", inert(first)),
-            "reproduce" | "configure" => code(first),
-            _ => prose(first),
-        };
-        format!(
-            "- **{label}:** {shown}\n{}",
-            if verbatim.is_empty() { String::new() } else { fenced(verbatim.lines().take(4), "  ") }
-        )
-    };
-    facts.iter().map(item).collect()
+    facts.iter().map(|fact| fact_item(fact, "")).collect()
 }
 
-fn folded(summary: &str, lines: &[Evidence]) -> String {
+fn fact_item(Fact { label, text }: &Fact, indent: &str) -> String {
+    let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
+    let shown = match label {
+        Label::Build | Label::Change | Label::Known if is_plain_url(first) => format!("<{}>", inert(first)),
+        Label::Reproduce | Label::Configure | Label::Rule => code(first),
+        _ => prose(first),
+    };
+    let mut item = format!("{indent}- **{label}:** {shown}\n");
+    if !verbatim.is_empty() {
+        item += &fenced(verbatim.lines().take(VERBATIM_LINES), &format!("{indent}  "));
+    }
+    item
+}
+
+/// Whether it can be a link as it stands, with nothing that would end the link early.
+fn is_plain_url(text: &str) -> bool {
+    starts_with_any(text, &["https://", "http://"])
+        && text.len() < LINE_BYTES
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":/#._-?=%&~+".contains(&byte))
+}
+
+fn evidence(summary: &str, lines: &[Evidence]) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    format!(
-        "\n<details><summary>{summary}</summary>\n\n{}\n</details>\n",
-        fenced(lines.iter().take(20).map(|line| line.text.as_str()), "")
-    )
+    folded(summary, lines.iter().take(EVIDENCE_LINES).map(|line| line.text.as_str()))
+}
+
+fn folded<'a>(summary: &str, lines: impl Iterator<Item = &'a str>) -> String {
+    format!("\n<details><summary>{summary}</summary>\n\n{}\n</details>\n", fenced(lines, ""))
 }
 
 /// More backticks than any run of them in the text.
 fn ticks(text: &str, least: usize) -> String {
-    "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(least - 1) + 1)
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest_run + 1))
 }
 
 fn fenced<'a>(lines: impl Iterator<Item = &'a str>, indent: &str) -> String {
-    let body: String = lines.map(|line| format!("{indent}{}\n", inert(&clipped(line, LINE_BYTES)))).collect();
-    let fence = ticks(&body, 3);
+    let body: String = lines.map(|line| fenced_line(line, indent)).collect();
+    let fence = ticks(&body, FENCE_TICKS);
     format!("{indent}{fence}text\n{body}{indent}{fence}\n")
+}
+
+fn fenced_line(line: &str, indent: &str) -> String {
+    format!("{indent}{}\n", inert(&clipped(line, LINE_BYTES)))
 }
 
 fn code(text: &str) -> String {
     let text = inert(&clipped(text, LINE_BYTES));
-    let (ticks, pad) = (ticks(&text, 1), if text.contains('`') { " " } else { "" });
+    let ticks = ticks(&text, 1);
+    // A backtick at either end would join the delimiter.
+    let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
+/// Plain words as they are, and every other word as code.
 fn prose(text: &str) -> String {
-    let is_plain = |word: &str| {
-        word.trim_matches(['"', '(', ')', ',', '.', ';', ':'])
-            .chars()
-            .all(|c| c.is_alphanumeric() || matches!(c, '-' | '\''))
-            && !word.starts_with(':')
-            && !word.starts_with("GH-")
-    };
-    let word = |word: &str| {
-        let bare = word.trim_end_matches([',', ';']);
-        if is_plain(word) { word.to_owned() } else { code(bare) + &word[bare.len()..] }
-    };
-    clipped(text, LINE_BYTES).split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+    let mut words = Vec::new();
+    for word in clipped(text, LINE_BYTES).split_whitespace() {
+        if is_plain_word(word) {
+            words.push(word.to_owned());
+        } else {
+            let bare = word.trim_end_matches([',', ';']);
+            words.push(code(bare) + &word[bare.len()..]);
+        }
+    }
+    words.join(" ")
+}
+
+fn is_plain_word(word: &str) -> bool {
+    // `:tada:` becomes a picture, and `GH-12` a link.
+    if word.starts_with(':') || word.starts_with("GH-") {
+        return false;
+    }
+    let bare = word.trim_matches(['"', '(', ')', ',', '.', ';', ':']);
+    bare.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '\''))
 }

@@ -1,15 +1,18 @@
 //! One file for each output format. A log's text stays text in all of them.
 
 mod batch;
+mod context;
 mod facts;
 mod github;
 mod gitlab;
 mod junit;
+mod label;
 mod markdown;
 mod safety;
 mod sarif;
 mod screen;
 mod text;
+mod why;
 
 pub use safety::inert;
 
@@ -44,7 +47,7 @@ pub fn render(format: Format, diagnosis: &Diagnosis, view: View) -> anyhow::Resu
     match format {
         Format::Text => Ok(text::render(diagnosis, view)),
         Format::Json => safety::json(diagnosis),
-        Format::Markdown => Ok(markdown::render(diagnosis, view.all)),
+        Format::Markdown => Ok(markdown::render(diagnosis, view)),
         Format::Github => Ok(github::render(diagnosis)),
         Format::Sarif => safety::json(&sarif::document(diagnosis)),
         Format::Junit => junit::render(diagnosis),

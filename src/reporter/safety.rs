@@ -26,7 +26,9 @@ pub fn json(value: &impl serde::Serialize) -> anyhow::Result<String> {
     let plain = serde_json::to_string_pretty(value)?;
     let mut escaped = String::with_capacity(plain.len() + 1);
     for c in plain.chars() {
-        if c == '#' && escaped.ends_with('#') || is_active(c) && c != '\n' {
+        let could_start_command = c == '#' && escaped.ends_with('#');
+        // A line end in a string is an escape already, so this one is the layout's.
+        if could_start_command || is_active(c) && c != '\n' {
             escaped.push_str(&format!("\\u{:04x}", c as u32));
         } else {
             escaped.push(c);

@@ -11,12 +11,13 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').r
 
 pub fn document(diagnosis: &Diagnosis) -> Value {
     let failures = batch::failures(diagnosis);
-    let labels: BTreeMap<&str, &str> = failures
-        .iter()
-        .map(|failure| (failure.id(), failure.finding.map_or("unknown cause", |finding| finding.kind.label())))
-        .collect();
-    let rules: Vec<Value> = labels.into_iter().map(|(id, label)| rule(id, label)).collect();
-    let results: Vec<Value> = failures.iter().zip(Failure::unique_fingerprints(&failures)).map(result).collect();
+    let mut rules = BTreeMap::new();
+    let mut results = Vec::new();
+    for (failure, fingerprint) in failures.iter().zip(Failure::unique_fingerprints(&failures)) {
+        rules.entry(failure.id()).or_insert_with(|| rule(failure));
+        results.push(result(failure, &fingerprint));
+    }
+    let rules: Vec<Value> = rules.into_values().collect();
     let driver = json!({"name": "buildtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -25,7 +26,10 @@ pub fn document(diagnosis: &Diagnosis) -> Value {
     })
 }
 
-fn rule(id: &str, label: &str) -> Value {
+/// SARIF's "rule" is our kind of failure.
+fn rule(failure: &Failure) -> Value {
+    let id = failure.id();
+    let label = failure.finding.map_or("unknown cause", |finding| finding.kind.label());
     json!({
         "id": id,
         "shortDescription": {"text": label},
@@ -34,8 +38,8 @@ fn rule(id: &str, label: &str) -> Value {
     })
 }
 
-fn result((failure, fingerprint): (&Failure, String)) -> Value {
-    let (path, line, column) = facts::anchor(failure.report, failure.finding);
+fn result(failure: &Failure, fingerprint: &str) -> Value {
+    let facts::Anchor { path, line, column } = facts::anchor(failure.report, failure.finding);
     let column = u64::from(column.unwrap_or(1));
     // In a SARIF message, `[text](target)` is a link.
     let message = failure.lines().join("\n").replace("](", "] (");

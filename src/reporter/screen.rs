@@ -1,12 +1,37 @@
 //! Lays text out in a terminal's columns.
 
-use super::facts::Fact;
+use super::context::ContextLine;
+use super::label::{Fact, Label};
 use super::{View, inert};
-use colored::{ColoredString, Colorize};
+use crate::text::{file_name, is_absolute};
+use colored::Colorize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+/// Of what belongs to a finding, and of what is quoted from the log.
+pub const INDENT: usize = 2;
+pub const QUOTE_INDENT: usize = 4;
+/// The longest label, "your change", and a space.
 const LABEL_WIDTH: usize = 12;
+/// Lines that a fact may wrap to. A hint is a sentence, and is no use without its end.
+const FACT_LINES: usize = 2;
+const HINT_LINES: usize = 4;
+/// What cannot be wrapped loses its middle past this many times the width. An edit is copied, so it gets more.
+const WORD_WIDTHS: usize = 2;
+const VERBATIM_WIDTHS: usize = 4;
+/// Dropping the folders of a shorter path gains too little.
+const SHORT_PATH_BYTES: usize = 24;
 
+#[derive(Clone, Copy)]
+pub enum Style {
+    Plain,
+    Strong,
+    Label,
+    Failure,
+    Success,
+    Doubt,
+}
+
+/// The lines so far. Every method disarms the text that it is given.
 pub struct Screen {
     pub view: View,
     pub lines: Vec<String>,
@@ -17,8 +42,24 @@ impl Screen {
         Self { view, lines: Vec::new() }
     }
 
-    fn paint(&self, text: &str, style: fn(&str) -> ColoredString) -> String {
-        if self.view.colour && !text.trim().is_empty() { style(text).to_string() } else { text.to_owned() }
+    /// `count`, unless everything is asked for.
+    pub fn most(&self, count: usize) -> usize {
+        if self.view.all { usize::MAX } else { count }
+    }
+
+    fn paint(&self, text: &str, style: Style) -> String {
+        if !self.view.colour || text.trim().is_empty() {
+            return text.to_owned();
+        }
+        let painted = match style {
+            Style::Plain => text.normal(),
+            Style::Strong => text.bold(),
+            Style::Label => text.cyan(),
+            Style::Failure => text.red().bold(),
+            Style::Success => text.green().bold(),
+            Style::Doubt => text.yellow().bold(),
+        };
+        painted.to_string()
     }
 
     pub fn blank(&mut self) {
@@ -26,25 +67,18 @@ impl Screen {
     }
 
     /// A styled lead, then text that wraps under it with that indent, on at most so many lines.
-    pub fn paragraph(
-        &mut self,
-        lead: &str,
-        style: fn(&str) -> ColoredString,
-        text: &str,
-        indent: usize,
-        most_lines: usize,
-    ) {
+    pub fn paragraph(&mut self, lead: &str, style: Style, text: &str, indent: usize, most_lines: usize) {
+        let first_room = self.view.width.saturating_sub(lead.width());
         let room = self.view.width.saturating_sub(indent);
-        let mut rows = wrapped(&inert(text), self.view.width.saturating_sub(lead.width()), room);
-        if !self.view.all && rows.len() > most_lines {
+        let mut rows = wrapped(&inert(text), first_room, room);
+        if rows.len() > self.most(most_lines) {
             let rest = rows.split_off(most_lines - 1).join(" ");
-            rows.push(shortened(
-                &rest,
-                if rows.is_empty() { self.view.width.saturating_sub(lead.width()) } else { room },
-            ));
+            let last_room = if rows.is_empty() { first_room } else { room };
+            rows.push(shortened(&rest, last_room));
         }
         for (index, row) in rows.iter().enumerate() {
-            let row = if self.view.all { inert(row) } else { inert(&without_middle(row, 2 * self.view.width)) };
+            // Wrapping can bring `::` to the start of a row, so each is disarmed again.
+            let row = inert(&without_middle(row, self.most(WORD_WIDTHS * self.view.width)));
             let start = if index == 0 { self.paint(lead, style) } else { " ".repeat(indent) };
             self.lines.push(format!("{start}{row}").trim_end().to_owned());
         }
@@ -52,7 +86,7 @@ impl Screen {
 
     /// One line as it stands, cut to the width unless everything is asked for.
     pub fn row(&mut self, indent: usize, text: &str) {
-        let text = if self.view.all { inert(text) } else { shortened(&inert(text), self.view.width - indent) };
+        let text = shortened(&inert(text), self.most(self.view.width - indent));
         self.lines.push(format!("{:indent$}{text}", ""));
     }
 
@@ -60,74 +94,115 @@ impl Screen {
     pub fn quote<'a>(&mut self, lines: impl Iterator<Item = &'a str> + Clone) {
         let shared = lines.clone().map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
         for line in lines {
-            let line = &line[shared..];
-            // The ends of a command say the most, and folders the least.
-            let is_long = !self.view.all && line.width() > self.view.width - 4;
-            self.row(4, &if is_long { without_folders(line) } else { line.to_owned() });
+            let line = self.fitted(&line[shared..], QUOTE_INDENT);
+            self.lines.push(format!("{:QUOTE_INDENT$}{line}", ""));
         }
     }
 
-    pub fn fact(&mut self, indent: usize, (label, text): &Fact) {
-        let lead = format!("{:indent$}{label:LABEL_WIDTH$}", "");
-        let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
-        // A command is copied, so it is never wrapped or cut.
-        if matches!(*label, "reproduce" | "configure" | "command" | "build" | "known") {
-            return self.lines.push(format!("{}{}", self.paint(&lead, |text| text.cyan()), inert(text)));
+    /// Numbered lines of the log.
+    pub fn context(&mut self, lines: &[ContextLine]) {
+        for line in lines {
+            let text = self.fitted(line.text, INDENT + line.margin.len());
+            let row = format!("{}{text}", line.margin);
+            let style = if line.is_own { Style::Strong } else { Style::Plain };
+            self.lines.push(format!("{:INDENT$}{}", "", self.paint(row.trim_end(), style)));
         }
-        self.paragraph(&lead, |text| text.cyan(), first, lead.len(), if *label == "hint" { 4 } else { 2 });
+    }
+
+    /// A line of the log, made to fit beside a margin of that width.
+    fn fitted(&self, line: &str, margin: usize) -> String {
+        let room = self.most(self.view.width - margin);
+        // The ends of a command say the most, and folders the least.
+        let line = if line.width() > room { without_folders(line) } else { line.to_owned() };
+        shortened(&inert(&line), room)
+    }
+
+    pub fn facts(&mut self, indent: usize, facts: &[Fact]) {
+        for fact in facts {
+            self.fact(indent, fact);
+        }
+    }
+
+    pub fn fact(&mut self, indent: usize, Fact { label, text }: &Fact) {
+        let lead = format!("{:indent$}{label:LABEL_WIDTH$}", "");
+        let most_lines = match label {
+            // A command or a link is copied, so it is never wrapped or cut.
+            Label::Reproduce | Label::Configure | Label::Command | Label::Build | Label::Known => {
+                self.lines.push(format!("{}{}", self.paint(&lead, Style::Label), inert(text)));
+                return;
+            }
+            // The reasons were asked for, and add up only if all are there.
+            Label::Why => usize::MAX,
+            Label::Hint => HINT_LINES,
+            _ => FACT_LINES,
+        };
+        let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
+        self.paragraph(&lead, Style::Label, first, lead.len(), most_lines);
+        let margin = " ".repeat(lead.len() + INDENT);
         for line in verbatim.lines() {
-            let line = if self.view.all { line.to_owned() } else { without_middle(line, 4 * self.view.width) };
-            self.lines.push(format!("{:1$}  {2}", "", lead.len(), self.paint(&inert(&line), |text| text.bold())));
+            let line = without_middle(line, self.most(VERBATIM_WIDTHS * self.view.width));
+            self.lines.push(format!("{margin}{}", self.paint(&inert(&line), Style::Strong)));
         }
     }
 }
 
 /// Breaks at spaces only, so that a path can still be clicked or copied.
 fn wrapped(text: &str, first_room: usize, room: usize) -> Vec<String> {
-    let mut rows = vec![String::new()];
-    let (mut used, mut available) = (0, first_room);
+    let mut rows = Vec::new();
+    let mut row = String::new();
+    let mut used = 0;
     for word in text.split(' ') {
+        let available = if rows.is_empty() { first_room } else { room };
         if used > 0 && used + 1 + word.width() > available {
-            rows.push(String::new());
-            (used, available) = (0, room);
+            rows.push(std::mem::take(&mut row));
+            used = 0;
         }
-        let last = rows.len() - 1;
-        rows[last].extend([if used > 0 { " " } else { "" }, word]);
-        used += usize::from(used > 0) + word.width();
+        if used > 0 {
+            row.push(' ');
+            used += 1;
+        }
+        row.push_str(word);
+        used += word.width();
     }
+    rows.push(row);
     rows
 }
 
-fn fitting(chars: impl Iterator<Item = char>, columns: usize) -> impl Iterator<Item = char> {
-    chars.scan(0, move |used, c| {
-        *used += c.width().unwrap_or(0);
-        (*used <= columns).then_some(c)
-    })
+/// The first characters, as many as fit.
+fn fitting(chars: impl Iterator<Item = char>, columns: usize) -> String {
+    let mut text = String::new();
+    let mut used = 0;
+    for c in chars {
+        used += c.width().unwrap_or(0);
+        if used > columns {
+            break;
+        }
+        text.push(c);
+    }
+    text
 }
 
 fn shortened(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        text.to_owned()
-    } else {
-        fitting(text.chars(), columns.saturating_sub(1)).chain(['…']).collect()
-    }
+    if text.width() <= columns { text.to_owned() } else { fitting(text.chars(), columns.saturating_sub(1)) + "…" }
 }
 
 fn without_middle(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    let end: Vec<char> = fitting(text.chars().rev(), columns / 2).collect();
-    fitting(text.chars(), columns / 2 - 1).chain(['…']).chain(end.into_iter().rev()).collect()
+    let start = fitting(text.chars(), columns / 2 - 1);
+    let end: String = fitting(text.chars().rev(), columns / 2).chars().rev().collect();
+    format!("{start}…{end}")
 }
 
 fn without_folders(line: &str) -> String {
-    let short = |word: &str| {
-        if crate::text::is_absolute(word) && word.len() > 24 {
-            format!("…/{}", crate::text::file_name(word))
+    let mut words = Vec::new();
+    for word in line.split(' ') {
+        if is_absolute(word) && word.len() > SHORT_PATH_BYTES {
+            words.push(format!("…/{}", file_name(word)));
         } else {
-            word.to_owned()
+            words.push(word.to_owned());
         }
-    };
-    line.split(' ').map(short).collect::<Vec<_>>().join(" ")
+    }
+    words.join(" ")
 }

@@ -1,18 +1,36 @@
 //! The view for a terminal: one screen, with what matters first.
 
-use super::screen::Screen;
-use super::{View, batch, facts};
+use super::batch::Failure;
+use super::label::{Fact, Label};
+use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
+use super::{View, batch, context, facts, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, Verdict};
 use crate::text::{counted, file_name, listed};
-use colored::Colorize;
+use std::collections::HashSet;
 
-/// Lines that findings in full may take, and that all findings may take.
+/// Lines that findings in full may take, and that all findings may take. With the links that makes about 40.
 const FULL_LINES: usize = 28;
 const ALL_LINES: usize = 33;
+/// Findings in full, and then in a line each. In a batch each is someone's first finding, so more are named.
 const IN_FULL: usize = 3;
+const BRIEF_FINDINGS: usize = 5;
+const BRIEF_CAUSES: usize = 10;
+/// What one finding may show, so that it fits [`FULL_LINES`].
+const MESSAGE_LINES: usize = 3;
 const SYMBOLS: usize = 5;
 const EXCERPT_LINES: usize = 8;
 const HINTS: usize = 3;
+/// Paths that a list names before it counts the rest.
+const INPUTS: usize = 4;
+const FAILED_OUTPUTS: usize = 3;
+
+/// A finding with its report.
+struct Entry<'a> {
+    report: &'a Report,
+    finding: &'a Finding,
+    /// In a batch, the logs that show it.
+    inputs: Option<&'a [&'a str]>,
+}
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let mut screen = Screen::new(view);
@@ -24,48 +42,51 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
 }
 
 fn verdict_line(screen: &mut Screen, verdict: Verdict, title: &str) {
-    match verdict {
-        Verdict::Failed => screen.paragraph("FAILED  ", |text| text.red().bold(), title, 8, 1),
-        Verdict::Passed => screen.paragraph("PASSED  ", |text| text.green().bold(), title, 8, 2),
-        Verdict::Unknown => screen.paragraph("UNKNOWN  ", |text| text.yellow().bold(), title, 9, 1),
-    }
+    // A pass may have a commit's subject in its title, which needs a second line.
+    let (lead, style, most_lines) = match verdict {
+        Verdict::Failed => ("FAILED  ", Style::Failure, 1),
+        Verdict::Passed => ("PASSED  ", Style::Success, 2),
+        Verdict::Unknown => ("UNKNOWN  ", Style::Doubt, 1),
+    };
+    screen.paragraph(lead, style, title, lead.len(), most_lines);
 }
 
 fn one_log(screen: &mut Screen, report: &Report) {
     if report.tested_nothing() {
-        let commit: Vec<&str> =
-            [&report.build.revision, &report.build.subject].into_iter().flatten().map(String::as_str).collect();
-        let commit = if commit.is_empty() { facts::title(report) } else { commit.join(" ") };
+        let commit = facts::commit(report).unwrap_or_else(|| facts::title(report));
         verdict_line(screen, report.verdict, &format!("but nothing was tested: {commit}"));
     } else {
         verdict_line(screen, report.verdict, &facts::title(report));
     }
-    match report.verdict {
-        Verdict::Passed => facts::coverage(report).iter().for_each(|fact| screen.fact(2, fact)),
-        _ if report.findings.is_empty() => no_cause(screen, report),
-        _ => findings(
-            screen,
-            &report.findings.iter().map(|finding| (report, finding, None)).collect::<Vec<_>>(),
-            "finding",
-        ),
+    if report.verdict == Verdict::Passed {
+        screen.facts(INDENT, &facts::coverage(report));
+    } else if report.findings.is_empty() {
+        no_cause(screen, report);
+    } else {
+        let entries: Vec<Entry> =
+            report.findings.iter().map(|finding| Entry { report, finding, inputs: None }).collect();
+        findings(screen, &entries, "finding", BRIEF_FINDINGS);
     }
-    let links = facts::links(report, screen.view.all);
-    if !links.is_empty() {
-        screen.blank();
-        links.iter().for_each(|fact| screen.fact(0, fact));
+    if screen.view.why && !report.passed_over.is_empty() {
+        passed_over(screen, "passed over", report);
     }
+    footer(screen, &facts::links(report, screen.view.all));
 }
 
 fn no_cause(screen: &mut Screen, report: &Report) {
     let mut text = if report.verdict == Verdict::Failed { facts::NO_CAUSE } else { facts::NO_VERDICT }.to_owned();
-    text.extend(report.build.url.as_ref().filter(|url| **url != report.input).map(|_| " --fetch reads the full logs."));
-    text.extend(report.last_lines.last().map(|line| format!(" Its last lines, up to line {}:", line.log_line)));
+    if report.build.url.as_ref().is_some_and(|url| *url != report.input) {
+        text += " --fetch reads the full logs.";
+    }
+    if let Some(last) = report.last_lines.last() {
+        text += &format!(" Its last lines, up to line {}:", last.log_line);
+    }
     screen.blank();
-    screen.paragraph("", |text| text.normal(), &text, 0, 3);
+    screen.paragraph("", Style::Plain, &text, 0, MESSAGE_LINES);
     screen.quote(report.last_lines.iter().map(|line| line.text.as_str()));
     let outputs: Vec<&String> = report.failed_edges.iter().filter_map(|edge| edge.outputs.first()).collect();
     if !outputs.is_empty() {
-        screen.fact(2, &("failed", listed(&outputs, 3)));
+        screen.fact(INDENT, &Label::Failed.with(listed(&outputs, FAILED_OUTPUTS)));
     }
 }
 
@@ -79,93 +100,162 @@ fn many_logs(screen: &mut Screen, diagnosis: &Diagnosis) {
         Verdict::Unknown
     };
     verdict_line(screen, verdict, &batch::tally(diagnosis));
-    let most = if screen.view.all { usize::MAX } else { 4 };
     let causes = if screen.view.all { batch::failures(diagnosis) } else { batch::causes(diagnosis) };
-    let shown: Vec<_> =
-        causes.iter().filter_map(|cause| Some((cause.report, cause.finding?, Some(&cause.inputs[..])))).collect();
-    findings(screen, &shown, "cause");
-    let rest = batch::ungrouped(diagnosis, most);
-    if !rest.is_empty() {
+    let mut entries = Vec::new();
+    for Failure { report, finding, inputs } in &causes {
+        if let Some(finding) = finding {
+            entries.push(Entry { report, finding, inputs: Some(inputs) });
+        }
+    }
+    findings(screen, &entries, "cause", BRIEF_CAUSES);
+    if screen.view.why {
+        for report in why::reports_with_losers(diagnosis, &causes) {
+            passed_over(screen, &format!("passed over in {}", report.input), report);
+        }
+    }
+    footer(screen, &batch::ungrouped(diagnosis, screen.most(INPUTS)));
+}
+
+fn footer(screen: &mut Screen, facts: &[Fact]) {
+    if !facts.is_empty() {
         screen.blank();
-        rest.iter().for_each(|fact| screen.fact(0, fact));
+        screen.facts(0, facts);
     }
 }
 
-/// A finding with its report and, in a batch, the logs that show it.
-type Shown<'a> = (&'a Report, &'a Finding, Option<&'a [&'a str]>);
-
-fn findings(screen: &mut Screen, findings: &[Shown], noun: &str) {
-    let mut in_full = 0;
-    for (index, shown) in findings.iter().enumerate() {
-        let before = screen.lines.len();
-        screen.blank();
-        finding_in_full(screen, shown);
-        // A later error in the same file is most often an effect of the first.
-        let file = |shown: &Shown| {
-            shown
-                .1
-                .location
-                .as_ref()
-                .map(|place| place.file.clone())
-                .filter(|_| shown.2.is_none() && shown.1.tests.is_empty())
-        };
-        let follows_on = index > 0 && file(shown).is_some() && file(shown) == file(&findings[0]);
-        if !screen.view.all && index > 0 && (index == IN_FULL || follows_on || screen.lines.len() > FULL_LINES) {
-            screen.lines.truncate(before);
-            break;
-        }
-        in_full += 1;
+/// The first in full, then some in a line each, and a count of the rest.
+fn findings(screen: &mut Screen, entries: &[Entry], noun: &str, most_brief: usize) {
+    let (in_full, lines_used) = fit(screen, entries);
+    for entry in &entries[..in_full] {
+        finding_in_full(screen, entry);
     }
-    let rest = &findings[in_full..];
+    let rest = &entries[in_full..];
     if rest.is_empty() {
         return;
     }
     screen.blank();
-    let briefly = ALL_LINES.saturating_sub(screen.lines.len()).min(if noun == "cause" { 10 } else { 5 });
     screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), &format!("more {noun}"))));
-    let mut said = std::collections::HashSet::from([&findings[0].1.message]);
-    for (_, finding, inputs) in rest
-        .iter()
-        .filter(|(_, finding, inputs)| said.insert(&finding.message) || inputs.is_some() || rest.len() <= briefly)
-        .take(briefly)
-    {
-        let place = finding
-            .location
-            .as_ref()
-            .filter(|_| finding.tests.is_empty())
-            .map(|place| format!("{}: ", file_name(&place.to_string())));
-        let mark = inputs.map(|inputs| format!("{} ({}): ", counted(inputs.len(), "log"), listed(inputs, 1)));
-        let mark = mark.or((finding.baseline == Some(Novelty::Existing)).then(|| "existing: ".to_owned()));
-        screen.row(2, &format!("{}{}{}", mark.unwrap_or_default(), place.unwrap_or_default(), finding.message));
+
+    let room = ALL_LINES.saturating_sub(lines_used + 1).min(most_brief);
+    // Where not all fit, the room goes to messages that are new.
+    let mut said = HashSet::from([&entries[0].finding.message]);
+    let mut shown = 0;
+    for entry in rest {
+        if shown == room {
+            break;
+        }
+        let is_new = said.insert(&entry.finding.message);
+        if is_new || entry.inputs.is_some() || rest.len() <= room {
+            finding_in_brief(screen, entry);
+            shown += 1;
+        }
     }
 }
 
-fn finding_in_full(screen: &mut Screen, (report, finding, inputs): &Shown) {
-    let all = screen.view.all;
-    let most = |count| if all { usize::MAX } else { count };
-    screen.paragraph(&format!("{}: ", facts::label(finding)), |text| text.red().bold(), &finding.message, 2, 3);
-    if let Some(location) = finding.location.as_ref().filter(|_| finding.symbols.is_empty()) {
-        screen.fact(2, &("at", location.to_string()));
+/// How many findings are shown in full, and how many lines the screen then has.
+/// What `--why` and `--context` add does not count, so that they never push a finding off the screen.
+fn fit(screen: &Screen, entries: &[Entry]) -> (usize, usize) {
+    let mut lines_used = screen.lines.len();
+    if screen.view.all {
+        return (entries.len(), lines_used);
     }
-    if finding.symbols.len() > 1 || all {
-        finding.symbols.iter().take(most(SYMBOLS)).for_each(|symbol| screen.row(4, &symbol.name));
-        if finding.symbols.len() > most(SYMBOLS) {
-            screen.row(4, &format!("and {} more", finding.symbols.len() - SYMBOLS));
+    for (index, entry) in entries.iter().enumerate() {
+        let mut trial = Screen::new(View { why: false, context: false, ..screen.view });
+        finding_in_full(&mut trial, entry);
+        let follows_on = entry.inputs.is_none() && entry.finding.may_follow_from(entries[0].finding);
+        let overflows = lines_used + trial.lines.len() > FULL_LINES;
+        if index > 0 && (index == IN_FULL || follows_on || overflows) {
+            return (index, lines_used);
         }
+        lines_used += trial.lines.len();
     }
-    screen.quote(facts::excerpt(finding).iter().take(most(EXCERPT_LINES)).map(|line| line.text.as_str()));
-    let mut hints = 0;
-    for fact in facts::details(report, finding, all) {
-        hints += usize::from(fact.0 == "hint");
-        let is_for_one_log = inputs.is_some() && matches!(fact.0, "log" | "included" | "target" | "targets");
-        if all || !is_for_one_log && (fact.0 != "hint" || hints <= HINTS) {
-            screen.fact(2, &fact);
-        }
-    }
-    if hints > most(HINTS) {
-        screen.row(2, &format!("{} (--all shows everything)", counted(hints - HINTS, "more hint")));
-    }
+    (entries.len(), lines_used)
+}
+
+fn finding_in_brief(screen: &mut Screen, Entry { finding, inputs, .. }: &Entry) {
+    let mut row = String::new();
     if let Some(inputs) = inputs {
-        screen.fact(2, &("seen in", format!("{}: {}", counted(inputs.len(), "log"), listed(inputs, most(4)))));
+        row += &format!("{} ({}): ", counted(inputs.len(), "log"), listed(inputs, 1));
+    } else if finding.baseline == Some(Novelty::Existing) {
+        row += "existing: ";
+    }
+    if finding.tests.is_empty()
+        && let Some(place) = &finding.location
+    {
+        row += &format!("{}: ", file_name(&place.to_string()));
+    }
+    row += &finding.message;
+    screen.row(INDENT, &row);
+    if screen.view.why {
+        screen.facts(QUOTE_INDENT, &why::of_finding(finding));
+    }
+}
+
+fn finding_in_full(screen: &mut Screen, entry: &Entry) {
+    let finding = entry.finding;
+    screen.blank();
+    let lead = format!("{}: ", facts::kind_words(finding));
+    screen.paragraph(&lead, Style::Failure, &finding.message, INDENT, MESSAGE_LINES);
+    if finding.symbols.is_empty()
+        && let Some(location) = &finding.location
+    {
+        screen.fact(INDENT, &Label::At.with(location.to_string()));
+    }
+    if finding.symbols.len() > 1 || screen.view.all {
+        symbols(screen, finding);
+    }
+    if screen.view.context && !finding.context.is_empty() {
+        screen.context(&context::lines(finding));
+    } else {
+        let excerpt = facts::excerpt(finding);
+        screen.quote(excerpt.iter().take(screen.most(EXCERPT_LINES)).map(|line| line.text.as_str()));
+    }
+    details(screen, entry);
+    if let Some(inputs) = entry.inputs {
+        screen.fact(INDENT, &batch::seen_in(inputs, screen.most(INPUTS)));
+    }
+    if screen.view.why {
+        screen.facts(INDENT, &why::of_finding(finding));
+    }
+}
+
+fn symbols(screen: &mut Screen, finding: &Finding) {
+    let most = screen.most(SYMBOLS);
+    for symbol in finding.symbols.iter().take(most) {
+        screen.row(QUOTE_INDENT, &symbol.name);
+    }
+    if finding.symbols.len() > most {
+        screen.row(QUOTE_INDENT, &format!("and {} more", finding.symbols.len() - most));
+    }
+}
+
+fn details(screen: &mut Screen, entry: &Entry) {
+    let most_hints = screen.most(HINTS);
+    let mut hints = 0;
+    for fact in facts::details(entry.report, entry.finding, screen.view.all) {
+        let is_shown = match fact.label {
+            Label::Hint => {
+                hints += 1;
+                hints <= most_hints
+            }
+            // These differ between the logs of one cause.
+            Label::Log | Label::Included | Label::Target | Label::Targets => screen.view.all || entry.inputs.is_none(),
+            _ => true,
+        };
+        if is_shown {
+            screen.fact(INDENT, &fact);
+        }
+    }
+    if hints > most_hints {
+        screen.row(INDENT, &format!("{} (--all shows everything)", counted(hints - most_hints, "more hint")));
+    }
+}
+
+fn passed_over(screen: &mut Screen, heading: &str, report: &Report) {
+    screen.blank();
+    screen.row(0, heading);
+    for candidate in &report.passed_over {
+        screen.row(INDENT, &format!("line {}: {}", candidate.log_line, candidate.message));
+        screen.facts(QUOTE_INDENT, &why::of_candidate(candidate));
     }
 }

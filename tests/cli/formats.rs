@@ -1,7 +1,7 @@
 //! Each format is valid, keeps to its limits, and leaves a log's text as text.
 
 use crate::support::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const HOSTILE: &str = "FAILED: a,b.o \ncc -c a.c\na.c:1:1: error: ##[error]x ##VSO[task.complete] @team #12 <img \
     src=x> [a](http://e.example) ``` 100% \u{9b}31m \u{202e} </details>\n    1 | x\n      | ^\nFAILED: b.o \n\
@@ -125,4 +125,158 @@ fn several_outputs_in_one_run() {
     assert_has(folder.read("a.txt"), "::error file=src/cart.c,line=3,col=5,");
     assert_has(folder.read("b.json"), "\"path\": \"src/cart.c\"");
     assert_eq!(folder.run(&["--output", "json=absent/a.json"], &log).code, 2);
+}
+
+/// A stored report with a finding at line 10, its reasons and its context, and one candidate that lost.
+fn explained_report() -> Value {
+    json!({
+        "input": "build.log",
+        "verdict": "failed",
+        "findings": [{
+            "kind": "compile-error",
+            "message": "'total' undeclared",
+            "log_line": 10,
+            "confidence": "high",
+            "rule": "gcc/error",
+            "why": ["a known tool's error (+100)", "in a failed command (+40)"],
+            "symbols": [], "tests": [], "targets": [], "steps": [], "hints": [],
+            "evidence": [{"log_line": 11, "text": "only in the evidence"}],
+            "context": [
+                {"log_line": 9, "text": "cc -c cart.c"},
+                {"log_line": 10, "text": "cart.c:3:5: error: 'total' undeclared"},
+                {"log_line": 11, "text": ""},
+            ],
+            "fingerprint": "0123456789abcdef",
+        }],
+        "passed_over": [
+            {"log_line": 12, "message": "make: *** [all] Error 1", "rule": "make/failed", "why": ["only relays (-80)"]},
+        ],
+        "steps": [], "failed_edges": [], "skipped": [],
+    })
+}
+
+fn stored(reports: &[Value]) -> String {
+    format!(r#"{{"schema": 1, "reports": {}}}"#, json!(reports))
+}
+
+#[test]
+fn why_and_context_in_text() {
+    let ran = run(&["--why", "--context", "1"], stored(&[explained_report()]));
+    let expected = "\
+FAILED  build.log
+
+compile error: 'total' undeclared
+     9  cc -c cart.c
+  > 10  cart.c:3:5: error: 'total' undeclared
+    11
+  log         line 10
+  rule        gcc/error
+  why         a known tool's error (+100); in a failed command (+40)
+
+passed over
+  line 12: make: *** [all] Error 1
+    rule        make/failed
+    why         only relays (-80)
+";
+    assert_eq!((ran.out.as_str(), ran.err.as_str()), (expected, ""));
+}
+
+#[test]
+fn why_and_context_in_markdown() {
+    let out = run(&["--why", "--context", "1", "--format", "markdown"], stored(&[explained_report()])).out;
+    assert_has(&out, "- **rule:** `gcc/error`\n- **why:** a known tool's error `(+100)`; in a failed");
+    assert_has(&out, "   9  cc -c cart.c\n> 10  cart.c:3:5: error: 'total' undeclared\n  11\n");
+    assert_has(&out, "### Passed over\n\n- line 12: `make: *** [all] Error 1`\n  - **rule:** `make/failed`\n");
+    assert!(!out.contains("only in the evidence"), "{out}");
+}
+
+#[test]
+fn reasons_and_context_are_stored_but_shown_only_when_asked_for() {
+    let input = stored(&[explained_report()]);
+    assert_eq!(report(&input), explained_report());
+    for format in ["text", "markdown"] {
+        let out = run(&["--format", format], &input).out;
+        assert_has(&out, "only in the evidence");
+        assert!(!out.contains("gcc/error") && !out.contains("make/failed") && !out.contains("cc -c"), "{out}");
+    }
+}
+
+#[test]
+fn what_was_passed_over_is_shown_without_a_finding() {
+    for verdict in ["failed", "passed", "unknown"] {
+        let mut report = explained_report();
+        report["findings"] = json!([]);
+        report["verdict"] = json!(verdict);
+        for format in ["text", "markdown"] {
+            assert_has(run(&["--why", "--format", format], stored(&[report.clone()])).out, "only relays (-80)");
+        }
+    }
+}
+
+#[test]
+fn a_batch_lists_what_was_passed_over_once_for_each_cause() {
+    let input = stored(&[explained_report(), explained_report()]);
+    for format in ["text", "markdown"] {
+        let out = run(&["--why", "--format", format], &input).out;
+        assert_has(&out, "assed over in ");
+        assert_eq!(out.matches("make/failed").count(), 1, "{out}");
+    }
+}
+
+#[test]
+fn an_old_report_says_that_it_has_no_reasons_and_once_that_it_has_no_context() {
+    let mut old = explained_report();
+    for field in ["rule", "why", "context"] {
+        old["findings"][0].as_object_mut().unwrap().remove(field);
+    }
+    let input = stored(&[old.clone(), old]);
+    let ran = run(&["--why", "--context", "2"], &input);
+    assert_has(&ran.out, "not recorded in this report");
+    assert_has(&ran.out, "only in the evidence");
+    let warning = "a stored report has no log to show context from";
+    assert_eq!(ran.err.matches(warning).count(), 1, "{}", ran.err);
+
+    let stored_again = run(&["--context", "2", "--format", "json"], &input).out;
+    assert_eq!(run(&["--context", "2"], stored_again).err.matches(warning).count(), 1);
+    assert_eq!(run(&[], &input).err, "");
+}
+
+#[test]
+fn context_has_a_limit() {
+    assert_eq!(run(&["--context", "100"], ERROR_LOG).code, 1);
+    for count in ["101", "-1", "many"] {
+        let ran = run(&["--context", count], "");
+        assert_eq!(ran.code, 2);
+        assert_has(ran.err, "at most 100");
+    }
+}
+
+#[test]
+fn wide_context_costs_no_finding_its_place() {
+    let mut report = explained_report();
+    let lines: Vec<Value> = (1..=201).map(|n| json!({"log_line": n, "text": "long words ".repeat(100)})).collect();
+    let mut finding = report["findings"][0].take();
+    finding["log_line"] = json!(101);
+    finding["context"] = json!(lines);
+    report["findings"] = json!([finding, finding, finding]);
+    for format in ["text", "markdown"] {
+        let out = run(&["--context", "100", "--format", format], stored(&[report.clone()])).out;
+        assert_eq!(out.matches("> 101  long words").count(), 3, "{format}");
+        assert!(out.chars().count() < 65_536, "{format}");
+    }
+}
+
+#[test]
+fn reasons_and_context_cannot_act() {
+    let hostile = json!("::error::x ##[error] \u{1b}[31m\n::warning::y");
+    let mut report = explained_report();
+    report["findings"][0]["context"][0]["text"] = hostile.clone();
+    report["findings"][0]["why"][0] = hostile.clone();
+    report["findings"][0]["rule"] = hostile.clone();
+    report["passed_over"][0]["message"] = hostile;
+    for format in ["text", "markdown"] {
+        let out = run(&["--why", "--context", "1", "--format", format], stored(&[report.clone()])).out;
+        assert!(!out.contains("##[") && !out.contains('\x1b'), "{out}");
+        assert!(!out.lines().any(|line| line.trim_start().starts_with("::")), "{out}");
+    }
 }

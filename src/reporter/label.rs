@@ -1,0 +1,105 @@
+//! A labelled line, which is how the formats for people say most things.
+
+use std::fmt;
+
+pub struct Fact {
+    pub label: Label,
+    /// Lines after the first are to be taken as they stand.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    // Of a finding.
+    At,
+    From,
+    Included,
+    UsedIn,
+    DefinedIn,
+    Also,
+    Target,
+    Targets,
+    Known,
+    Baseline,
+    YourChange,
+    Hint,
+    Reproduce,
+    Command,
+    Log,
+    SeenIn,
+    Rule,
+    Why,
+    // Of a report.
+    Configure,
+    Build,
+    Previous,
+    Change,
+    GnAnalyze,
+    Skipped,
+    Failed,
+    Warning,
+    // Of a batch.
+    NoCause,
+    Unknown,
+    Untested,
+}
+
+impl Label {
+    pub fn with(self, text: impl Into<String>) -> Fact {
+        Fact { label: self, text: text.into() }
+    }
+
+    /// Adds a fact, unless there is nothing to say.
+    pub fn add_to(self, facts: &mut Vec<Fact>, text: impl Into<String>) {
+        let fact = self.with(text);
+        if !fact.text.is_empty() {
+            facts.push(fact);
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::At => "at",
+            Self::From => "from",
+            Self::Included => "included",
+            Self::UsedIn => "used in",
+            Self::DefinedIn => "defined in",
+            Self::Also => "also",
+            Self::Target => "target",
+            Self::Targets => "targets",
+            Self::Known => "known",
+            Self::Baseline => "baseline",
+            Self::YourChange => "your change",
+            Self::Hint => "hint",
+            Self::Reproduce => "reproduce",
+            Self::Command => "command",
+            Self::Log => "log",
+            Self::SeenIn => "seen in",
+            Self::Rule => "rule",
+            Self::Why => "why",
+            Self::Configure => "configure",
+            Self::Build => "build",
+            Self::Previous => "previous",
+            Self::Change => "change",
+            Self::GnAnalyze => "gn analyze",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+            Self::Warning => "warning",
+            Self::NoCause => "no cause",
+            Self::Unknown => "unknown",
+            Self::Untested => "untested",
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self.words())
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.label, self.text)
+    }
+}

@@ -1,0 +1,40 @@
+//! `--why`: what speaks for a finding, and what lost to it.
+
+use super::batch::Failure;
+use super::label::{Fact, Label};
+use crate::model::{Diagnosis, Finding, PassedOver, Report};
+
+pub fn of_finding(finding: &Finding) -> Vec<Fact> {
+    let mut facts = reasons(&finding.rule, &finding.why);
+    // A stored report may be older than these fields.
+    if facts.is_empty() {
+        facts.push(Label::Why.with("not recorded in this report"));
+    }
+    facts
+}
+
+pub fn of_candidate(candidate: &PassedOver) -> Vec<Fact> {
+    reasons(&candidate.rule, &candidate.why)
+}
+
+fn reasons(rule: &str, why: &[String]) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    Label::Rule.add_to(&mut facts, rule);
+    Label::Why.add_to(&mut facts, why.join("; "));
+    facts
+}
+
+/// The reports whose losing candidates are worth listing: the one that stands for each of `shown`, and each that
+/// has no finding. Fifty logs of one cause would otherwise give fifty lists.
+pub fn reports_with_losers<'d>(diagnosis: &'d Diagnosis, shown: &[Failure]) -> Vec<&'d Report> {
+    let mut reports = Vec::new();
+    for report in &diagnosis.reports {
+        if report.passed_over.is_empty() {
+            continue;
+        }
+        if report.findings.is_empty() || shown.iter().any(|failure| std::ptr::eq(failure.report, report)) {
+            reports.push(report);
+        }
+    }
+    reports
+}
