@@ -120,9 +120,10 @@ impl Target {
     }
 
     fn source_path(&self, path: &str) -> String {
-        let Some(declaration) = self.declaration.as_ref().filter(|_| !self.is_gn()) else {
-            return if self.is_gn() { format!("//{path}") } else { format!("${{CMAKE_SOURCE_DIR}}/{path}") };
-        };
+        if self.is_gn() {
+            return format!("//{path}");
+        }
+        let Some(declaration) = &self.declaration else { return format!("${{CMAKE_SOURCE_DIR}}/{path}") };
         let from: Vec<&str> = declaration.file.split('/').collect();
         let to: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
         let shared = from[..from.len() - 1].iter().zip(&to).take_while(|(a, b)| a == b).count();

@@ -7,6 +7,14 @@ use super::workspace::Workspace;
 use crate::model::{ChangeLink, Finding, Kind, Location, Novelty, Relation};
 use crate::text::{file_name, is_absolute, is_source, normal_path, path_ends_with, stem};
 
+/// Each symbol or quoted name costs a search of the whole change.
+const SYMBOLS_SEARCHED: usize = 50;
+const NAMES_SEARCHED: usize = 4;
+/// A name as short as `size` is in most changes by chance.
+const COMMON_NAME_BYTES: usize = 4;
+/// A word as short as `io` is never searched for, whatever it names.
+const COMMON_WORD_BYTES: usize = 2;
+
 pub fn relate(finding: &Finding, change: &Change, workspace: &Workspace) -> ChangeLink {
     let link = |relation, reason: &str| ChangeLink { relation, reason: reason.to_owned() };
     if finding.baseline == Some(Novelty::Existing) {
@@ -19,12 +27,12 @@ pub fn relate(finding: &Finding, change: &Change, workspace: &Workspace) -> Chan
         .iter()
         .find_map(|search| search(finding, change))
         .or_else(|| touched_build_file(finding, change, workspace));
-    match reason.filter(|_| may_be_the_code) {
-        Some(reason) => link(Relation::Related, &reason),
-        None if is_fault_of_machine(finding) && finding.confidence == crate::model::Confidence::High => {
+    match reason {
+        Some(reason) if may_be_the_code => link(Relation::Related, &reason),
+        _ if is_fault_of_machine(finding) && finding.confidence == crate::model::Confidence::High => {
             link(Relation::Unrelated, &format!("a fault of the machine ({})", finding.kind.label()))
         }
-        None => link(Relation::Unknown, "no link to the changed files was found, which does not rule one out"),
+        _ => link(Relation::Unknown, "no link to the changed files was found, which does not rule one out"),
     }
 }
 
@@ -77,7 +85,7 @@ fn touched_header(finding: &Finding, change: &Change) -> Option<String> {
 
 fn has_word(text: &str, word: &str) -> bool {
     let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
-    word.len() > 2
+    word.len() > COMMON_WORD_BYTES
         && text
             .match_indices(word)
             .any(|(at, _)| !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char))
@@ -90,7 +98,7 @@ fn is_code(file: &&ChangedFile) -> bool {
 }
 
 fn touched_symbol(finding: &Finding, change: &Change) -> Option<String> {
-    finding.symbols.iter().take(50).find_map(|symbol| {
+    finding.symbols.iter().take(SYMBOLS_SEARCHED).find_map(|symbol| {
         let name = Wanted::new(symbol).identifier;
         if let Some(file) = change.files.iter().filter(is_code).find(|file| has_word(&file.text, &name)) {
             return Some(format!("likely, since it changed a line with {name} in {}", file.path));
@@ -139,10 +147,10 @@ fn touched_unit(finding: &Finding, change: &Change) -> Option<String> {
 
 /// A compiler quotes the name that it misses, and a build tool the file.
 fn touched_name(finding: &Finding, change: &Change) -> Option<String> {
-    let mut quoted = finding.message.split(['\'', '‘', '’', '`', '"']).skip(1).step_by(2).take(4);
+    let mut quoted = finding.message.split(['\'', '‘', '’', '`', '"']).skip(1).step_by(2).take(NAMES_SEARCHED);
     quoted.find_map(|name| match finding.kind {
         Kind::CompileError
-            if name.len() > 4
+            if name.len() > COMMON_NAME_BYTES
                 && name.chars().all(|c| c.is_alphanumeric() || c == '_')
                 && !matches!(name, "const" | "struct" | "class" | "float" | "double" | "return") =>
         {

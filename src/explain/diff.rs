@@ -57,7 +57,7 @@ impl Change {
         let files: Vec<_> = paths
             .map(|path| ChangedFile { path: path.trim_start_matches('/').to_owned(), ..ChangedFile::default() })
             .collect();
-        (!files.is_empty()).then_some(Self { files })
+        if files.is_empty() { None } else { Some(Self { files }) }
     }
 
     fn parse(text: &str) -> Result<Self> {
@@ -77,7 +77,11 @@ impl Change {
                 FileOperation::Copy { to, .. } => (normal_path(to), None),
             };
             let mut file = ChangedFile { path, former_path, ..ChangedFile::default() };
-            patch.patch().as_text().iter().flat_map(|patch| patch.hunks()).for_each(|hunk| file.add_hunk(hunk));
+            if let Some(text) = patch.patch().as_text() {
+                for hunk in text.hunks() {
+                    file.add_hunk(hunk);
+                }
+            }
             files.push(file);
         }
         if files.is_empty() {

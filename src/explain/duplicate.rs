@@ -1,26 +1,32 @@
 //! Where the two definitions of a symbol come from.
 
 use super::definitions::{DefinitionPattern, is_header};
-use super::objects::{Lookup, Reach, is_object};
+use super::objects::{DEFINITIONS_KEPT, Lookup, Reach, is_object};
 use super::signature::{Likeness, Wanted};
 use super::workspace::Workspace;
 use crate::model::{Finding, Symbol};
 use crate::text::{file_name, is_source, listed, stem};
 
+/// What a hint names, so that it stays a few lines long.
+const PLACES_LISTED: usize = 3;
+
 pub fn explain(workspace: &Workspace, finding: &mut Finding) -> Vec<String> {
     let Some(symbol) = finding.symbols.first_mut() else { return Vec::new() };
     let wanted = [Wanted::new(symbol)];
-    if let Some(lookup) =
-        workspace.build.as_ref().filter(|_| symbol.defined_in.len() < 2).and_then(|build| Lookup::new(build, &wanted))
+    let names_both = symbol.defined_in.len() > 1;
+    if !names_both
+        && let Some(build) = &workspace.build
+        && let Some(lookup) = Lookup::new(build, &wanted)
     {
         let same = lookup.in_objects().definitions.into_iter().filter(|found| {
             found.likeness == Likeness::Same && found.reach == Reach::Linkable && is_object(&found.file)
         });
-        symbol.defined_in = Some(same.take(5).map(|found| found.file).collect::<Vec<_>>())
-            .filter(|files| files.len() > 1)
-            .unwrap_or(symbol.defined_in.clone());
+        let files: Vec<String> = same.take(DEFINITIONS_KEPT).map(|found| found.file).collect();
+        if files.len() > 1 {
+            symbol.defined_in = files;
+        }
     }
-    Vec::from_iter(in_source(workspace, symbol))
+    in_source(workspace, symbol).into_iter().collect()
 }
 
 fn in_source(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
@@ -37,7 +43,7 @@ fn in_source(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
     if in_sources.len() > 1 {
         return Some(format!(
             "the definitions are separate, at {}; remove one, rename it or make it static",
-            listed(&in_sources, 3)
+            listed(&in_sources, PLACES_LISTED)
         ));
     }
     let (header, line) = places.iter().find(|(file, _)| is_header(file))?;

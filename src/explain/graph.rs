@@ -47,9 +47,11 @@ impl Graph {
         for line in bytes.lines().map_while(Result::ok) {
             if self.is_partial() {
                 return;
-            } else if let Some(comment) = line.strip_prefix("# ").filter(|_| label.is_none()) {
-                if let Some((_, name)) =
-                    comment.split_once(" target ").filter(|_| comment.contains("build statements for"))
+            } else if label.is_none()
+                && let Some(comment) = line.strip_prefix("# ")
+            {
+                if comment.contains("build statements for")
+                    && let Some((_, name)) = comment.split_once(" target ")
                 {
                     target = Some(name.to_owned());
                 } else if crate::text::starts_with_any(
@@ -153,6 +155,6 @@ impl Graph {
                 edge.inputs.split(' ').filter(|input| seen.insert(*input)).filter_map(|input| self.edge(input)),
             );
         }
-        (!self.is_partial()).then_some(false)
+        if self.is_partial() { None } else { Some(false) }
     }
 }

@@ -5,6 +5,9 @@ use super::workspace::Workspace;
 use crate::model::Finding;
 use crate::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
 
+/// Further headers of the same name that a hint has room for.
+const OTHERS_LISTED: usize = 2;
+
 pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
     let Some(header) =
         finding.header.as_deref().map(normal_path).filter(|header| !is_absolute(header) && !header.starts_with(".."))
@@ -34,10 +37,9 @@ pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
         std::cmp::Reverse(file.split('/').filter(|part| includer.split('/').any(|other| other == *part)).count())
     });
     if let Some(file) = found.first() {
-        let (folder, others) = (
-            folder_of(file),
-            if found.len() > 1 { format!(" (also {})", listed(&found[1..], 2)) } else { String::new() },
-        );
+        let folder = folder_of(file);
+        let others =
+            if found.len() > 1 { format!(" (also {})", listed(&found[1..], OTHERS_LISTED)) } else { String::new() };
         let action = edit(
             &|target| target.include_source_folder(&folder),
             &format!("add -I{} to the compiler's flags", if folder.is_empty() { "." } else { &folder }),
@@ -57,14 +59,17 @@ pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
     }
     let lowercase = header.to_lowercase();
     let other_case = in_source.iter().find(|file| path_ends_with(&file.to_lowercase(), &lowercase));
-    let moved = || in_source.iter().filter(|file| file_name(file) == file_name(&header)).collect::<Vec<_>>();
-    Vec::from_iter(match other_case {
-        Some(file) => Some(format!(
+    if let Some(file) = other_case {
+        return vec![format!(
             "the checkout has {file}, which differs only in letter case; spell the include as the file is named"
-        )),
-        None if header.starts_with("sys/") => None,
-        None => Some(moved())
-            .filter(|files| files.len() == 1)
-            .map(|files| format!("the checkout has no {header}, but it has {}; likely the header moved", files[0])),
-    })
+        )];
+    }
+    if header.starts_with("sys/") {
+        return Vec::new();
+    }
+    let same_name: Vec<_> = in_source.iter().filter(|file| file_name(file) == file_name(&header)).collect();
+    match same_name[..] {
+        [file] => vec![format!("the checkout has no {header}, but it has {file}; likely the header moved")],
+        _ => Vec::new(),
+    }
 }

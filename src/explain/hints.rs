@@ -44,7 +44,7 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
         }
         _ => machine(finding).map(str::to_owned),
     };
-    Vec::from_iter(hint)
+    hint.into_iter().collect()
 }
 
 /// A fault that no change to the code would have prevented, as far as the log shows.
@@ -108,28 +108,24 @@ fn missing_header(finding: &Finding, command: &str) -> Option<String> {
         || starts_with_any(header, &["sys/", "netinet/", "arpa/"]) && !MICROSOFT_SYS_HEADERS.contains(&header);
     let is_generated = matches!(extension(header), "inc" | "gen")
         || contains_any(file_name(header), &[".pb.h", "_generated.h", ".tab.h", ".gen."]);
-    Some(match () {
-        () if is_msvc && is_posix => {
-            format!("{header} is a POSIX header, which MSVC lacks; remove the include or guard it with #ifndef _WIN32")
-        }
-        () if !is_on_windows && WINDOWS_HEADERS.contains(&lowercase.as_str()) => {
-            format!("{header} is a Windows header, which this platform lacks; guard it with #ifdef _WIN32")
-        }
-        () if is_msvc && (STANDARD_HEADERS.contains(&header) || lowercase == "windows.h") => {
-            format!(
-                "{header} comes with the compiler, so the build likely ran outside a developer prompt (vcvarsall.bat)"
-            )
-        }
-        () if STANDARD_HEADERS.contains(&header) => {
-            format!("{header} is a standard header, so the toolchain is likely incomplete or has the wrong sysroot")
-        }
-        () if is_generated => format!(
+    let hint = if is_msvc && is_posix {
+        format!("{header} is a POSIX header, which MSVC lacks; remove the include or guard it with #ifndef _WIN32")
+    } else if !is_on_windows && WINDOWS_HEADERS.contains(&lowercase.as_str()) {
+        format!("{header} is a Windows header, which this platform lacks; guard it with #ifdef _WIN32")
+    } else if is_msvc && (STANDARD_HEADERS.contains(&header) || lowercase == "windows.h") {
+        format!("{header} comes with the compiler, so the build likely ran outside a developer prompt (vcvarsall.bat)")
+    } else if STANDARD_HEADERS.contains(&header) {
+        format!("{header} is a standard header, so the toolchain is likely incomplete or has the wrong sysroot")
+    } else if is_generated {
+        format!(
             "{} is likely a generated header that isn't there yet: {} must depend on the target that generates it",
             file_name(header),
             target(finding)
-        ),
-        () => return None,
-    })
+        )
+    } else {
+        return None;
+    };
+    Some(hint)
 }
 
 fn target(finding: &Finding) -> String {
@@ -152,23 +148,23 @@ fn undefined_symbol(finding: &Finding, command: &str) -> Option<String> {
     }
     let forbids_undefined =
         contains_any(command, &["-z,defs", "-z defs", "--no-undefined"]) && command.contains("-shared");
+    if !forbids_undefined {
+        return None;
+    }
     let flag = if command.contains("defs") { "-z defs" } else { "--no-undefined" };
-    forbids_undefined.then(|| {
-        format!(
-            "linked with {flag}, so {} must itself link the libraries that define these; \
-        a static build would hide this",
-            target(finding)
-        )
-    })
+    Some(format!(
+        "linked with {flag}, so {} must itself link the libraries that define these; a static build would hide this",
+        target(finding)
+    ))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::extractor::testing::scan;
+    use crate::model::Diagnosis;
 
     fn hint(log: &str) -> String {
-        let report = scan(log);
-        super::from_log(&report.findings[0], report.edge_of(&report.findings[0])).concat()
+        let diagnosis: Diagnosis = serde_json::from_value(crate::diagnose("log", log.as_bytes()).unwrap()).unwrap();
+        diagnosis.reports[0].findings[0].hints.concat()
     }
 
     #[test]

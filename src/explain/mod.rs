@@ -52,18 +52,22 @@ impl Explainer {
             // What the tree shows replaces what the log only suggests.
             let hints =
                 if from_tree.is_empty() && !report.is_stored { hints::from_log(finding, edge) } else { from_tree };
-            hints.into_iter().for_each(|hint| push_new(&mut finding.hints, hint));
+            for hint in hints {
+                push_new(&mut finding.hints, hint);
+            }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source.as_ref());
         }
         baseline::compare(&mut findings, baseline, &mut report.warnings);
-        let from_log = Change::listed_in(report).filter(|_| !report.is_stored);
+        let from_log = if report.is_stored { None } else { Change::listed_in(report) };
         if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
-            findings
-                .iter_mut()
-                .for_each(|finding| finding.change = Some(change::relate(finding, change, &self.workspace)));
+            for finding in &mut findings {
+                finding.change = Some(change::relate(finding, change, &self.workspace));
+            }
         }
         findings.sort_by_key(|finding| finding.baseline == Some(Novelty::Existing));
         report.findings = findings;
-        self.workspace.warnings().for_each(|warning| push_new(&mut report.warnings, warning));
+        for warning in self.workspace.warnings() {
+            push_new(&mut report.warnings, warning);
+        }
     }
 }

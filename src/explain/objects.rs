@@ -9,6 +9,9 @@ use object::{Object, ObjectKind, ObjectSymbol};
 use rayon::prelude::*;
 use std::collections::HashSet;
 
+/// Of one symbol. An inline function can have a definition in every object.
+pub const DEFINITIONS_KEPT: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Linkable,
@@ -116,10 +119,19 @@ impl<'a> Lookup<'a> {
         let Ok(archive) = ArchiveFile::parse(&bytes[..]) else {
             return each_definition(&bytes, &mut consider).map(|()| definitions);
         };
-        match archive.symbols().ok()?.filter(|_| use_index) {
-            Some(index) => index.map_while(Result::ok).for_each(|symbol| consider(symbol.name(), Reach::Linkable)),
+        match archive.symbols().ok()? {
+            Some(index) if use_index => {
+                for symbol in index.map_while(Result::ok) {
+                    consider(symbol.name(), Reach::Linkable);
+                }
+            }
             // A thin archive's members are files of their own, and are searched as such.
-            None => members(&archive, &bytes).for_each(|member| each_definition(member, &mut consider).unwrap_or(())),
+            _ => {
+                for member in members(&archive, &bytes) {
+                    // A member that is no object defines nothing.
+                    let _ = each_definition(member, &mut consider);
+                }
+            }
         }
         Some(definitions)
     }

@@ -4,6 +4,11 @@ use super::tree::Tree;
 use crate::model::Finding;
 use crate::text::{is_absolute, is_system_file, normal_path};
 
+/// `/home/travis/build/OWNER/REPO`, with the empty part before the first slash.
+const TRAVIS_ROOT_PARTS: usize = 6;
+/// The end of the root: `work/REPO/REPO` on GitHub, `_work/1/s` on Azure.
+const WORK_ROOT_PARTS: usize = 3;
+
 pub fn make_relative(finding: &mut Finding, root_in_log: Option<&str>, source: Option<&Tree>) {
     for place in finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain) {
         if let Some(path) = relative(&place.file, root_in_log, source) {
@@ -34,16 +39,16 @@ fn relative(file: &str, root_in_log: Option<&str>, source: Option<&Tree>) -> Opt
 fn below_usual_root(path: &str) -> Option<&str> {
     let parts: Vec<&str> = path.split('/').collect();
     let root_length = match parts[..] {
-        ["", "home", "travis", "build", _, _, _, ..] => 6,
+        ["", "home", "travis", "build", _, _, _, ..] => TRAVIS_ROOT_PARTS,
         _ => {
             let ends_root = |window: &[&str]| {
                 let is_azure = window[1].parse::<u32>().is_ok() && window[2] == "s";
                 matches!(window[0], "work" | "_work" | "__w" | "a") && (window[1] == window[2] || is_azure)
             };
             parts
-                .windows(3)
+                .windows(WORK_ROOT_PARTS)
                 .position(ends_root)
-                .map(|start| start + 3)
+                .map(|start| start + WORK_ROOT_PARTS)
                 .or_else(|| parts.iter().rposition(|part| *part == "llvm-project").map(|index| index + 1))?
         }
     };

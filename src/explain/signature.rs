@@ -50,28 +50,35 @@ impl Wanted {
         let Some(name) = demangle(mangled) else {
             let is_named = |name: &str| mangled == name || mangled.strip_prefix('_') == Some(name);
             let bare = self.qualified.rsplit("::").next().unwrap_or("");
-            return match () {
-                () if mangled == self.raw || !self.is_cpp && is_named(&self.raw) => {
-                    Some((Likeness::Same, mangled.to_owned()))
-                }
-                () => (self.canonical.contains('(') && bare == self.qualified && is_named(bare))
-                    .then(|| (Likeness::HasCLinkage, mangled.to_owned())),
-            };
-        };
-        let qualified = qualified_name(&name);
-        let likeness = match () {
-            () if mangled == self.raw => Likeness::Same,
-            () if qualified != self.qualified
-                && (self.is_cpp || self.qualified.strip_prefix('_') != Some(&qualified)) =>
-            {
+            let likeness = if mangled == self.raw || !self.is_cpp && is_named(&self.raw) {
+                Likeness::Same
+            } else if self.canonical.contains('(') && bare == self.qualified && is_named(bare) {
+                Likeness::HasCLinkage
+            } else {
                 return None;
-            }
-            () if canonical(&name) == self.canonical => Likeness::Same,
-            () if !self.is_cpp => Likeness::HasCppLinkage,
-            () if without_abi(&canonical(&name)) == without_abi(&self.canonical) => Likeness::OtherAbiTag,
+            };
+            return Some((likeness, mangled.to_owned()));
+        };
+        if mangled == self.raw {
+            return Some((Likeness::Same, name));
+        }
+        let qualified = qualified_name(&name);
+        let is_named_alike =
+            qualified == self.qualified || !self.is_cpp && self.qualified.strip_prefix('_') == Some(&qualified);
+        if !is_named_alike {
+            return None;
+        }
+        let likeness = if canonical(&name) == self.canonical {
+            Likeness::Same
+        } else if !self.is_cpp {
+            Likeness::HasCppLinkage
+        } else if without_abi(&canonical(&name)) == without_abi(&self.canonical) {
+            Likeness::OtherAbiTag
+        } else if name.contains(" for ") || !name.contains('(') {
             // A class's vtable and type information have its name, but are no overloads of each other.
-            () if name.contains(" for ") || !name.contains('(') => return None,
-            () => Likeness::OtherSignature,
+            return None;
+        } else {
+            Likeness::OtherSignature
         };
         Some((likeness, name))
     }

@@ -43,7 +43,9 @@ impl Tree {
 
     /// The real path of a regular file in the tree.
     pub fn file(&self, relative: &str) -> Option<PathBuf> {
-        Path::new(relative).components().all(|part| matches!(part, Component::Normal(_))).then_some(())?;
+        if !Path::new(relative).components().all(|part| matches!(part, Component::Normal(_))) {
+            return None;
+        }
         self.root.join(relative).canonicalize().ok().filter(|real| real.starts_with(&self.root) && real.is_file())
     }
 

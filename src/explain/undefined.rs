@@ -2,7 +2,7 @@
 
 use super::build_files::Target;
 use super::definitions::DefinitionPattern;
-use super::objects::{Definition, Found, Lookup, Reach, is_archive, is_library, is_object};
+use super::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, Reach, is_archive, is_library, is_object};
 use super::signature::{Likeness, Wanted};
 use super::workspace::Workspace;
 use crate::model::{FailedEdge, Finding, Symbol};
@@ -12,6 +12,10 @@ use std::collections::HashMap;
 const SYMBOLS_LOOKED_UP: usize = 200;
 /// Each search of the source reads all of it.
 const SOURCE_SEARCHES: usize = 3;
+/// What a hint names, so that it stays a few lines long.
+const LIBRARIES_LISTED: usize = 4;
+const SYMBOLS_LISTED: usize = 3;
+const NAME_BYTES: usize = 200;
 
 pub fn explain(workspace: &Workspace, finding: &mut Finding, edge: Option<&FailedEdge>) -> Vec<String> {
     let wanted: Vec<Wanted> = finding.symbols.iter().take(SYMBOLS_LOOKED_UP).map(Wanted::new).collect();
@@ -41,7 +45,9 @@ pub fn explain(workspace: &Workspace, finding: &mut Finding, edge: Option<&Faile
             )
         });
         let same = definitions.iter().filter(|found| found.likeness == Likeness::Same);
-        same.take(5).for_each(|found| push_new(&mut symbol.defined_in, found.file.clone()));
+        for found in same.take(DEFINITIONS_KEPT) {
+            push_new(&mut symbol.defined_in, found.file.clone());
+        }
         match definitions.first() {
             Some(best) => link.defined(symbol, best),
             None => link.not_built(symbol),
@@ -59,7 +65,8 @@ fn search(lookup: &Lookup, count: usize) -> Found {
         found
             .definitions
             .extend(more.definitions.into_iter().filter(|definition| missing.contains(&definition.wanted)));
-        (found.readable, found.unreadable) = (found.readable + more.readable, found.unreadable.max(more.unreadable));
+        found.readable += more.readable;
+        found.unreadable = found.unreadable.max(more.unreadable);
     }
     found
 }
@@ -138,27 +145,31 @@ impl Link<'_> {
 
     /// The last place at which the link command names the library.
     fn position(&self, library: &str) -> Option<usize> {
+        if !is_library(library) {
+            return None;
+        }
         let option = format!("-l{}", stem(library).trim_start_matches("lib"));
         let words: Vec<&str> = self.link_line.split(" |").next()?.split_whitespace().collect();
-        words
-            .iter()
-            .rposition(|word| file_name(word) == file_name(library) || *word == option)
-            .filter(|_| is_library(library))
+        words.iter().rposition(|word| file_name(word) == file_name(library) || *word == option)
     }
 
     /// GNU ld takes from an archive only what is undefined when it gets there.
     fn already_linked(&self, provider: &Definition, owner: &str, name: &str) -> String {
         let position = self.position(&provider.file);
-        let archives = self
+        let mut archives = self
             .workspace
             .build
             .iter()
             .flat_map(|build| build.files())
             .filter(|file| is_archive(file) && self.position(file) > position);
-        let user = archives
-            .filter(|_| is_archive(&provider.file))
-            .find(|file| self.lookup.as_ref().is_some_and(|lookup| lookup.is_needed_by(file, provider.wanted)));
-        let (first, problem) = (file_name(&provider.file), "static libraries are in the wrong order");
+        let user = match &self.lookup {
+            Some(lookup) if is_archive(&provider.file) => {
+                archives.find(|file| lookup.is_needed_by(file, provider.wanted))
+            }
+            _ => None,
+        };
+        let first = file_name(&provider.file);
+        let problem = "static libraries are in the wrong order";
         match user.map(|file| (file_name(file), self.workspace.target_of(file))) {
             Some((second, user)) if self.target.is_some() => {
                 format!("{problem}: {first} comes before {second}, which needs it; {}", user.link(&[owner.to_owned()]))
@@ -181,7 +192,7 @@ impl Link<'_> {
 
     fn not_built(&mut self, symbol: &Symbol) {
         self.advice.source_searches += 1;
-        let source = self.workspace.source.as_ref().filter(|_| self.advice.source_searches <= SOURCE_SEARCHES);
+        let source = if self.advice.source_searches <= SOURCE_SEARCHES { self.workspace.source.as_ref() } else { None };
         let places = source
             .and_then(|source| Some(DefinitionPattern::of(symbol)?.search(source, is_source)))
             .unwrap_or_default();
@@ -223,7 +234,7 @@ impl Link<'_> {
                 .collect();
             let names: Vec<String> = libraries.into_iter().map(|(library, _)| library).collect();
             let action = self.target.map_or(format!("link {}", names.join(" and ")), |target| target.link(&names));
-            hints.push(format!("{}; {action}", listed(&sources, 4)));
+            hints.push(format!("{}; {action}", listed(&sources, LIBRARIES_LISTED)));
         }
         hints.extend(others);
         if !nowhere.is_empty() && found.readable > 0 {
@@ -235,7 +246,7 @@ impl Link<'_> {
             hints.push(format!(
                 "defined nowhere in the build tree{unread}: {}; the definition is missing, or is in \
                 a library from outside",
-                listed(&nowhere, 3)
+                listed(&nowhere, SYMBOLS_LISTED)
             ));
         }
         hints
@@ -244,5 +255,5 @@ impl Link<'_> {
 
 /// Without its parameters.
 fn short(name: &str) -> String {
-    clipped(name.split_once('(').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(name), 200)
+    clipped(name.split_once('(').map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(name), NAME_BYTES)
 }

@@ -13,7 +13,9 @@ fn job(number: usize) -> String {
 
 fn matrix() -> Folder {
     let folder = Folder::with(&[]);
-    (0..40).for_each(|number| folder.write(&format!("logs/{number:02}.log"), job(number)));
+    for number in 0..40 {
+        folder.write(&format!("logs/{number:02}.log"), job(number));
+    }
     folder
 }
 

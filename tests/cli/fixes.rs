@@ -40,8 +40,10 @@ struct Project {
 fn cmake(lists: &str, files: &[(&str, &str)]) -> Option<Project> {
     let lists = format!("cmake_minimum_required(VERSION 3.20)\nproject(Shop C CXX)\n{lists}");
     let folder = Folder::with(&[SOURCES, files, &[("CMakeLists.txt", &lists)]].concat());
-    has_tools(&["cmake", "ninja", "c++"])
-        .then_some(Project { folder, build: "cmake -B out -G Ninja; ninja -C out -k0" })
+    if !has_tools(&["cmake", "ninja", "c++"]) {
+        return None;
+    }
+    Some(Project { folder, build: "cmake -B out -G Ninja; ninja -C out -k0" })
 }
 
 fn gn(build_file: &str, files: &[(&str, &str)]) -> Option<Project> {
@@ -54,7 +56,10 @@ fn gn(build_file: &str, files: &[(&str, &str)]) -> Option<Project> {
     ];
     let folder =
         Folder::with(&[SOURCES, &setup, files, &[("lib/BUILD.gn", libraries), ("BUILD.gn", build_file)]].concat());
-    has_tools(&["gn", "ninja", "c++"]).then_some(Project { folder, build: "gn gen out; ninja -C out -k0" })
+    if !has_tools(&["gn", "ninja", "c++"]) {
+        return None;
+    }
+    Some(Project { folder, build: "gn gen out; ninja -C out -k0" })
 }
 
 impl Project {
@@ -111,7 +116,10 @@ fn cmake_with_make_a_renamed_library_and_the_plain_signature() {
         "{LIBRARIES}set_target_properties(Scales PROPERTIES OUTPUT_NAME weights)\n\
             {SHOP}target_link_libraries(Shop Ledger)\n"
     );
-    let Some(project) = cmake(&lists, &[]).filter(|_| has_tools(&["make"])) else { return };
+    if !has_tools(&["make"]) {
+        return;
+    }
+    let Some(project) = cmake(&lists, &[]) else { return };
     Project { build: "cmake -B out; make -C out -k", ..project }.assert_fixed_by("target_link_libraries(Shop Scales)");
 }
 

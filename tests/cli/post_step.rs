@@ -95,3 +95,16 @@ fn the_action_annotates_and_appends_to_the_summary() {
     assert!(folder.read("summary.md").starts_with("earlier\n\n## Failed"));
     assert!(action("absent.log").0);
 }
+
+#[test]
+fn the_exit_code_overrules_a_verdict_in_the_output() {
+    for (script, verdict) in
+        [("cat log; echo 'Finished: FAILURE'", "passed"), ("echo 'Finished: SUCCESS'; exit 1", "failed")]
+    {
+        let folder = Folder::with(&[("log", ERROR_LOG)]);
+        folder.run(&["run", "--output", "json=report.json", "--", "sh", "-c", script], "");
+        let json: serde_json::Value = serde_json::from_str(&folder.read("report.json")).unwrap();
+        assert_eq!(json["reports"][0]["verdict"], verdict);
+        assert!(verdict == "failed" || json["reports"][0]["findings"][0].is_null(), "{json}");
+    }
+}

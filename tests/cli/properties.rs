@@ -55,9 +55,9 @@ const WRAPPERS: &[fn(&str) -> String] = &[
 fn every_fixture_survives_being_cut_off() {
     for log in fixtures().iter().map(|path| fixture(path)) {
         let line_ends = log.match_indices('\n').map(|(end, _)| end);
-        line_ends
-            .chain((0..log.len()).step_by(97))
-            .for_each(|end| assert_evidence_is_in(&log[..log.floor_char_boundary(end)]));
+        for end in line_ends.chain((0..log.len()).step_by(97)) {
+            assert_evidence_is_in(&log[..log.floor_char_boundary(end)]);
+        }
     }
 }
 
@@ -67,7 +67,9 @@ proptest! {
     #[test]
     fn any_bytes_get_an_answer_or_a_refusal(log in any_fixture(), edits in prop::collection::vec((any::<prop::sample::Index>(), any::<u8>()), 0..200), noise: Vec<u8>) {
         let mut damaged = log.into_bytes();
-        edits.iter().for_each(|(index, byte)| *index.get_mut(&mut damaged) = *byte);
+        for (index, byte) in &edits {
+            *index.get_mut(&mut damaged) = *byte;
+        }
         for bytes in [damaged, noise] {
             if let Ok(json) = buildtriage::diagnose("log", &bytes[..]) {
                 prop_assert!(json["reports"][0]["verdict"].is_string());
