@@ -2,6 +2,7 @@
 
 mod arrival;
 mod batch;
+mod cases;
 mod change;
 mod fetch;
 mod fixes;

@@ -64,6 +64,18 @@ pub fn fixture(path: &str) -> String {
     std::fs::read_to_string(Path::new(ROOT).join(path)).unwrap()
 }
 
+/// The report for one log of the project, without the cost of a process.
+pub fn diagnose_file(path: &str) -> Value {
+    let log = std::fs::File::open(Path::new(ROOT).join(path)).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let mut diagnosis = buildtriage::diagnose(path, log).unwrap_or_else(|error| panic!("{path}: {error}"));
+    diagnosis["reports"][0].take()
+}
+
+/// The elements of a JSON array. An empty array may have been left out.
+pub fn items(array: &Value) -> &[Value] {
+    array.as_array().map(Vec::as_slice).unwrap_or_default()
+}
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
     encoder.write_all(bytes.as_ref()).unwrap();
