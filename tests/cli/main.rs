@@ -13,6 +13,7 @@ mod post_step;
 mod properties;
 #[cfg(unix)]
 mod real_buildbot;
+mod released;
 mod snapshots;
 mod support;
 #[cfg(unix)]
