@@ -12,6 +12,7 @@ mod limits;
 mod model;
 mod parser;
 mod pattern;
+mod prefilter;
 mod reporter;
 mod rules;
 mod scan;

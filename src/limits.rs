@@ -3,6 +3,8 @@
 pub const LINE_BYTES: usize = 64 << 10;
 pub const EVIDENCE_BYTES: usize = 2000;
 pub const EVIDENCE_LINES: usize = 16;
+/// A path or a function's name that is taken from a log.
+pub const PATH_BYTES: usize = 500;
 pub const SYMBOL_BYTES: usize = 8 << 10;
 /// In one log, over all findings.
 pub const SYMBOLS: usize = 2000;

@@ -15,6 +15,8 @@ pub struct Pattern {
 macro_rules! pattern {
     ($($source:expr),+ $(,)?) => {{
         static PATTERN: $crate::pattern::Pattern = $crate::pattern::Pattern::new(concat!($($source),+));
+        #[cfg(test)]
+        inventory::submit!($crate::pattern::Listed(&PATTERN));
         &PATTERN
     }};
 }
@@ -67,5 +69,20 @@ impl Pattern {
     /// Replaces every match; `$1` in `replacement` is the first group.
     pub fn replace(&self, text: &str, replacement: &str) -> String {
         String::from_utf8_lossy(&self.regex().replace_all(text.as_bytes(), replacement.as_bytes())).into_owned()
+    }
+}
+
+/// Every pattern in the program, also those that no test happens to reach.
+#[cfg(test)]
+pub struct Listed(pub &'static Pattern);
+#[cfg(test)]
+inventory::collect!(Listed);
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_pattern_compiles() {
+        let compiled = inventory::iter::<super::Listed>().map(|listed| listed.0.regex()).count();
+        assert!(compiled > 100, "only {compiled} patterns were found");
     }
 }

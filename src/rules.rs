@@ -3,12 +3,14 @@
 use crate::model::{Finding, Kind};
 use anyhow::{Context, Result, anyhow};
 use regex::Regex;
+use regex_syntax::hir::literal::Extractor;
+use regex_syntax::hir::{Hir, HirKind};
 use serde::Deserialize;
 use std::path::Path;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Rules {
+pub struct ProjectRules {
     #[serde(default)]
     ignore: Vec<Ignore>,
     #[serde(default)]
@@ -55,7 +57,7 @@ impl TryFrom<String> for LinePattern {
     }
 }
 
-impl Rules {
+impl ProjectRules {
     pub fn load(path: &Path) -> Result<Self> {
         let text = crate::input::read_text(path).with_context(|| path.display().to_string())?;
         toml::from_str(&text).map_err(|error| {
@@ -65,8 +67,12 @@ impl Rules {
         })
     }
 
-    pub fn adds_causes(&self) -> bool {
-        !self.cause.is_empty()
+    /// For each `[[cause]]`, strings of which every match holds one, if there are any of `shortest` bytes or more.
+    pub fn literals_of_causes(&self, shortest: usize) -> impl Iterator<Item = Option<Vec<Vec<u8>>>> {
+        self.cause.iter().map(move |rule| {
+            let syntax = regex_syntax::parse(rule.pattern.0.as_str()).ok()?;
+            required_literals(&syntax, shortest)
+        })
     }
 
     pub fn ignores(&self, line: &str) -> bool {
@@ -80,5 +86,35 @@ impl Rules {
     pub fn known_issue(&self, finding: &Finding) -> Option<String> {
         let texts = || finding.evidence.iter().map(|line| line.text.trim()).chain([finding.message.as_str()]);
         self.known.iter().find(|rule| texts().any(|text| rule.pattern.0.is_match(text))).map(|rule| rule.link.clone())
+    }
+}
+
+/// A match of a sequence holds a match of each of its tails, so the first tail with long enough prefixes will do.
+fn required_literals(syntax: &Hir, shortest: usize) -> Option<Vec<Vec<u8>>> {
+    let parts = match syntax.kind() {
+        HirKind::Concat(parts) => parts.as_slice(),
+        _ => std::slice::from_ref(syntax),
+    };
+    for start in 0..parts.len() {
+        let prefixes = Extractor::new().extract(&Hir::concat(parts[start..].to_vec()));
+        if prefixes.min_literal_len().is_some_and(|length| length >= shortest) {
+            return Some(prefixes.literals()?.iter().map(|literal| literal.as_bytes().to_vec()).collect());
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    fn literals(pattern: &str) -> Option<Vec<String>> {
+        let found = super::required_literals(&regex_syntax::parse(pattern).unwrap(), 5)?;
+        Some(found.into_iter().map(|bytes| String::from_utf8(bytes).unwrap()).collect())
+    }
+
+    #[test]
+    fn a_literal_is_one_that_every_match_holds() {
+        assert_eq!(literals(r"^licen[cs]e expired").unwrap(), ["licence expired", "license expired"]);
+        assert_eq!(literals(r"^\w+ is on fire").unwrap(), [" is on fire"]);
+        assert_eq!(literals(r"on fire|E\d"), None);
     }
 }

@@ -1,74 +1,50 @@
 //! Takes a log's parts through the parser and the extractors, and points the report back into the input.
 
-use crate::extractor::Scanner;
-use crate::input::{Log, LogVerdict, Numbering, is_refusal};
+use crate::extractor::Extractor;
+use crate::input::{Log, LogVerdict, Numbering, PartStep, is_refusal};
 use crate::model::{Report, Verdict};
-use crate::parser::{Signal, StepStart};
-use crate::rules::Rules;
+use crate::parser::{Event, Scope, StepStart};
 use anyhow::Result;
 
-#[derive(Default)]
-pub struct Options {
-    pub rules: Rules,
-    /// Lines to keep on either side of each finding.
-    pub context_lines: usize,
-    /// Whether the report lists the best candidates that lost.
-    #[allow(dead_code)]
-    pub keeps_passed_over: bool,
-}
+pub use crate::extractor::Options;
 
 pub fn scan(log: Log, options: &Options) -> Result<Report> {
-    let mut scanner = Scanner::new(&options.rules);
+    let mut extractor = Extractor::new(options);
     let mut lines = LineMap::default();
-    let mut problems = Vec::new();
-    scanner.list_steps(log.steps);
+    let mut troubles = Vec::new();
+    for step in log.steps {
+        let listed = StepStart { name: step.name, number: Some(step.number), ..StepStart::default() };
+        extractor.tell(Event::Result(Scope::Step(Box::new(listed)), step.status.into()));
+    }
     for mut part in log.parts {
-        if let Some(step) = part.step {
-            scanner.tell(Signal::StepStarted(StepStart {
-                name: step.name,
-                number: step.number,
-                status: step.status,
-                is_listed: !step.is_command,
-                is_command: step.is_command,
-                ..StepStart::default()
-            }));
+        if let Some(PartStep { name, number, status, is_command }) = part.step {
+            let step = StepStart { name, number, is_listed: !is_command, is_command };
+            extractor.tell(Event::Open(Scope::Step(Box::new(step)), status.into()));
         }
-        let (last_line, outcome) = scanner.read(&mut part.text);
+        let outcome = extractor.read(&mut part.text);
+        let last_line = extractor.lines_read();
         match (outcome, &part.numbering) {
             (Ok(()), _) => {}
-            (Err(error), _) if is_refusal(&error) => {
-                return Err(error.into());
-            }
+            (Err(error), _) if is_refusal(&error) => return Err(error.into()),
             (Err(error), Numbering::Own(name)) => {
-                problems.push(format!("{name} could not be read to its end: {error}"))
+                troubles.push(format!("{name} could not be read to its end: {error}"))
             }
-            (Err(error), _) => problems.push(format!("the input is cut off or damaged at line {last_line}: {error}")),
+            (Err(error), _) => troubles.push(format!("the input is cut off or damaged at line {last_line}: {error}")),
         }
         lines.parts.push((last_line, part.numbering));
     }
-    let (verdict, is_exit) = match log.verdict {
-        LogVerdict::Stated(verdict) => (verdict, false),
-        LogVerdict::OnExit(wait) => (wait(), true),
+    let stated = match log.verdict {
+        LogVerdict::Stated(verdict) => verdict,
+        LogVerdict::OnExit(wait) => wait(),
     };
-    if verdict != Verdict::Unknown {
-        scanner.tell(Signal::JobEnded(verdict));
-    }
-    let mut report = scanner.finish();
-    if is_exit {
-        report.verdict = verdict;
-        if verdict == Verdict::Passed {
-            report.findings.clear();
-            report.failed_edges.clear();
-            report.last_lines.clear();
-        }
-    }
-    if !problems.is_empty() && report.verdict == Verdict::Passed && verdict != Verdict::Passed {
+    let mut report = extractor.finish(stated);
+    if !troubles.is_empty() && report.verdict == Verdict::Passed && stated != Verdict::Passed {
         report.verdict = Verdict::Unknown;
     }
-    report.is_incomplete = !problems.is_empty();
+    report.is_incomplete = !troubles.is_empty();
     report.input = log.name;
     report.build = log.build.or(std::mem::take(&mut report.build));
-    report.warnings.extend(log.warnings.into_iter().chain(problems));
+    report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);
     Ok(report)
 }
@@ -97,12 +73,13 @@ impl LineMap {
         let evidence = report
             .findings
             .iter_mut()
-            .flat_map(|finding| &mut finding.evidence)
+            .flat_map(|finding| finding.evidence.iter_mut().chain(&mut finding.context))
             .chain(&mut report.last_lines)
             .map(|line| &mut line.log_line);
         let edges = report.failed_edges.iter_mut().map(|edge| &mut edge.log_line);
         let steps = report.steps.iter_mut().filter_map(|step| step.log_line.as_mut());
-        for line in evidence.chain(edges).chain(steps) {
+        let passed_over = report.passed_over.iter_mut().map(|candidate| &mut candidate.log_line);
+        for line in evidence.chain(edges).chain(steps).chain(passed_over) {
             self.point(line);
         }
         for finding in &mut report.findings {

@@ -75,7 +75,14 @@ pub fn clipped(text: &str, bytes: usize) -> String {
 
 /// With each run of white space as one space.
 pub fn flattened(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut flat = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !flat.is_empty() {
+            flat.push(' ');
+        }
+        flat.push_str(word);
+    }
+    flat
 }
 
 /// What follows the first of the prefixes that the text starts with.
@@ -104,6 +111,7 @@ pub fn find(text: &str, needle: &str) -> Option<usize> {
 }
 
 /// Splits off the leading digits, if there are any.
+#[inline]
 pub fn split_digits(text: &str) -> Option<(&str, &str)> {
     let count = text.bytes().take_while(u8::is_ascii_digit).count();
     if count == 0 { None } else { Some(text.split_at(count)) }

@@ -11,7 +11,7 @@ mod tee;
 use crate::explain::{Change, Explainer};
 use crate::input::{self, Source};
 use crate::model::{Diagnosis, Report};
-use crate::rules::Rules;
+use crate::rules::ProjectRules;
 use crate::scan;
 use crate::triage::Triage;
 use anyhow::{Context, Result, anyhow};
@@ -93,8 +93,8 @@ fn gather(results: Vec<Result<Report>>) -> Diagnosis {
 /// Reads everything that the flags name, so that a mistake in them shows before any log is read.
 fn configure(flags: &Flags) -> Result<Triage> {
     let rules = match &flags.rules {
-        Some(path) => Rules::load(path)?,
-        None => Rules::default(),
+        Some(path) => ProjectRules::load(path)?,
+        None => ProjectRules::default(),
     };
     let change = change_under_test(flags)?;
     // The baseline is read with the project's rules and no other option.

@@ -30,17 +30,8 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
             )),
             _ => None,
         }),
-        Kind::CompileError if contains_any(&finding.message, &["[-Werror", "(treated as an error)"]) => Some(
-            "this is a warning that the build's flags turn into an error; another compiler may not give it".to_owned(),
-        ),
-        Kind::LinkError if finding.message.contains("-fPIC") => Some(
-            "compile the named object with -fPIC; in CMake, set POSITION_INDEPENDENT_CODE on its target".to_owned(),
-        ),
         Kind::CompilerCrash => {
             Some("the tool itself crashed, which is a bug in the tool even if the input is wrong".to_owned())
-        }
-        Kind::TestFailure if finding.message.ends_with("marked XFAIL") => {
-            Some("if the test is meant to pass now, remove its XFAIL line".to_owned())
         }
         _ => machine(finding).map(str::to_owned),
     };

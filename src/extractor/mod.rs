@@ -1,164 +1,152 @@
-//! Finds what the tools in a log say went wrong, then ranks and merges it.
+//! Gives each line of a log to the rules that may read it, and what they make of it to the judge.
 
-mod clue;
-mod place;
-mod rank;
+mod dispatch;
+mod judge;
+#[cfg(test)]
+mod rule_tests;
+#[cfg(test)]
+pub mod testing;
 mod tools;
 
-use crate::model::{Report, Step};
-use crate::parser::{Cursor, Parser, Role, Signal, Sink};
-use crate::rules::Rules;
-use crate::text::find;
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-use clue::{Clue, Rule};
-use rank::Ledger;
+use crate::model::{Report, Verdict};
+use crate::parser::lines::{Block, Rest, Splitter, Window};
+use crate::parser::{Cursor, Event, Role};
+use crate::rules::ProjectRules;
+use dispatch::{Dispatcher, Rulebook};
+use judge::Judge;
 use std::io::{self, Read};
-use std::sync::LazyLock;
+use std::sync::mpsc::{channel, sync_channel};
 
-/// Diagnoses one log, which may come in several parts.
-pub struct Scanner<'r> {
-    parser: Parser,
-    reader: Reader<'r>,
+/// Blocks that may wait between the thread that reads and the one that judges.
+const BLOCKS_IN_FLIGHT: usize = 8;
+
+#[derive(Default)]
+pub struct Options {
+    pub rules: ProjectRules,
+    /// Lines to keep on either side of each finding.
+    pub context_lines: usize,
+    /// Whether the report lists the best candidates that lost.
+    pub keeps_passed_over: bool,
 }
 
-struct Reader<'r> {
-    project_rules: &'r Rules,
-    ledger: Ledger,
-    bytes_searched: usize,
+/// Diagnoses one log, which may come in several parts. Lines are numbered through all of them.
+pub struct Extractor<'o> {
+    splitter: Splitter,
+    window: Window,
+    reader: LineReader<'o>,
 }
 
-impl<'r> Scanner<'r> {
-    pub fn new(project_rules: &'r Rules) -> Self {
-        let parser = Parser::new(project_rules.adds_causes());
-        Self { parser, reader: Reader { project_rules, ledger: Ledger::default(), bytes_searched: 0 } }
-    }
-
-    /// Returns the number of the part's last line, and whether the part could be read to its end.
-    pub fn read(&mut self, input: &mut dyn Read) -> (u64, io::Result<()>) {
-        self.parser.read(input, &mut self.reader)
-    }
-
-    /// Adds what is known from outside the text, such as a step's name or a command's exit code.
-    pub fn tell(&mut self, signal: Signal) {
-        self.reader.ledger.signal_between_lines(signal);
-    }
-
-    pub fn list_steps(&mut self, mut steps: Vec<Step>) {
-        self.reader.ledger.list_steps(&mut steps);
-    }
-
-    pub fn finish(mut self) -> Report {
-        let (report, signals) = self.parser.finish();
-        signals.into_iter().for_each(|signal| self.reader.ledger.signal(signal));
-        self.reader.ledger.finish(report)
-    }
+/// All that works on clean lines.
+struct LineReader<'o> {
+    options: &'o Options,
+    dispatcher: Dispatcher<'o>,
+    judge: Judge,
 }
 
-impl Sink for Reader<'_> {
-    fn is_harmless(line_start: &[u8]) -> bool {
-        tools::compiler::starts_warning(line_start)
+impl<'o> Extractor<'o> {
+    pub fn new(options: &'o Options) -> Self {
+        Self::with_rulebook(options, Rulebook::built_in())
     }
 
-    fn line(&mut self, at: Cursor, role: Role, signals: &mut Vec<Signal>, report: &mut Report) {
-        if self.project_rules.ignores(at.text()) {
-            return signals.clear();
-        }
-        self.ledger.list_steps(&mut report.steps);
-        self.ledger.start_line(at.line(), role);
-        let clue = matches!(role, Role::Output | Role::Hearsay).then(|| self.read_clue(at)).flatten();
-        self.ledger.record(at.line(), role, clue, signals);
-    }
-}
-
-impl Reader<'_> {
-    fn read_clue(&mut self, at: Cursor) -> Option<Clue> {
-        if self.ledger.is_full()
-            && find(at.text(), ": error: ").is_some()
-            && tools::machine::fault_in(at.text()).is_none()
-        {
-            self.ledger.count_unread_error();
-            return Some(Clue::Noise);
-        }
-        self.bytes_searched += at.text().len();
-        let dispatch = if self.bytes_searched < SMALL_LOG_BYTES { &QUICK_TO_BUILD } else { &QUICK_TO_SEARCH };
-        let Some(cause) = self.project_rules.cause_in(at.text()) else { return dispatch.read(at) };
-        let mut finding = clue::found(at, cause.kind, at.text());
-        finding.hints.extend(cause.hint.clone());
-        finding.known_issue = cause.link.clone();
-        Some(Clue::Cause(finding))
-    }
-}
-
-/// One search over the literals of all rules.
-struct Dispatch {
-    rules: Vec<&'static Rule>,
-    search: AhoCorasick,
-    rule_of_literal: Vec<usize>,
-}
-
-/// Building the faster automaton takes as long as searching this much with the slower one.
-const SMALL_LOG_BYTES: usize = 512 << 10;
-static QUICK_TO_BUILD: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(AhoCorasickKind::NoncontiguousNFA));
-static QUICK_TO_SEARCH: LazyLock<Dispatch> = LazyLock::new(|| Dispatch::new(AhoCorasickKind::DFA));
-
-impl Dispatch {
-    fn new(kind: AhoCorasickKind) -> Self {
-        let rules: Vec<&Rule> = tools::ALL.iter().copied().flatten().collect();
-        assert!(rules.len() <= u128::BITS as usize, "each rule needs a bit");
-        let rule_of_literal =
-            rules.iter().enumerate().flat_map(|(index, rule)| rule.literals.iter().map(move |_| index)).collect();
-        let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).prefilter(false).kind(Some(kind));
-        let search = builder.build(rules.iter().flat_map(|rule| rule.literals)).expect("a small set of literals");
-        Self { rules, search, rule_of_literal }
+    fn with_rulebook(options: &'o Options, rulebook: &'static Rulebook) -> Self {
+        let reader = LineReader {
+            options,
+            dispatcher: Dispatcher::new(rulebook, &options.rules),
+            judge: Judge::new(options.context_lines),
+        };
+        Self { splitter: Splitter::new(&rulebook.relays), window: Window::default(), reader }
     }
 
-    /// The first rule to claim the line wins.
-    fn read(&self, at: Cursor) -> Option<Clue> {
-        let hits = self.search.find_overlapping_iter(at.text());
-        let mut candidates = hits.fold(0u128, |set, hit| set | 1 << self.rule_of_literal[hit.pattern().as_usize()]);
-        while candidates != 0 {
-            if let Some(clue) = (self.rules[candidates.trailing_zeros() as usize].read)(at) {
-                return Some(clue);
+    /// Reads one part. An error comes after the lines before it have been judged.
+    pub fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
+        self.window.clear();
+        self.reader.dispatcher.start_part();
+        let mut block = Block::default();
+        let outcome = match self.splitter.read(input, &mut block) {
+            Rest::End(outcome) => {
+                self.window.push(block, &mut |at| self.reader.read_line(at));
+                outcome
             }
-            candidates &= candidates - 1;
+            Rest::More => self.read_in_two_threads(input, block),
+        };
+        self.window.drain(&mut |at| self.reader.read_line(at));
+        outcome
+    }
+
+    /// This thread makes clean lines while another judges them.
+    fn read_in_two_threads(&mut self, input: &mut dyn Read, first: Block) -> io::Result<()> {
+        let Self { splitter, window, reader } = self;
+        let (send_clean, clean) = sync_channel(BLOCKS_IN_FLIGHT);
+        let (send_spent, spent) = channel();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                for block in std::iter::once(first).chain(clean) {
+                    if let Some(block) = window.push(block, &mut |at| reader.read_line(at)) {
+                        // The reader may have finished, and then needs no memory.
+                        let _ = send_spent.send(block);
+                    }
+                }
+            });
+            let send_clean = send_clean;
+            loop {
+                let mut block = spent.try_recv().unwrap_or_default();
+                let rest = splitter.read(input, &mut block);
+                // It is gone only if it has panicked, which the scope passes on.
+                let is_judge_gone = send_clean.send(block).is_err();
+                match rest {
+                    Rest::End(outcome) => return outcome,
+                    Rest::More if is_judge_gone => return Ok(()),
+                    Rest::More => {}
+                }
+            }
+        })
+    }
+
+    pub fn lines_read(&self) -> u64 {
+        self.splitter.lines_read()
+    }
+
+    /// Adds what is known from outside the text, such as the name of the next part's step.
+    pub fn tell(&mut self, event: Event) {
+        let LineReader { dispatcher, judge, .. } = &mut self.reader;
+        judge.hear_between_lines(event, self.window.last(), dispatcher);
+    }
+
+    /// `stated` is the verdict that is known from outside the text, which overrules it.
+    pub fn finish(self, stated: Verdict) -> Report {
+        let LineReader { options, mut dispatcher, judge } = self.reader;
+        let mut report = judge.finish(stated, self.window.last(), &mut dispatcher);
+        if !options.keeps_passed_over {
+            report.passed_over.clear();
         }
-        None
+        let facts = dispatcher.into_facts();
+        report.build = facts.build;
+        report.build.source_root = report.build.source_root.take().or(facts.work_directory);
+        report.gn_analyze = facts.gn_analyze;
+        report.skipped = facts.skipped;
+        report.warnings.splice(0..0, facts.warnings.into_iter().chain(self.splitter.warning()));
+        report
     }
 }
 
-#[cfg(test)]
-pub mod testing {
-    use super::*;
-    use crate::model::{Finding, Kind, Verdict};
-
-    pub fn scan(log: &str) -> Report {
-        let rules = Rules::default();
-        let mut scanner = Scanner::new(&rules);
-        scanner.read(&mut log.as_bytes()).1.unwrap();
-        scanner.finish()
+impl LineReader<'_> {
+    #[inline]
+    fn read_line(&mut self, at: Cursor) {
+        if self.dispatcher.read(at) {
+            self.pass_on_events(at);
+        }
     }
 
-    /// The first finding of `output` in a step that failed.
-    #[track_caller]
-    pub fn cause(output: &str, kind: Kind, log_line: u64) -> Finding {
-        let report = scan(&format!("{output}\nprogram finished with exit code 1\n"));
-        let finding = report.findings.into_iter().next().expect("a finding");
-        assert_eq!((finding.kind, finding.log_line), (kind, log_line), "{finding:#?}");
-        finding
-    }
-
-    #[track_caller]
-    pub fn harmless(output: &str) {
-        let report = scan(output);
-        assert!(report.verdict != Verdict::Failed && report.findings.is_empty(), "{report:#?}");
-    }
-
-    pub fn place(finding: &Finding) -> String {
-        finding.location.as_ref().expect("a location").to_string()
-    }
-
-    pub fn test_names(finding: &Finding) -> Vec<&str> {
-        finding.tests.iter().map(|test| test.name.as_str()).collect()
+    #[inline]
+    fn pass_on_events(&mut self, at: Cursor) {
+        let mut events = self.dispatcher.take_events();
+        if self.options.rules.ignores(at.text()) {
+            at.line().set_role(Role::Context);
+            events.clear();
+        }
+        for event in events.drain(..) {
+            self.judge.hear(event, at, &mut self.dispatcher);
+        }
+        self.dispatcher.recycle(events);
     }
 }

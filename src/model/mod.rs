@@ -7,8 +7,6 @@ mod sameness;
 pub use finding::*;
 pub use kind::Kind;
 pub use sameness::fingerprint;
-#[allow(unused_imports)]
-pub use sameness::stable_text;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

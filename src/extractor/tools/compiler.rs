@@ -1,40 +1,84 @@
 //! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
 
-use super::compiler_context::with_context;
+use super::compiler_context::{has_gutter, with_context};
 use super::msbuild::{project_of, without_project};
-use crate::extractor::clue::{Clue, Rule, found, stated_by};
-use crate::extractor::place::{path_at_end, place_at_end};
-use crate::model::{Finding, Kind, Location};
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
-use crate::text::{contains_any, extension, file_name, find, non_empty, starts_with_any};
+use crate::model::Location;
+use crate::parser::prelude::*;
+use crate::text::{extension, file_name, find, is_source};
 
-/// Runs early: a warning's text can hold anything.
-pub const WARNING_RULES: &[Rule] = &[Rule { literals: &["warning", "note:", "remark:"], read: dismiss_warning }];
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "compiler/error",
+        fit: Fit::Family,
+        literals: &[
+            "error:", "error ", "error[", "sorry,", "fatal ", "fatal:", "fehler", "erreur", "errore", "erro:", "шибка",
+            "错误", "錯誤", "エラー", "błąd", "오류",
+        ],
+        examples: &[
+            "a.c:3:5: error: 'n' undeclared",
+            "a.cpp(3): error C2065: 'n': undeclared identifier",
+            "a.c:2:8: Fehler: »n« nicht deklariert",
+            "a.cpp:2:1: sorry, unimplemented: a thing",
+            "ptxas fatal   : Value 'sm_20' is not defined",
+            "a.c:2:8: 错误：‘n’未声明",
+        ],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "compiler/summary",
+        fit: Fit::Exact,
+        literals: &[
+            "error generated.", "errors generated.", "being treated as errors", "compilation terminated.",
+            "detected in the compilation of",
+        ],
+        examples: &["1 error generated.", "cc1plus: all warnings being treated as errors"],
+        read: Read::Literal(Meaning::Aside),
+    },
+    Rule {
+        name: "compiler/warning",
+        fit: Fit::Quotation,
+        literals: &[],
+        examples: &["a.c:1:2: warning: unused 'error: x'"],
+        read: Read::With(read_warning),
+    },
+    Rule {
+        name: "compiler/quoted-source",
+        fit: Fit::Quotation,
+        literals: &[],
+        examples: &["  12 | puts(\"error: no\");", "a.c:1:2: warning: odd\nlog(a.c:2: error: no);\n    ^"],
+        read: Read::With(read_quoted_source),
+    },
+]);
 
-pub const RULES: &[Rule] = &[Rule {
-    literals: &[
-        "error", "sorry,", "fatal ", "fehler", "erreur", "erro:", "шибка", "错误", "錯誤", "エラー", "błąd", "오류",
-    ],
-    read: read_error,
-}];
+const PROMOTED_WARNING: &str =
+    "this is a warning that the build's flags turn into an error; another compiler may not give it";
 
-/// Whether the line is a warning or a note, judged by its start.
-pub fn starts_warning(line_start: &[u8]) -> bool {
-    memchr::memchr_iter(b':', line_start)
-        .any(|colon| line_start[colon..].starts_with(b": note: ") || line_start[colon..].starts_with(b": warning: "))
-}
-
-fn dismiss_warning(at: Cursor) -> Option<Clue> {
+/// A warning's text can hold anything.
+fn read_warning(at: Cursor, _: &mut Notes) -> Option<Role> {
     let text = at.text();
-    let severity = [": warning:", ": warning ", ": note:", ": remark:"]
-        .iter()
-        .filter_map(|severity| find(text, severity))
-        .min()?;
+    let is_severity =
+        |colon: &usize| starts_with_any(&text[colon + 1..], &[" warning:", " warning ", " note:", " remark:"]);
+    let severity = memchr::memchr_iter(b':', text.as_bytes()).find(is_severity)?;
     let (origin, message) = text.split_at(severity);
     // Two jobs can write to one line, and cargo relays a C compiler's errors as its own warnings.
-    let holds_error = origin.contains("error: ") || origin.starts_with("warning: ") && message.contains(": error: ");
-    (!holds_error).then_some(Clue::Noise)
+    if find(origin, "error: ").is_some() || origin.starts_with("warning: ") && message.contains(": error: ") {
+        return None;
+    }
+    let is_about_source = origin.ends_with(|c: char| c.is_ascii_digit() || c == ')');
+    Some(if is_about_source { Role::Remark } else { Role::Warning })
+}
+
+/// `  12 | code`, or bare code with a caret under it.
+fn read_quoted_source(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let is_caret =
+        |text: &str| text.bytes().all(|byte| matches!(byte, b'^' | b'~' | b' ' | b'\t')) && text.contains('^');
+    let text = at.text();
+    // A quoted line can be empty, which leaves the caret right under the diagnostic.
+    let is_diagnostic = |text: &str| contains_any(text, &["error: ", ": warning: ", ": note: "]);
+    let is_quoted = has_gutter(at.line()) && (at.line().is_indented() || !text.starts_with('|'))
+        || is_caret(text)
+        || is_caret(at.next_text()) && (!is_diagnostic(text) || is_diagnostic(at.previous_text()));
+    is_quoted.then_some(Role::Context)
 }
 
 struct Diagnostic<'t> {
@@ -70,23 +114,23 @@ fn split_diagnostic(text: &str) -> Option<Diagnostic<'_>> {
     })
 }
 
-fn read_error(at: Cursor) -> Option<Clue> {
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let diagnostic = split_diagnostic(at.text())?;
     if diagnostic.code == "C2220" {
-        return read_promoted_warning(at);
+        return read_promoted_warning(at, notes);
     }
     if starts_with_any(
         diagnostic.message,
         &["too many errors emitted", "Semantic errors in", "Could not parse", "Could not scan"],
     ) {
-        return Some(Clue::Noise);
+        return Some(Role::Context);
     }
     let location = place_at_end(diagnostic.origin)
         .or_else(|| place_above(at, &diagnostic))
         .or_else(|| mlir_place(diagnostic.message));
     // clang gives no position for a fault in its options or its precompiled header, but it counts the error.
     let is_counted =
-        || at.after().take(3).any(|line| contains_any(&line.text, &["error generated.", "errors generated."]));
+        || at.after().take(3).any(|line| contains_any(line.text, &["error generated.", "errors generated."]));
     let is_compiler = location.is_some()
         || diagnostic.origin.is_empty() && is_counted()
         || names_a_compiler(diagnostic.origin)
@@ -99,22 +143,28 @@ fn read_error(at: Cursor) -> Option<Clue> {
     let wrapped = wrapped_message(at, diagnostic.message);
     let pieces = std::iter::once(without_project(diagnostic.message)).chain(wrapped.iter().map(|line| line.trimmed()));
     let mut message = pieces.collect::<Vec<_>>().join(" ");
-    let header = missing_header(&message, diagnostic.code).filter(|_| location.is_some() || message.contains(".h"));
+    let may_lack_header = location.is_some() || message.contains(".h");
+    let header = if may_lack_header { missing_header(&message, diagnostic.code) } else { None };
     let kind = if project.is_some() {
         Kind::ConfigureError
     } else {
         kind_of(&diagnostic, &message, header.is_some(), location.as_ref())
     };
-    if let Some(header) = header.as_ref().filter(|_| message.contains('\u{fffd}')) {
+    if let Some(header) = &header
+        && message.contains('\u{fffd}')
+    {
         // The rest was in a Windows code page.
         message = format!("cannot open '{header}'");
     }
     if !diagnostic.code.is_empty() {
         message = format!("{}: {message}", diagnostic.code);
     }
-    let mut finding = Finding { location, header, ..found(at, kind, &message).quoting(wrapped.iter().copied()) };
+    let mut finding = Finding { location, header, ..found(at, kind, &message).quoting(wrapped.clone()) };
     finding.targets.extend(project_of(diagnostic.message));
-    Some(Clue::Cause(with_context(at, finding, wrapped.len())))
+    if kind == Kind::CompileError && message.contains("[-Werror") {
+        finding = finding.hinting(PROMOTED_WARNING);
+    }
+    notes.error(with_context(at, finding, wrapped.len()))
 }
 
 fn kind_of(diagnostic: &Diagnostic, message: &str, lacks_header: bool, location: Option<&Location>) -> Kind {
@@ -146,6 +196,9 @@ fn mlir_place(message: &str) -> Option<Location> {
 
 /// gfortran puts the position some lines above its message, and a narrow window can push it up by one.
 fn place_above(at: Cursor, diagnostic: &Diagnostic) -> Option<Location> {
+    if !diagnostic.origin.is_empty() {
+        return None;
+    }
     let reach = if diagnostic.message.contains("(1)")
         || at.previous_text().ends_with(['1', '2']) && at.previous_text().contains('|')
     {
@@ -153,23 +206,18 @@ fn place_above(at: Cursor, diagnostic: &Diagnostic) -> Option<Location> {
     } else {
         1
     };
-    let is_bare = |line: &&Line| {
+    let is_bare = |line: &Line| {
         line.trimmed().ends_with(':') && !starts_with_any(line.trimmed(), &["In file", "from ", "Included"])
     };
-    at.before()
-        .take(reach)
-        .filter(|_| diagnostic.origin.is_empty())
-        .filter(is_bare)
-        .find_map(|line| place_at_end(line.trimmed()))
+    at.before().take(reach).filter(is_bare).find_map(|line| place_at_end(line.trimmed()))
 }
 
 /// With `-fmessage-length`, clang indents the rest of its message by six.
-fn wrapped_message<'a>(at: Cursor<'a>, start: &str) -> Vec<&'a Line> {
-    let indent = |line: &Line| line.text.len() - line.text.trim_ascii_start().len();
-    let is_rest = |line: &&Line| indent(line) == indent(at.line()) + 6 && !line.text.contains(['|', '^', ';', '{']);
+fn wrapped_message<'a>(at: Cursor<'a>, start: &str) -> Vec<Line<'a>> {
+    let is_rest = |line: &Line| line.indent() == at.line().indent() + 6 && !line.text.contains(['|', '^', ';', '{']);
     let is_cut =
         start.is_empty() || !start.ends_with(']') && at.after().nth(1).is_some_and(|line| !line.text.contains('^'));
-    let mut rest: Vec<&Line> = at.after().take(if is_cut { 4 } else { 0 }).take_while(is_rest).collect();
+    let mut rest: Vec<Line> = at.after().take(if is_cut { 4 } else { 0 }).take_while(is_rest).collect();
     if start.is_empty() && rest.is_empty() {
         rest.extend(at.after().next());
     }
@@ -181,16 +229,14 @@ fn missing_header(message: &str, code: &str) -> Option<String> {
         // The text may be translated, but it always quotes the file.
         let is_other_file =
             contains_any(message, &["source file", "generated file", "intermediate file", "Permission denied"]);
-        let quoted = message.split(['\'', '"', '“', '”', '„', '«', '»']).rev().nth(1).filter(|_| !is_other_file);
-        return quoted.map(str::trim).filter(|name| !crate::text::is_source(name)).and_then(non_empty);
+        let quoted = message.split(['\'', '"', '“', '”', '„', '«', '»']).rev().nth(1)?.trim();
+        return if is_other_file || is_source(quoted) { None } else { non_empty(quoted) };
     }
-    if !contains_any(
-        &message.to_lowercase(),
-        &[
-            "not found", "no such", "cannot open", "can't open", "could not find", "can't find", "nicht gefunden",
-            "aucun fichier", "没有那个", "no existe", "нет такого", "ありません",
-        ],
-    ) {
+    const NOT_FOUND: &[&str] = &[
+        "not found", "no such", "cannot open", "can't open", "could not find", "can't find", "nicht gefunden",
+        "aucun fichier", "没有那个", "no existe", "нет такого", "ありません",
+    ];
+    if !contains_any(&message.to_lowercase(), NOT_FOUND) {
         return None;
     }
     let groups: [&str; 4] = pattern!(
@@ -203,14 +249,14 @@ fn missing_header(message: &str, code: &str) -> Option<String> {
 }
 
 /// C2220 only says that the warning beside it is an error.
-fn read_promoted_warning(at: Cursor) -> Option<Clue> {
+fn read_promoted_warning(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let mut beside = at.after().take(8).chain(at.before().take(8));
     let warning = beside.find_map(|line| {
         line.trimmed().split_once(": warning ").filter(|(_, rest)| rest.starts_with('C')).map(|parts| (line, parts))
     });
     let (line, (origin, message)) = warning.or_else(|| Some((at.line(), at.text().split_once(": error ")?)))?;
     let finding = stated_by(line, Kind::CompileError, &format!("{} (treated as an error)", without_project(message)));
-    Some(Clue::Cause(Finding { location: place_at_end(origin), ..finding.quoting([at.line()]) }))
+    notes.error(Finding { location: place_at_end(origin), ..finding.quoting([at.line()]).hinting(PROMOTED_WARNING) })
 }
 
 #[cfg(test)]

@@ -1,12 +1,9 @@
 //! What C-family compilers print around an error: include chains, quoted source and instantiations.
 
-use crate::extractor::place::place_at_end;
-use crate::model::Finding;
-use crate::parser::{Cursor, Line};
+use crate::parser::prelude::*;
 use crate::text::is_system_file;
-use crate::text::{contains_any, starts_with_any};
 
-fn has_gutter(line: &Line) -> bool {
+pub fn has_gutter(line: Line) -> bool {
     line.trimmed().trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')
 }
 
@@ -18,12 +15,12 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
             &["In file included from ", "from ", "Included from ", "Mit Datei", "Dans le fichier inclus"],
         )
     };
-    let is_context = |line: &&Line| {
+    let is_context = |line: &Line| {
         is_include(line.trimmed())
-            || has_gutter(line)
-            || contains_any(&line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
+            || has_gutter(*line)
+            || contains_any(line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
     };
-    let above: Vec<&Line> = at.before().take_while(is_context).collect();
+    let above: Vec<Line> = at.before().take_while(is_context).collect();
     let includes = above.iter().map(|line| line.trimmed()).filter(|text| is_include(text));
     finding.include_chain = includes.clone().filter_map(place_at_end).collect();
     // gcc lists the innermost first, which is the right order when read upwards.
@@ -33,17 +30,17 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
 
     let below = at.after().skip(wrapped_lines);
     let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
-    let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(line)).count() };
-    let is_over = |line: &&Line| {
-        contains_any(&line.text, &["error", ": warning", "generated."])
+    let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(*line)).count() };
+    let is_over = |line: &Line| {
+        contains_any(line.text, &["error", ": warning", "generated."])
             && !line.text.contains(": note: ")
-            && !has_gutter(line)
+            && !has_gutter(*line)
             || line.text.starts_with('[')
     };
     let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text.contains(": note: "));
-    let is_use = |line: &&Line| {
+    let is_use = |line: &Line| {
         contains_any(
-            &line.text,
+            line.text,
             &["required from", "requested here", "required here", "in expansion of macro", "see reference to"],
         )
     };
@@ -53,13 +50,9 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     finding.origin =
         places.find(|place| !is_system_file(&place.file)).filter(|place| Some(place) != finding.location.as_ref());
 
-    let source_above = above
-        .iter()
-        .copied()
-        .take_while(|line| has_gutter(line))
-        .take(2)
-        .filter(|_| finding.message.contains("(1)"))
-        .collect::<Vec<_>>();
-    let earlier = notes.take(1).filter(|line| contains_any(&line.text, &["previous", "did you mean", "declared here"]));
+    // gfortran quotes the source above its message, which points at a mark in it.
+    let quoted_above = if finding.message.contains("(1)") { 2 } else { 0 };
+    let source_above = above.iter().copied().take_while(|line| has_gutter(*line)).take(quoted_above);
+    let earlier = notes.take(1).filter(|line| contains_any(line.text, &["previous", "did you mean", "declared here"]));
     finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
 }

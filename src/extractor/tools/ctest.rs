@@ -1,86 +1,111 @@
-//! CTest, and the test drivers of Meson, Automake, Bazel and Bitcoin Core.
+//! CTest.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, failed_test, name_pattern, opened};
-use crate::model::{Finding, Kind};
-use crate::parser::{Channel, Cursor, Signal};
-use crate::pattern::pattern;
-use crate::text::shell_command;
+use crate::parser::Channel;
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["Test #", "Test  #", "Test   #", "Test    #"], read: read_result },
-    Rule { literals: &["Start ", "% tests passed"], read: read_boundary },
+pub static TOOL: Tool = Tool::new(&[
     Rule {
-        literals: &[
-            "(Failed)", "(Timeout)", "(SEGFAULT)", "(Not Run)", "aborted)", "(Exit code", "(ILLEGAL)", "(SIG",
-            "(NUMERICAL)", "(OTHER_FAULT)",
-        ],
-        read: read_summary_entry,
+        name: "ctest/result",
+        fit: Fit::Status,
+        literals: &["Test #", "Test  #", "Test   #", "Test    #"],
+        examples: &["1/2 Test #1: cart ....***Failed    0.01 sec", " 2/20 Test  #2: till ....   Passed    0.01 sec"],
+        read: Read::With(read_result),
     },
-    Rule { literals: &["FAIL", "TIMEOUT"], read: read_other_driver },
+    Rule {
+        name: "ctest/boundary",
+        fit: Fit::Status,
+        literals: &["^Start ", "% tests passed"],
+        examples: &["    Start 2: till", "100% tests passed, 0 tests failed out of 2"],
+        read: Read::With(read_boundary),
+    },
+    Rule {
+        name: "ctest/summary",
+        fit: Fit::Status,
+        literals: &["^The following tests FAILED:"],
+        examples: &["The following tests FAILED:\n\t  1 - cart (Failed)"],
+        read: Read::With(read_summary),
+    },
+    Rule {
+        name: "ctest/summary-entry",
+        fit: Fit::Status,
+        literals: ENDINGS,
+        examples: &["\t  1 - cart (SEGFAULT)"],
+        read: Read::With(read_summary_entry),
+    },
+    Rule {
+        name: "ctest/failure",
+        fit: Fit::Exact,
+        literals: &["^Errors while running CTest"],
+        examples: &["Errors while running CTest"],
+        read: Read::Literal(Meaning::Failure),
+    },
+]);
+
+const ENDINGS: &[&str] = &[
+    "(Failed)", "(Timeout)", "(SEGFAULT)", "(Not Run)", "aborted)", "(Exit code", "(ILLEGAL)", "(SIGA", "(SIGB",
+    "(SIGK", "(SIGT", "(SIGP", "(NUMERICAL)", "(OTHER_FAULT)",
 ];
 
 fn ctest_test(at: Cursor, name: &str, status: &str) -> Finding {
     let kind = if status.contains("Timeout") { Kind::Timeout } else { Kind::TestFailure };
     let reproduce = shell_command(&["ctest", "--output-on-failure", "-R"], &[&format!("^{}$", name_pattern(name))]);
     let ending = status.replace("***", " ");
-    Finding { kind, ..failed_test(at, name, if ending.trim() == "Failed" { "failed" } else { &ending }) }
-        .reproduced_by(reproduce)
+    let ending = if ending.trim() == "Failed" { "failed" } else { &ending };
+    failed_test(at, name, ending).of_kind(kind).reproduced_by(reproduce)
 }
 
-fn read_result(at: Cursor) -> Option<Clue> {
-    let [number, name, status] = pattern!(r"Test +#(\d+): (.+?) \.+ *(.+?) +[\d.]+ sec").groups(at.text())?;
-    let channel = Channel::CtestTest(number.parse().ok()?);
+/// The number, the name and the status in `1/2 Test #1: cart ....***Failed    0.01 sec`.
+fn split_result(text: &str) -> Option<(u32, &str, &str)> {
+    let hash = memchr::memchr_iter(b'#', text.as_bytes())
+        .find(|hash| text[..*hash].trim_ascii_end().ends_with("Test") && text[..*hash].ends_with(' '))?;
+    let (number, rest) = split_digits(&text[hash + 1..])?;
+    let rest = rest.strip_prefix(": ")?;
+    let dots = crate::text::find(rest, " .")?;
+    let status = rest[dots + 1..].trim_start_matches('.').trim_ascii_start();
+    // A pattern that the output lacks is quoted with its line end, which puts the time on the next line.
+    let status = match status.strip_suffix(" sec") {
+        Some(timed) => timed.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'),
+        None if status.contains("Regex=[") => status,
+        None => return None,
+    };
+    Some((number.parse().ok()?, &rest[..dots], status.trim_ascii_end()))
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (number, name, status) = split_result(at.text())?;
+    let output = Scope::Branch(Channel::Test(number), String::new());
     // With --repeat until-pass, only the first try has a counter.
     if status.starts_with("Passed") && at.text().starts_with("Test ") {
-        return Some(Clue::Test(TestEvent::Recovered(name.to_owned())));
+        return notes.result(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Retried);
     }
-    if status.starts_with("Passed") || status.contains("Skipped") || status.contains("Disabled") {
-        return Some(Clue::Test(TestEvent::ProgramEnded(channel, None)));
+    if status.starts_with("Passed") || contains_any(status, &["Skipped", "Disabled"]) {
+        return notes.result(output, Ending::Passed);
     }
-    Some(Clue::Test(TestEvent::ProgramEnded(channel, Some(ctest_test(at, name, status.trim_end_matches(':'))))))
+    notes.result(output, Ending::Failed);
+    notes.open(Scope::Program(Problem::test(ctest_test(at, name, status.trim_end_matches(':')))), Ending::Failed)
 }
 
-fn read_boundary(at: Cursor) -> Option<Clue> {
-    if at.text().starts_with("100% tests passed") {
-        return Some(Clue::Signal(Signal::Succeeded));
+fn read_boundary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if let Some(rest) = at.text().strip_prefix("Start ") {
+        split_digits(rest.trim_ascii_start())?.1.strip_prefix(": ")?;
+        return notes.close(ScopeKind::Program, Ending::Unknown);
     }
-    pattern!(r"^Start +\d+: |^\d+% tests passed")
-        .matches(at.text())
-        .then_some(Clue::Test(TestEvent::Closed(Level::Program)))
+    let (percent, rest) = split_digits(at.text())?;
+    rest.strip_prefix("% tests passed")?;
+    if percent == "100" { notes.success() } else { notes.close(ScopeKind::Program, Ending::Unknown) }
 }
 
-fn read_summary_entry(at: Cursor) -> Option<Clue> {
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("The following tests FAILED:")?;
+    notes.close(ScopeKind::Program, Ending::Unknown)
+}
+
+fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !contains_any(at.text(), ENDINGS) {
+        return None;
+    }
     let [name, status] = pattern!(r"^\d+ - (.+) \(([^()]+)\)(?: +\S+)*$").groups(at.text())?;
-    Some(Clue::Test(TestEvent::Failed(ctest_test(at, name, status))))
-}
-
-fn read_other_driver(at: Cursor) -> Option<Clue> {
-    let meson_or_bazel = pattern!(
-        r"^(?:\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s|(FAIL|TIMEOUT): (//\S+) .*\((?:see |Summary)",
-        r"|(//\S+) +(FAILED|TIMEOUT) in )"
-    );
-    if let Some([meson, meson_status, status, label, summary, summary_status]) = meson_or_bazel.groups(at.text()) {
-        let timed_out = [meson_status, status, summary_status].contains(&"TIMEOUT");
-        let name = [meson, label, summary].concat();
-        let reproduce = shell_command(
-            if meson.is_empty() { &["bazel", "test"] } else { &["meson", "test"] },
-            &[name.rsplit(" / ").next()?],
-        );
-        let test = failed_test(at, &name, if timed_out { "timed out" } else { "failed" }).reproduced_by(reproduce);
-        return Some(Clue::Test(TestEvent::Failed(Finding {
-            kind: if timed_out { Kind::Timeout } else { Kind::TestFailure },
-            ..test
-        })));
-    }
-    if let Some([name]) = pattern!(r"^\d+/\d+ - (.+) failed, Duration").groups(at.text()) {
-        return Some(Clue::Test(TestEvent::Failed(failed_test(at, name, "failed"))));
-    }
-    let [name] = pattern!(r"^FAIL: (\S+)$").groups(at.text())?;
-    // Automake's summary shows the test's log under an underlined heading.
-    if at.next_text().starts_with("====") {
-        return opened(Level::Case, TestState::Failed, failed_test(at, name, "failed"));
-    }
-    name.contains(char::is_alphabetic).then(|| Clue::Test(TestEvent::Failed(failed_test(at, name, "failed"))))
+    notes.failed_case(ctest_test(at, name, status))
 }
 
 #[cfg(test)]
@@ -107,15 +132,6 @@ mod tests {
             1/2 Test #1: a ....   Passed    0.01 sec\n2/2 Test #2: b ....***Failed    0.01 sec";
         assert_eq!(scan(log).findings.len(), 1);
         assert_eq!(cause(log, TestFailure, 6).message, "b: error: no till");
-    }
-
-    #[test]
-    fn other_drivers() {
-        assert_eq!(
-            test_names(&cause("2/9 shop:unit / cart   FAIL   0.02s   exit status 1", TestFailure, 1)),
-            ["shop:unit / cart"]
-        );
-        cause("//shop:cart_test    TIMEOUT in 300.0s", Timeout, 1);
     }
 
     #[test]

@@ -1,30 +1,53 @@
 //! GoogleTest, and LLVM libc's tests, which look the same.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, failed_test, found, opened};
-use crate::model::Kind;
-use crate::parser::{Cursor, Line, Signal};
-use crate::pattern::pattern;
-use crate::text::{head, shell_command, starts_with_any};
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["[ RUN ", " OK ]", "FAILED ", "SKIPPED ", "PASSED "], read: read_result },
-    Rule { literals: &[": Failure", ": error: Expected", ": error: Value of"], read: read_assertion },
-];
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "gtest/result",
+        fit: Fit::Status,
+        literals: &["[ RUN ", " OK ]", "FAILED  ]", "SKIPPED ]", "PASSED  ]", "[ FAILED ", "[ PASSED "],
+        examples: &[
+            "[ RUN      ] Cart.Adds", "[       OK ] Cart.Adds (0 ms)", "[  FAILED  ] Cart.Adds (0 ms)",
+            "[  PASSED  ] 1 test.",
+        ],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "gtest/assertion",
+        fit: Fit::Status,
+        literals: &[": Failure", ": error: Expected", ": error: Value of"],
+        examples: &["t.cc:9: Failure\nValue of: ok", "t.cc(9): error: Expected equality of these values:"],
+        read: Read::With(read_assertion),
+    },
+    Rule {
+        name: "gtest/count",
+        fit: Fit::Exact,
+        literals: &[" FAILED TEST"],
+        examples: &[" 2 FAILED TESTS"],
+        read: Read::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
+    },
+]);
 
-fn read_result(at: Cursor) -> Option<Clue> {
-    let (before, rest) = at.text().split_once("] ")?;
-    let tag = before.rsplit_once("[ ")?.1.trim();
-    let name = rest.split([' ', ',']).next()?;
+/// The tag and the name in `[ RUN      ] Cart.Adds`, also after other output.
+fn split_result(text: &str) -> Option<(&str, &str)> {
+    let end = crate::text::find(text, " ] ")?;
+    let tag = text[memchr::memrchr(b'[', &text.as_bytes()[..end])? + 1..end].strip_prefix(' ')?.trim_ascii();
+    Some((tag, text[end + 3..].split([' ', ',']).next()?))
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (tag, name) = split_result(at.text())?;
     let is_count = name.parse::<u32>().is_ok();
-    let test = |ending| failed_test(at, name, ending);
     match tag {
-        "RUN" => opened(Level::Case, TestState::Running, test("started and never finished")),
-        "OK" | "SKIPPED" => Some(Clue::Test(TestEvent::Passed)),
-        "PASSED" if is_count => Some(Clue::Signal(Signal::Succeeded)),
-        "FAILED" if is_count => Some(Clue::Signal(Signal::Failed)),
-        "FAILED" if name.contains(['.', '_']) => Some(Clue::Test(TestEvent::Failed(
-            test("failed").reproduced_by(filtered_run(program(at).unwrap_or("TEST_BINARY"), name)),
-        ))),
+        "RUN" => notes.open_case(failed_test(at, name, "started and never finished"), Ending::Unknown),
+        "OK" | "SKIPPED" => notes.close(ScopeKind::Case, Ending::Passed),
+        "PASSED" if is_count => notes.success(),
+        "FAILED" if is_count => notes.failure(),
+        "FAILED" if name.contains(['.', '_']) => {
+            let reproduce = filtered_run(program(at).unwrap_or("TEST_BINARY"), name);
+            notes.failed_case(failed_test(at, name, "failed").reproduced_by(reproduce))
+        }
         _ => None,
     }
 }
@@ -42,21 +65,38 @@ pub fn filtered_run(program: &str, case: &str) -> Option<String> {
     Some(format!("{} --gtest_filter={}", quoted(program)?, quoted(case)?))
 }
 
-fn read_assertion(at: Cursor) -> Option<Clue> {
+/// With --gtest_brief no line starts a case, so its first assertion does, and its result has the name.
+fn unannounced_case<'a>(at: Cursor<'a>) -> Option<&'a str> {
+    for line in at.before() {
+        match split_result(line.trimmed()) {
+            Some(("RUN", _)) => return None,
+            Some(_) => break,
+            None if line.text.ends_with(": Failure") => return None,
+            None => {}
+        }
+    }
+    let (tag, name) = at.after().find_map(|line| split_result(line.trimmed()))?;
+    (tag == "FAILED").then_some(name)
+}
+
+fn read_assertion(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, inline] = pattern!(
         r"^(?:unknown file|(.+?)[:(](\d+)\)?): (?:Failure$|FAILURE$",
         r"|error: ((?:Expected equality|Expected: |Value of: ).*))"
     )
     .groups(at.text())?;
-    let is_over = |line: &&Line| {
+    let is_over = |line: &Line| {
         line.follows_blank
             || starts_with_any(line.trimmed(), &["[ ", "[--", "[==", "****", "program finished"])
             || !file.is_empty() && line.trimmed().starts_with(file)
     };
-    let body: Vec<&Line> = at.after().take(6).take_while(|line| !is_over(line)).collect();
+    let body: Vec<Line> = at.after().take(6).take_while(|line| !is_over(line)).collect();
     let message =
         Some(inline).filter(|text| !text.is_empty()).or(body.first().map(|line| line.trimmed())).unwrap_or("failed");
-    Some(Clue::Cause(found(at, Kind::TestFailure, message).located(file, line, "").quoting(body)))
+    if let Some(name) = unannounced_case(at) {
+        notes.open_case(failed_test(at, name, "failed"), Ending::Unknown);
+    }
+    notes.error(found(at, Kind::TestFailure, message).located(file, line, "").quoting(body))
 }
 
 #[cfg(test)]

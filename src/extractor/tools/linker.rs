@@ -1,29 +1,66 @@
 //! Linker errors that are not about one symbol: missing libraries, relocations, scripts and options.
 
 use super::msbuild::{project_of, without_project};
-use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::model::Kind;
-use crate::parser::Cursor;
-use crate::pattern::pattern;
-use crate::text::{contains_any, starts_with_any};
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["ld:", "ld.", "lld", "-ld", "gold:"], read: read_unix },
-    Rule { literals: &[" LNK"], read: read_msvc },
+pub static TOOL: Tool = Tool::new(&[
     Rule {
-        literals: &["relocation truncated", "adding symbols", "file not recognized", "defined in discarded section"],
-        read: read_unprefixed,
+        name: "ld/error",
+        fit: Fit::Program,
+        literals: &[
+            "^ld", "^lld", "^mold", "^gold", "/ld: ", "/ld:/", "-ld: ", " ld: ", "\\ld: ", "n/ld:", "ld.exe:",
+            "ld.bfd", "ld.gold", "ld.lld", "ld.mold", "ld64.", "ld64:", "lld-link", "/lld:", "mold:", "gold:", "ld-2.",
+        ],
+        examples: &[
+            "/usr/bin/ld: cannot find -lzip",
+            "ld.lld: error: unable to find library -lzip",
+            "arm-none-eabi-ld: region `FLASH' overflowed by 12 bytes",
+            "mold: fatal: library not found: zip",
+            "C:/w/ld.exe: cannot open output file a.exe",
+            "/usr/bin/ld:map.ld:3: syntax error in VERSION script",
+        ],
+        read: Read::With(read_unix),
     },
     Rule {
-        literals: &["loading shared libraries", "symbol lookup error", "dyld", "not found (required by"],
-        read: read_loader,
+        name: "ld/object",
+        fit: Fit::Exact,
+        literals: UNPREFIXED,
+        examples: &["a.c:(.text+0x1): relocation truncated to fit: R_X86_64_PC32 against `.bss'"],
+        read: Read::With(read_unprefixed),
     },
-];
+    Rule {
+        name: "ld/exit-code",
+        fit: Fit::Exact,
+        literals: &["ld returned ", "linker command failed with", "^LINK: command \""],
+        examples: &[
+            "collect2: error: ld returned 1 exit status",
+            "clang: error: linker command failed with exit code 1",
+        ],
+        read: Read::Literal(Meaning::Aside),
+    },
+    Rule {
+        name: "msvc-link/error",
+        fit: Fit::Exact,
+        literals: &[" LNK1", " LNK2", " LNK4"],
+        examples: &["LINK : fatal error LNK1181: cannot open input file 'zip.lib'"],
+        read: Read::With(read_msvc),
+    },
+    Rule {
+        name: "loader/error",
+        fit: Fit::Exact,
+        literals: &["loading shared libraries", "symbol lookup error", "dyld:", "dyld[", "not found (required by"],
+        examples: &[
+            "./till: error while loading shared libraries: libz.so.1: cannot open shared object file",
+            "dyld[7]: Symbol not found: _f",
+        ],
+        read: Read::With(read_loader),
+    },
+]);
 
-fn read_unix(at: Cursor) -> Option<Clue> {
+fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    if text.ends_with("':") {
-        return contains_any(text, &["n function "]).then_some(Clue::Noise);
+    if text.ends_with("':") && contains_any(text, &["ld: ", "ld.bfd: ", "ld.gold: ", "ld.exe: "]) {
+        return text.contains("n function ").then_some(Role::Context);
     }
     let message = pattern!(
         r"(?:^|[ /\\-])(?:ld(?:64)?(?:\.(?:bfd|gold|lld|mold))?|lld(?:-link)?|mold|gold)(?:-[\d.]+)?(?:\.exe)?: ?"
@@ -39,7 +76,7 @@ fn read_unix(at: Cursor) -> Option<Clue> {
     let is_summary =
         contains_any(message, &["symbol(s) not found", "duplicate symbol", "too many errors", "link errors found"]);
     if is_aside || is_summary || message.is_empty() {
-        return Some(Clue::Noise);
+        return Some(Role::Context);
     }
     let is_error = starts_with_any(message, &["error", "fatal"]);
     let message = message
@@ -56,11 +93,11 @@ fn read_unix(at: Cursor) -> Option<Clue> {
     if lacks_library
         && !contains_any(message, &["output file", "linker script", "version script", "entry symbol", "plugin"])
     {
-        return Some(Clue::Cause(found(at, Kind::MissingLibrary, message)));
+        return notes.error(found(at, Kind::MissingLibrary, message));
     }
-    let finding = found(at, Kind::LinkError, message);
+    let finding = link_error(at, message);
     if starts_with_any(message, &["final link failed", "failed to set dynamic section"]) {
-        return Some(Clue::Lead(finding, Weight::Error));
+        return notes.problem(finding, Strength::Error);
     }
     // GNU ld marks none of its errors as such, and also prints remarks.
     let sounds_fatal = pattern!(
@@ -68,41 +105,69 @@ fn read_unix(at: Cursor) -> Option<Clue> {
         r"|incompatible|not found|invalid|undefined|mismatch|but (?:linking|attempting)|isn't defined|bad ",
         r"|unsupported|wrong format|multiple|failed|referenced by DSO"
     );
-    (is_error || sounds_fatal.matches(message)).then_some(Clue::Cause(finding))
+    if is_error || sounds_fatal.matches(message) { notes.error(finding) } else { None }
 }
 
-fn read_msvc(at: Cursor) -> Option<Clue> {
+fn link_error(at: Cursor, message: &str) -> Finding {
+    let finding = found(at, Kind::LinkError, message);
+    if !message.contains("-fPIC") {
+        return finding;
+    }
+    finding.hinting("compile the named object with -fPIC; in CMake, set POSITION_INDEPENDENT_CODE on its target")
+}
+
+fn read_msvc(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [code, message] = pattern!(r"(?:error|Fehler|错误) (LNK\d+) ?: (.*)").groups(at.text())?;
+    // These name a symbol, and are read with it.
+    if matches!(code, "LNK2001" | "LNK2005" | "LNK2019") {
+        return None;
+    }
+    if code == "LNK1000" {
+        let start = at.text().find("error LNK1000")?;
+        return notes.error(found(at, Kind::CompilerCrash, &at.text()[start..]));
+    }
     let is_output = pattern!(r"(?i)\.(?:exe|dll|pdb|ilk|pyd)\b").matches(without_project(message));
     let kind = match code {
         "LNK1120" | "LNK1169" | "LNK1319" => {
-            return Some(Clue::Lead(found(at, Kind::LinkError, at.text()).unsure(), Weight::Mention));
+            return notes.problem(found(at, Kind::LinkError, at.text()).unsure(), Strength::Mention);
         }
         "LNK1104" | "LNK1181" if !is_output => Kind::MissingLibrary,
         _ => Kind::LinkError,
     };
     let mut finding = found(at, kind, &format!("{code}: {}", without_project(message)));
     finding.targets.extend(project_of(message));
-    Some(Clue::Cause(finding))
+    notes.error(finding)
 }
 
-fn read_unprefixed(at: Cursor) -> Option<Clue> {
-    let is_about_symbol_above = at.text().contains("DSO missing") && at.previous_text().contains("undefined reference");
-    Some(if is_about_symbol_above { Clue::Noise } else { Clue::Cause(found(at, Kind::LinkError, at.text())) })
-        .filter(|_| at.text().contains(": "))
+const UNPREFIXED: &[&str] =
+    &["relocation truncated", "adding symbols", "file not recognized", "defined in discarded section"];
+
+/// GNU ld starts these with an object's name, and not always with its own.
+fn read_unprefixed(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if !contains_any(text, UNPREFIXED) || !text.contains(": ") {
+        return None;
+    }
+    if text.contains("DSO missing") && at.previous_text().contains("undefined reference") {
+        return Some(Role::Context);
+    }
+    read_unix(at, notes).or_else(|| notes.error(link_error(at, text)))
 }
 
 /// A program that was built, but cannot start.
-fn read_loader(at: Cursor) -> Option<Clue> {
+fn read_loader(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    let kind = match () {
-        () if contains_any(text, &["Symbol not found", "symbol lookup error"]) => Kind::UndefinedSymbol,
-        () if contains_any(text, &["Library not loaded", "error while loading", "(required by"]) => {
-            Kind::MissingLibrary
-        }
-        () => return None,
+    let is_dyld = contains_any(text, &["dyld:", "dyld["]);
+    let kind = if text.contains("symbol lookup error") || is_dyld && text.contains("Symbol not found") {
+        Kind::UndefinedSymbol
+    } else if contains_any(text, &["error while loading shared libraries", "not found (required by"])
+        || is_dyld && text.contains("Library not loaded")
+    {
+        Kind::MissingLibrary
+    } else {
+        return None;
     };
-    Some(Clue::Lead(found(at, kind, text), Weight::Exception))
+    notes.problem(found(at, kind, text), Strength::Exception)
 }
 
 #[cfg(test)]

@@ -1,40 +1,100 @@
-//! LLVM's lit and FileCheck.
+//! LLVM's lit.
 
-use crate::extractor::clue::{
-    Clue, Level, Rule, TestEvent, TestState, Weight, failed_test, found, name_pattern, opened,
+use crate::model::{Location, Test};
+use crate::parser::prelude::*;
+use crate::text::{find, flattened};
+
+pub static TOOL: Tool = Tool {
+    relays: &["# | "],
+    rules: &[
+        Rule {
+            name: "lit/test",
+            fit: Fit::Status,
+            literals: &["^********************", "** TEST '"],
+            examples: &["******************** TEST 'S :: a.ll' FAILED ********************", "********************"],
+            read: Read::With(read_banner),
+        },
+        Rule {
+            name: "lit/pass",
+            fit: Fit::Status,
+            literals: &["^PASS: ", "^XFAIL: ", "^UNSUPPORTED: "],
+            examples: &["PASS: S :: a.ll (1 of 2)"],
+            read: Read::With(read_pass),
+        },
+        Rule {
+            name: "lit/result",
+            fit: Fit::Status,
+            literals: &[" :: "],
+            examples: &["FAIL: S :: a.ll (1 of 2)", "Failed Tests (1):\n  S :: a.ll"],
+            read: Read::With(read_result),
+        },
+        Rule {
+            name: "lit/run-line",
+            fit: Fit::Status,
+            literals: RUN_LINES,
+            examples: &["# RUN: at line 2\nopt a.ll", "+ : 'RUN: at line 1'"],
+            read: Read::With(read_run_line),
+        },
+        Rule {
+            name: "lit/reason",
+            fit: Fit::Status,
+            literals: &["^Timeout: Reached", "^Test has no ", "^Executable '", "^shard JSON"],
+            examples: &["Timeout: Reached timeout of 60 seconds", "Test has no 'RUN:' line"],
+            read: Read::With(read_reason),
+        },
+        Rule {
+            name: "lit/exit-code",
+            fit: Fit::Status,
+            literals: &[
+                "^# error: ",
+                "^error: command failed with exit status",
+                "^error: command reached",
+                "^# executed command",
+                "^Exit Code:",
+            ],
+            examples: &["# error: command failed with exit status: 1"],
+            read: Read::Literal(Meaning::Aside),
+        },
+        Rule {
+            name: "lit/start",
+            fit: Fit::Status,
+            literals: &["^-- Testing: "],
+            examples: &["-- Testing: 2 tests, 2 workers --"],
+            read: Read::Literal(Meaning::Progress),
+        },
+        Rule {
+            name: "lit/summary",
+            fit: Fit::Status,
+            literals: &["^Testing Time:"],
+            examples: &["Testing Time: 0.1s\n  Failed: 1"],
+            read: Read::With(read_summary),
+        },
+        Rule {
+            name: "lit/error",
+            fit: Fit::Exact,
+            literals: &["lit: ", "lit.py: ", "^error: did not discover"],
+            examples: &[
+                "llvm-lit: /w/lit.cfg.py:9: fatal: Could not find 'opt'",
+                "error: did not discover any tests for provided path(s)",
+            ],
+            read: Read::With(read_own_error),
+        },
+    ],
 };
-use crate::extractor::place::place_at_end;
-use crate::model::{Finding, Kind, Test};
-use crate::parser::{Cursor, Line, Signal};
-use crate::pattern::pattern;
-use crate::text::{contains_any, flattened, head, shell_command, split_digits, starts_with_any};
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["********************"], read: read_banner },
-    Rule { literals: &[" :: "], read: read_result },
-    Rule { literals: &["RUN: at line", "# COMPILED WITH", "# EXECUTED AS"], read: read_run_line },
-    Rule {
-        literals: &["FileCheck", "in input", "previous match", "undefined variable", "no check strings", "no match"],
-        read: read_filecheck,
-    },
-    Rule {
-        literals: &[
-            "# error: ", "error: command ", "# executed command", "Exit Code:", "Reached timeout", "Test has no ",
-            "' is missing", "shard JSON",
-        ],
-        read: read_status,
-    },
-    Rule {
-        literals: &["Testing Time:", "-- Testing: ", "lit: ", "lit.py: ", "did not discover any tests"],
-        read: read_run,
-    },
-];
+const RUN_LINES: &[&str] = &["RUN: at line", "# COMPILED WITH", "# EXECUTED AS"];
+
+/// Most lines of a run. This rule only spares them the search for inner literals.
+fn read_pass(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    strip_any(at.text(), &["PASS: ", "XFAIL: ", "UNSUPPORTED: "])?;
+    read_result(at, notes)
+}
 
 /// How a test ended, for each result that fails the run.
 fn ending(code: &str) -> Option<&'static str> {
     Some(match code {
         "FAIL" | "Failed" | "Failing" => "failed",
-        "XPASS" | "Unexpectedly Passed" | "Unexpected Passing" => "passed, but is marked XFAIL",
+        "XPASS" | "Unexpectedly Passed" | "Unexpected Passing" => UNEXPECTED_PASS,
         "UNRESOLVED" | "Unresolved" => "unresolved",
         "TIMEOUT" | "Timed Out" => "timed out",
         "NOEXE" | "Executable Missing" => "its executable was not built",
@@ -42,153 +102,148 @@ fn ending(code: &str) -> Option<&'static str> {
     })
 }
 
-fn lit_test(at: Cursor, name: &str, ending: &str) -> Finding {
-    let path = name.split_once(" :: ").map_or(name, |(_, path)| path);
+const UNEXPECTED_PASS: &str = "passed, but is marked XFAIL";
+
+/// The name without its suite.
+fn path_of(name: &str) -> &str {
+    name.split_once(" :: ").map_or(name, |(_, path)| path)
+}
+
+fn lit_test(at: Cursor, name: &str, ending: &str) -> Box<Problem> {
     let kind = if ending == "timed out" { Kind::Timeout } else { Kind::TestFailure };
     // The suite's folder is not in the log's name for it, but lit can select by that name.
-    let reproduce = shell_command(&["llvm-lit", "-v", "--filter"], &[&name_pattern(path), "."]);
-    Finding { kind, ..failed_test(at, name, ending) }.reproduced_by(reproduce)
+    let reproduce = shell_command(&["llvm-lit", "-v", "--filter"], &[&name_pattern(path_of(name)), "."]);
+    let mut test = Problem::test(failed_test(at, name, ending).of_kind(kind).reproduced_by(reproduce));
+    test.alias = unit_test_case(&test.finding.tests[0]);
+    if ending == UNEXPECTED_PASS {
+        test.is_complete = true;
+        test.finding.hints.push("if the test is meant to pass now, remove its XFAIL line".to_owned());
+    }
+    test
+}
+
+/// `Cart.Adds`, as gtest spells it, for `Unit :: dir/./Program/Cart/Adds`.
+fn unit_test_case(test: &Test) -> Option<String> {
+    if test.is_shard() {
+        return None;
+    }
+    let (_, path) = test.name.split_once(" :: ")?.1.split_once("./")?;
+    Some(path.split_once('/').map_or(path, |(_, case)| case).replacen('/', ".", 1))
 }
 
 /// `CODE: suite :: path (1 of 2)`.
 fn split_result(text: &str) -> Option<(&str, &str)> {
-    let (code, rest) = text.split_once(": ")?;
-    let code = code
-        .rsplit([' ', '.'])
-        .next()
-        .filter(|code| !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_uppercase()))?;
-    let (name, counter) = rest.rsplit_once(" (")?;
-    (name.contains(" :: ") && split_digits(counter)?.1.starts_with(" of ")).then_some((code, name))
+    let colon = memchr::memchr(b':', text.as_bytes())?;
+    // A progress bar's dots may come first.
+    let code = &text[text[..colon].trim_end_matches(|c: char| c.is_ascii_uppercase()).len()..colon];
+    let rest = text[colon..].strip_prefix(": ")?;
+    let bracket = memchr::memrchr(b'(', rest.as_bytes())?;
+    let name = rest[..bracket].strip_suffix(' ')?;
+    let has_counter = split_digits(&rest[bracket + 1..])?.1.starts_with(" of ");
+    (!code.is_empty() && has_counter && find(name, " :: ").is_some()).then_some((code, name))
 }
 
 fn banner_name(text: &str) -> Option<&str> {
+    if !text.ends_with('*') && !text.starts_with('*') {
+        return None;
+    }
     Some(text.split_once("** TEST '")?.1.rsplit_once("' FAILED")?.0)
 }
 
-fn read_banner(at: Cursor) -> Option<Clue> {
+fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let Some(name) = banner_name(at.text()) else {
         // A clang crash report has the same rule of stars.
         let ends_test = at.text() == "********************" && !at.previous_text().ends_with("diagnostic msg:");
-        return ends_test.then_some(Clue::Test(TestEvent::Closed(Level::Program)));
+        return if ends_test { notes.close(ScopeKind::Program, Ending::Unknown) } else { None };
     };
     let result =
         split_result(at.previous_text()).filter(|(_, other)| *other == name).and_then(|(code, _)| ending(code));
     let body = at.after().take_while(|line| banner_name(line.trimmed()).is_none());
     let implied = match body.clone().take(2).map(Line::trimmed).collect::<Vec<_>>()[..] {
         [_, second] if second.starts_with("Timeout: Reached") => "timed out",
-        ["Exit Code: 0", ..] => "passed, but is marked XFAIL",
+        ["Exit Code: 0", ..] => UNEXPECTED_PASS,
         _ => "failed",
     };
     let mut test = lit_test(at, name, result.unwrap_or(implied));
-    let mut words = body.flat_map(|line| line.text.split([' ', '"', '\'', ':']).take(500));
-    let path = name.split_once(" :: ").map_or(name, |(_, path)| path);
     let mut previous = "";
-    for word in words.by_ref() {
+    for word in body.flat_map(|line| line.text.split([' ', '"', '\'', ':']).take(500)) {
+        let finding = &mut test.finding;
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
-            test.tests.insert(0, Test { name: flattened(head(case, 1000)) });
-            test.reproduce = super::gtest::filtered_run(previous, case);
+            finding.tests.insert(0, Test { name: flattened(head(case, 1000)) });
+            finding.reproduce = super::gtest::filtered_run(previous, case);
             break;
         }
-        if word.starts_with('/') && word.strip_suffix(path).is_some_and(|folder| folder.ends_with('/')) {
-            test = test.located(word, "", "").reproduced_by(shell_command(&["llvm-lit", "-v"], &[word]));
+        if word.starts_with('/') && word.strip_suffix(path_of(name)).is_some_and(|folder| folder.ends_with('/')) {
+            finding.location = Some(Location::new(head(word, 2000), "", ""));
+            finding.reproduce = shell_command(&["llvm-lit", "-v"], &[word]);
             break;
         }
         previous = word;
     }
-    opened(Level::Program, TestState::Failed, test)
+    notes.open(Scope::Program(test), Ending::Failed)
 }
 
-fn read_result(at: Cursor) -> Option<Clue> {
-    let Some((code, name)) = split_result(at.text()) else { return read_summary_entry(at) };
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let Some((code, name)) = split_result(at.text()) else { return read_summary_entry(at, notes) };
+    let next = at.next_text();
     match ending(code) {
-        _ if banner_name(at.next_text()).is_some() => Some(Clue::Test(TestEvent::Closed(Level::Program))),
-        Some(ending) => Some(Clue::Test(TestEvent::Failed(lit_test(at, name, ending)))),
-        // With -a, tests that pass show their output too.
-        None if starts_with_any(at.next_text(), &["Exit Code:", "Script:"]) => {
-            opened(Level::Program, TestState::Harmless, failed_test(at, name, ""))
+        Some(ending) if banner_name(next).is_none() => {
+            notes.result(Scope::Case(lit_test(at, name, ending)), Ending::Failed)
         }
-        None => Some(Clue::Test(TestEvent::Closed(Level::Program))),
+        // With -a, tests that pass show their output too.
+        None if starts_with_any(next, &["Exit Code:", "Script:"]) => {
+            notes.open(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Passed)
+        }
+        _ => notes.close(ScopeKind::Program, Ending::Unknown),
     }
 }
 
-fn read_summary_entry(at: Cursor) -> Option<Clue> {
+fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    find(at.text(), " :: ")?;
     let heading = at.before().find(|line| !line.text.contains(" :: "))?.trimmed();
     let (label, _) = heading.strip_suffix("):")?.split_once(" Tests (")?;
-    Some(ending(label).map_or(Clue::Noise, |ending| Clue::Test(TestEvent::Failed(lit_test(at, at.text(), ending)))))
+    match ending(label) {
+        Some(ending) => notes.result(Scope::Case(lit_test(at, at.text(), ending)), Ending::Failed),
+        None => Some(Role::Context),
+    }
 }
 
-fn read_run_line(at: Cursor) -> Option<Clue> {
+fn read_run_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !contains_any(at.text(), RUN_LINES) {
+        return None;
+    }
     // Up to lit 17 the script is listed whole first, which tells nothing of where it stopped.
     if at.text().starts_with(": 'RUN") {
-        return Some(Clue::Noise);
+        return Some(Role::Context);
     }
     let is_bare = starts_with_any(at.text(), &["# ", "$ ", "+ "]);
     let lines = std::iter::once(at.line()).chain(at.after().take(usize::from(is_bare)));
-    Some(Clue::Test(TestEvent::Command(lines.flat_map(Line::evidence).collect())))
+    notes.open(Scope::TestCommand(lines.flat_map(Line::evidence).collect()), Ending::Unknown)
 }
 
-fn read_filecheck(at: Cursor) -> Option<Clue> {
+fn read_reason(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    if let Some(message) = text.strip_prefix("FileCheck error: ") {
-        // The tool before the pipe printed nothing, and its own error is the better one.
-        return Some(Clue::Lead(found(at, Kind::TestFailure, &format!("FileCheck: {message}")), Weight::Mention));
+    if let Some(message) = text.strip_prefix("Timeout: ").filter(|message| message.starts_with("Reached")) {
+        return notes.problem(found(at, Kind::Timeout, message), Strength::Specific);
     }
-    let (origin, message) = text.split_once("error: ")?;
-    if !contains_any(
-        message,
-        &[
-            "string not found in input", "string found in input", "previous match", "undefined variable: ",
-            "no check strings",
-        ],
-    ) {
-        return message
-            .starts_with("no match ")
-            .then_some(Clue::Noise)
-            .filter(|_| origin.contains('~') || origin.contains('X'));
-    }
-    let notes =
-        at.after().take(14).take_while(|line| !line.text.contains("Input file:") && !line.text.contains("error: "));
-    let seen = ["possible intended match", "found here", "match was here", "scanning from here"]
-        .iter()
-        .find_map(|note| notes.clone().position(|line| line.text.contains(note)));
-    let finding = found(at, Kind::TestFailure, message)
-        .quoting(at.after().take(usize::from(!origin.is_empty())))
-        .quoting(seen.into_iter().flat_map(|index| notes.clone().skip(index).take(2)));
-    Some(Clue::Cause(Finding { location: place_at_end(origin), ..finding }))
+    strip_any(text, &["Test has no ", "Executable '", "shard JSON"])?;
+    notes.problem(found(at, Kind::TestFailure, text), Strength::Specific)
 }
 
-fn read_status(at: Cursor) -> Option<Clue> {
-    let text = at.text();
-    if starts_with_any(text, &["Test has no ", "Executable '", "shard JSON", "Timeout: Reached"]) {
-        return Some(Clue::Lead(found(at, Kind::TestFailure, text.trim_start_matches("Timeout: ")), Weight::Specific));
-    }
-    starts_with_any(
-        text,
-        &[
-            "# error: ", "error: command failed with exit status", "error: command reached", "# executed command",
-            "Exit Code:",
-        ],
-    )
-    .then_some(Clue::Noise)
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Testing Time:")?;
+    let mut labels = at.after().take(10).filter_map(|line| line.trimmed().split_once(':'));
+    let has_failures =
+        labels.any(|(label, _)| ending(label.trim()).is_some() || label.starts_with("Unexpected Failures"));
+    notes.close(ScopeKind::Command, Ending::of(!has_failures))
 }
 
-fn read_run(at: Cursor) -> Option<Clue> {
-    let text = at.text();
-    if text.starts_with("-- Testing: ") {
-        return Some(Clue::Signal(Signal::MovedOn));
-    }
-    if text.starts_with("Testing Time:") {
-        let fails = |line: &Line| {
-            line.trimmed()
-                .split_once(':')
-                .is_some_and(|(label, _)| ending(label.trim()).is_some() || label.starts_with("Unexpected Failures"))
-        };
-        return Some(Clue::Signal(if at.after().take(10).any(fails) { Signal::Failed } else { Signal::Succeeded }));
-    }
-    let message = pattern!(r"^\S*lit(?:\.py)?: .*:\d+: (?:fatal|error): ")
-        .after(text)
-        .or(text.strip_prefix("error: ").filter(|rest| rest.starts_with("did not discover")))?;
-    Some(Clue::Fatal(found(at, Kind::CommandError, &format!("lit: {message}"))))
+fn read_own_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = match at.text().strip_prefix("error: ") {
+        Some(message) if message.starts_with("did not discover") => message,
+        _ => pattern!(r"^\S*lit(?:\.py)?: .*:\d+: (?:fatal|error): ").after(at.text())?,
+    };
+    notes.problem(found(at, Kind::CommandError, &format!("lit: {message}")), Strength::Fatal)
 }
 
 #[cfg(test)]

@@ -1,19 +1,39 @@
 //! Faults of the machine: memory, disk and the network.
 
-use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::model::Kind;
-use crate::parser::Cursor;
-use crate::pattern::pattern;
-use crate::text::{contains_any, starts_with_any};
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use crate::parser::prelude::*;
+use crate::prefilter::Prefilter;
 use std::sync::LazyLock;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: DISK, read: read_exhaustion },
-    Rule { literals: MEMORY, read: read_exhaustion },
-    Rule { literals: &["Killed", "signal 9", "SIGKILL", " 137", "=137]"], read: read_kill },
-    Rule { literals: NETWORK, read: read_network },
-];
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "machine/disk",
+        fit: Fit::Fault,
+        literals: DISK,
+        examples: &["cp: error writing 'a': No space left on device"],
+        read: Read::With(|at, notes| read_exhaustion(at, Kind::OutOfDisk, notes)),
+    },
+    Rule {
+        name: "machine/memory",
+        fit: Fit::Fault,
+        literals: MEMORY,
+        examples: &["cc1plus: out of memory allocating 65536 bytes"],
+        read: Read::With(|at, notes| read_exhaustion(at, Kind::OutOfMemory, notes)),
+    },
+    Rule {
+        name: "machine/kill",
+        fit: Fit::Fault,
+        literals: &["Killed", "signal 9", "SIGKILL", " 137"],
+        examples: &["g++: fatal error: Killed signal terminated program cc1plus", "make: *** [a.o] Error 137"],
+        read: Read::With(read_kill),
+    },
+    Rule {
+        name: "machine/network",
+        fit: Fit::Fault,
+        literals: NETWORK,
+        examples: &["curl: (6) Could not resolve host: a"],
+        read: Read::With(read_network),
+    },
+]);
 
 const DISK: &[&str] = &[
     "no space left on device", "disk quota exceeded", "not enough space on the disk", "enospc", "no storage space",
@@ -32,7 +52,7 @@ const NETWORK: &[&str] = &[
     "could not connect to", "unable to connect to", "curl: (", "unable to access 'http", "remote end hung up",
     "rpc failed", "early eof", "could not read from remote", "requested url returned error", "failed to download",
     "couldn't download", "unable to download", "failed to fetch", "failed to clone", "error: downloading",
-    "each download failed", "econnreset", "etimedout", "enotfound", "eai_again", "econnrefused",
+    "each download failed", "econnreset", "etimedout", " enotfound", "eai_again", "econnrefused",
     "certificate verify failed", "ssl certificate problem", "ssl peer certificate", "ssl connect error",
     "http error 4", "http error 5", "error 404", "error 403", "error 50", "bad gateway", "service unavailable",
     "too many requests", "toomanyrequests", "rate limit exceeded", "gateway time", "unknownhostexception",
@@ -41,80 +61,90 @@ const NETWORK: &[&str] = &[
 
 /// The fault that a tool's message relays, if any.
 pub fn fault_in(text: &str) -> Option<Kind> {
-    static PHRASES: LazyLock<AhoCorasick> = LazyLock::new(|| {
-        let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::ContiguousNFA));
-        builder.build([DISK, MEMORY, NETWORK].concat()).expect("a small set of literals")
+    static PHRASES: LazyLock<Prefilter> = LazyLock::new(|| {
+        let mut prefilter = Prefilter::new();
+        for (owner, (_, phrases)) in FAULTS.iter().enumerate() {
+            for phrase in *phrases {
+                prefilter.add_inner(phrase.as_bytes(), owner);
+            }
+        }
+        prefilter
     });
-    Some(match PHRASES.find_overlapping_iter(text).map(|hit| hit.pattern().as_usize()).min()? {
-        phrase if phrase < DISK.len() => Kind::OutOfDisk,
-        phrase if phrase < DISK.len() + MEMORY.len() => Kind::OutOfMemory,
-        _ => Kind::Network,
-    })
+    let mut owners = Vec::new();
+    PHRASES.find_inner(text.as_bytes(), &mut owners);
+    Some(FAULTS[owners.into_iter().min()?].0)
 }
 
-fn read_exhaustion(at: Cursor) -> Option<Clue> {
-    let text = at.text();
-    let kind = fault_in(text)?;
-    if contains_any(text, &["going to restart", "arning", "WARN"]) || text.starts_with("-- ") {
-        return Some(Clue::Noise);
+const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemory, MEMORY), (Kind::Network, NETWORK)];
+
+/// A script, a configure step or a runner that relays a fault of the machine is that fault.
+pub fn adopt_fault(problem: &mut Problem) {
+    let finding = &mut problem.finding;
+    if matches!(finding.kind, Kind::CommandError | Kind::ConfigureError | Kind::WorkerLost)
+        && let Some(fault) = finding.evidence.iter().find_map(|line| fault_in(&line.text))
+        && (finding.kind != Kind::WorkerLost || fault.is_exhaustion())
+    {
+        finding.kind = fault;
     }
-    let finding = found(at, kind, text);
+}
+
+fn read_exhaustion(at: Cursor, kind: Kind, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if fault_in(text) != Some(kind) {
+        return None;
+    }
+    if contains_any(text, &["going to restart", "arning", "WARN"]) {
+        return Some(Role::Context);
+    }
     // The phrases also turn up in names of tests and in commit subjects.
     let is_reported = pattern!(
         r"(?i)error|fatal|^virtual memory|^memory allocation of \d",
         r"|: +(?:no space|disk quota|cannot allocate|out of memory|memory exhausted|std::bad_alloc)",
         r"|^terminate called|\(.*space.*\)"
-    )
-    .matches(text);
-    Some(if is_reported { Clue::Cause(finding) } else { Clue::Lead(finding.unsure(), Weight::Error) })
+    );
+    let finding = found(at, kind, text);
+    if is_reported.matches(text) { notes.error(finding) } else { notes.problem(finding.unsure(), Strength::Error) }
 }
 
 /// SIGKILL most often comes from the kernel's out-of-memory killer.
-fn read_kill(at: Cursor) -> Option<Clue> {
+fn read_kill(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    if text.starts_with("process killed by signal")
-        && at.before().take(10).any(|line| {
-            starts_with_any(line.trimmed(), &["command timed out", "command interrupted", "command exceeds"])
-        })
-    {
-        return Some(Clue::Noise);
-    }
-    let finding = found(at, Kind::OutOfMemory, text.trim_start_matches("##[error]"));
-    if pattern!(
+    let by_driver = pattern!(
         r"Killed signal terminated program|error: Killed \(program|terminated with signal 9",
         r"|unable to execute command: Killed|signal: 9, SIGKILL"
-    )
-    .matches(text)
-    {
-        return Some(Clue::Cause(finding));
-    }
-    let weight = match () {
-        () if pattern!(r"(?:^|\d |\] )Killed(?:$|: 9| {2}| \S*/)|killed by signal 9|Signals\.SIGKILL")
-            .matches(text) =>
-        {
-            Weight::Exception
-        }
-        () if pattern!(r"(?i)(?:exit(?:ed with)?(?: code| status)?:?|Error) 137\b|\[code=137\]").matches(text) => {
-            Weight::Error
-        }
-        () => return None,
+    );
+    let by_shell = pattern!(r"(?:^|\d |\] )Killed(?:$|: 9| {2}| \S*/)|killed by signal 9|Signals\.SIGKILL");
+    let by_exit_code = pattern!(r"(?i)(?:exit(?:ed with)?(?: code| status)?:?|Error) 137\b");
+    let finding = || found(at, Kind::OutOfMemory, text);
+    let problem = if by_driver.matches(text) {
+        Problem::new(finding(), Strength::Known)
+    } else if by_shell.matches(text) {
+        Problem::new(finding().unsure(), Strength::Exception)
+    } else if by_exit_code.matches(text) {
+        Problem::new(finding().unsure(), Strength::Error)
+    } else {
+        return None;
     };
-    Some(Clue::Lead(finding.unsure(), weight))
+    notes.state_problem(Problem { is_kill: true, ..problem })
 }
 
-fn read_network(at: Cursor) -> Option<Clue> {
-    let text = at.text().trim_start_matches("##[error]");
+fn read_network(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if fault_in(text) != Some(Kind::Network) {
+        return None;
+    }
     // A compiler can name these too, and a tool that warns has a way to go on.
-    if pattern!(r"^(?:(?i:warn)|W: |\[WARN|Ign:|-- )|(?i:retrying|will retry)|[:(]\d+[,:]\d+\)?: (?:fatal )?error")
-        .matches(text)
-    {
+    let is_other =
+        pattern!(r"^(?:(?i:warn)|W: |\[WARN|Ign:|-- )|(?i:retrying|will retry)|[:(]\d+[,:]\d+\)?: (?:fatal )?error");
+    if is_other.matches(text) {
         return None;
     }
     let finding = found(at, Kind::Network, text);
     // These also follow a wrong name or a missing permission.
-    let is_vague = pattern!(r"(?i)failed to (?:clone|fetch)|could not read from remote").matches(text);
-    Some(if is_vague { Clue::Lead(finding.unsure(), Weight::Error) } else { Clue::Lead(finding, Weight::Machine) })
+    if pattern!(r"(?i)failed to (?:clone|fetch)|could not read from remote").matches(text) {
+        return notes.problem(finding.unsure(), Strength::Error);
+    }
+    notes.problem(finding, Strength::Telling)
 }
 
 #[cfg(test)]

@@ -1,55 +1,105 @@
-//! One file for each family of tools.
+//! One file for each tool: everything about its output.
 
-mod build_graph;
+mod apk;
+mod autotools;
+mod bazel;
+mod bitbake;
+mod bitcoin_tests;
+mod boost_test;
 mod catch2;
-pub(super) mod compiler;
+mod cmake;
+mod cocoapods;
+mod colcon;
+mod compiler;
 mod compiler_context;
-mod configure;
+mod composer;
+mod conda;
 mod crash;
 mod ctest;
+mod debian;
+mod doctest;
+mod filecheck;
+mod gn;
+mod gradle;
 mod gtest;
 mod linker;
 mod lit;
 pub(super) mod machine;
+mod maven;
+mod meson;
 mod msbuild;
-mod outcome;
-mod packages;
-mod powershell;
+mod nextest;
+mod npm;
+mod pacman;
+mod pip;
+mod pkg_config;
+mod portage;
 mod pytest;
 mod python;
+mod qt;
+mod rpm;
 mod rust;
 mod rust_test;
 mod sanitizer;
-mod stops;
+mod scons;
+mod script;
 mod symbols;
-mod unknown;
+mod tap;
+mod unittest;
+pub(super) mod unknown;
 mod vendor_compilers;
+mod xcode;
 
-use super::clue::Rule;
+use crate::parser::Tool;
 
-/// Where two families print lines of one shape, the more particular comes first.
-pub const ALL: &[&[Rule]] = &[
-    lit::RULES,
-    gtest::RULES,
-    ctest::RULES,
-    catch2::RULES,
-    pytest::RULES,
-    rust_test::RULES,
-    sanitizer::RULES,
-    compiler::WARNING_RULES,
-    python::RULES,
-    stops::RULES,
-    machine::RULES,
-    crash::RULES,
-    outcome::RULES,
-    symbols::RULES,
-    linker::RULES,
-    configure::RULES,
-    build_graph::RULES,
-    rust::RULES,
-    packages::RULES,
-    vendor_compilers::RULES,
-    compiler::RULES,
-    powershell::RULES,
-    unknown::RULES,
+/// In no order that matters.
+pub static ALL: &[&Tool] = &[
+    &apk::TOOL,
+    &autotools::TOOL,
+    &bazel::TOOL,
+    &bitbake::TOOL,
+    &bitcoin_tests::TOOL,
+    &boost_test::TOOL,
+    &catch2::TOOL,
+    &cmake::TOOL,
+    &cocoapods::TOOL,
+    &colcon::TOOL,
+    &compiler::TOOL,
+    &composer::TOOL,
+    &conda::TOOL,
+    &crash::TOOL,
+    &ctest::TOOL,
+    &debian::TOOL,
+    &doctest::TOOL,
+    &filecheck::TOOL,
+    &gn::TOOL,
+    &gradle::TOOL,
+    &gtest::TOOL,
+    &linker::TOOL,
+    &lit::TOOL,
+    &machine::TOOL,
+    &maven::TOOL,
+    &meson::TOOL,
+    &msbuild::TOOL,
+    &nextest::TOOL,
+    &npm::TOOL,
+    &pacman::TOOL,
+    &pip::TOOL,
+    &pkg_config::TOOL,
+    &portage::TOOL,
+    &pytest::TOOL,
+    &python::TOOL,
+    &qt::TOOL,
+    &rpm::TOOL,
+    &rust::TOOL,
+    &rust_test::TOOL,
+    &sanitizer::TOOL,
+    &scons::TOOL,
+    &script::TOOL,
+    &symbols::TOOL,
+    &tap::TOOL,
+    &unittest::TOOL,
+    &unknown::TOOL,
+    &vendor_compilers::TOOL,
+    &xcode::TOOL,
 ];

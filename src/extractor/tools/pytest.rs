@@ -1,27 +1,39 @@
-//! pytest and unittest.
+//! pytest.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, failed_test, opened, stated_by};
-use crate::model::{Finding, Kind};
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
-use crate::text::{head, shell_command};
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["_ "], read: read_section },
-    Rule { literals: &[".py::", "ERROR "], read: read_result },
-    Rule { literals: &["FAIL: ", "ERROR: "], read: read_unittest },
+pub static TOOL: Tool = Tool::new(&[
     Rule {
-        literals: &["= warnings summary", "= short test summary", " tests in ", " test in ", "= slowest"],
-        read: read_end,
+        name: "pytest/section",
+        fit: Fit::Status,
+        literals: &["^_"],
+        examples: &["____ test_adds ____\nE   assert 2 == 1"],
+        read: Read::With(read_section),
     },
-];
+    Rule {
+        name: "pytest/result",
+        fit: Fit::Status,
+        literals: &[".py::", "ERROR ", "FAILED "],
+        examples: &["FAILED t.py::test_adds - assert 2 == 1", "t.py::test_adds FAILED [100%]", "ERROR t.py"],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "pytest/heading",
+        fit: Fit::Status,
+        literals: &["^="],
+        examples: &[
+            "=== short test summary info ===", "=== 1 failed, 2 passed in 0.1s ===", "=== 2 passed in 0.1s ===",
+        ],
+        read: Read::With(read_heading),
+    },
+]);
 
 fn section_name(text: &str) -> Option<&str> {
     let name = text.strip_prefix('_')?.trim_matches('_').strip_prefix(' ')?.strip_suffix(' ')?;
     (text.ends_with('_') && !name.starts_with('_')).then_some(name)
 }
 
-fn read_section(at: Cursor) -> Option<Clue> {
+fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let title = section_name(at.text())?;
     let name = title.strip_prefix("ERROR ").map_or(title, |rest| rest.rsplit(' ').next().unwrap_or(rest));
     if !name.to_lowercase().contains("test") || at.before().take(1).any(|line| line.text.contains("= PASSES =")) {
@@ -31,18 +43,28 @@ fn read_section(at: Cursor) -> Option<Clue> {
         at.after().take_while(|line| section_name(line.trimmed()).is_none() && !line.trimmed().starts_with("====="));
     let mut errors = body.clone().filter(|line| line.trimmed().starts_with("E "));
     let Some(error) = errors.next() else {
-        return opened(Level::Case, TestState::Failed, failed_test(at, name, "failed"));
+        return open_section(failed_test(at, name, "failed"), notes);
     };
-    let [file, line] = body
-        .filter_map(|line: &Line| pattern!(r"^(\S+\.py):(\d+): ").groups(line.trimmed()))
-        .last()
-        .unwrap_or_default();
+    let [file, line] =
+        body.filter_map(|line: Line| pattern!(r"^(\S+\.py):(\d+): ").groups(line.trimmed())).last().unwrap_or_default();
     let kind = if error.text.contains("Failed: Timeout") { Kind::Timeout } else { Kind::TestFailure };
     let finding = stated_by(error, kind, &error.trimmed()[1..]).located(file, line, "").quoting(errors.take(3));
-    opened(Level::Case, TestState::Failed, Finding { tests: failed_test(at, name, "").tests, ..finding })
+    open_section(Finding { tests: failed_test(at, name, "").tests, ..finding }, notes)
 }
 
-fn read_result(at: Cursor) -> Option<Clue> {
+/// A section's title is `Class.test`, and only the summary has the name by which the test can be run.
+fn open_section(test: Finding, notes: &mut Notes) -> Option<Role> {
+    let mut test = Problem::test(test);
+    test.has_short_name = true;
+    notes.open(Scope::Case(test), Ending::Failed)
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !contains_any(at.text(), &["FAILED", "ERROR"]) {
+        // The name of a test that passes can hold any word.
+        return (at.text().contains(".py::") && contains_any(at.text(), &["PASSED", "SKIPPED", "XFAIL"]))
+            .then_some(Role::Context);
+    }
     let [summary, reason, verbose] = pattern!(
         r"^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::\S+?(?:\[.*?\])?)?)(?: - (.*)| *$)",
         r"|^(\S+\.py::.+?) (?:FAILED|ERROR)\b"
@@ -50,21 +72,23 @@ fn read_result(at: Cursor) -> Option<Clue> {
     .groups(at.text())?;
     let name = [summary, verbose].concat();
     let test = failed_test(at, &name, if reason.is_empty() { "failed" } else { reason });
-    Some(Clue::Test(TestEvent::Failed(test.reproduced_by(shell_command(&["pytest"], &[head(&name, 1000)])))))
+    let mut test = Problem::test(test.reproduced_by(shell_command(&["pytest"], &[head(&name, 1000)])));
+    test.alias = name.split_once(".py::").map(|(_, case)| case.replace("::", "."));
+    notes.result(Scope::Case(test), Ending::Failed)
 }
 
-fn read_unittest(at: Cursor) -> Option<Clue> {
-    let (_, name) = at
-        .text()
-        .split_once(": ")
-        .filter(|(code, _)| matches!(*code, "FAIL" | "ERROR") && at.previous_text().starts_with("=========="))?;
-    opened(Level::Case, TestState::Failed, failed_test(at, name, "failed"))
-}
-
-fn read_end(at: Cursor) -> Option<Clue> {
-    let text = at.text();
-    (text.starts_with("Ran ") || text.starts_with("==") && text.ends_with("==") && !text.contains(" in "))
-        .then_some(Clue::Test(TestEvent::Closed(Level::Case)))
+fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let title = at.text().strip_prefix('=')?.strip_suffix('=')?.trim_matches('=').strip_prefix(' ')?;
+    if starts_with_any(title, &["warnings summary", "short test summary", "slowest"]) {
+        return notes.close(ScopeKind::Case, Ending::Unknown);
+    }
+    let (_, time) = title.rsplit_once(" in ")?;
+    split_digits(time)?;
+    if pattern!(r"\b[1-9]\d* (?:failed|errors?)\b").matches(title) {
+        return notes.failure();
+    }
+    split_digits(title)?.1.strip_prefix(" passed")?;
+    notes.success()
 }
 
 #[cfg(test)]
@@ -79,14 +103,6 @@ mod tests {
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 3);
         assert_eq!((test_names(&finding), place(&finding).as_str()), (vec!["t.py::TestCart::test_adds"], "t.py:9"));
-    }
-
-    #[test]
-    fn unittest_gives_its_exception() {
-        let log = "==========\nFAIL: test_adds (t.Cart)\n----------\n\
-            Traceback (most recent call last):\n  File \"t.py\", line 9, in test_adds\n    check()\n\
-            AssertionError: 2 != 1";
-        assert_eq!(cause(log, TestFailure, 7).message, "test_adds (t.Cart): AssertionError: 2 != 1");
     }
 
     #[test]

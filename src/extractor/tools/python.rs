@@ -1,49 +1,79 @@
 //! Python tracebacks.
 
 use super::machine::fault_in;
-use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::model::Kind;
-use crate::parser::{Cursor, Line, Signal};
-use crate::text::{contains_any, starts_with_any};
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
+pub static TOOL: Tool = Tool::new(&[
     Rule {
-        literals: &["error", "exception", "exit", "interrupt", "timeout", "NotFound", "failure"],
-        read: read_exception,
+        name: "python/traceback",
+        fit: Fit::Status,
+        literals: &["^File \""],
+        examples: &["  File \"gen.py\", line 3, in f\n    check(n)\nKeyError: 'n'"],
+        read: Read::With(read_first_frame),
     },
     Rule {
-        literals: &["Traceback (most", "File \"", "raise ", "the following exception", "another exception"],
-        read: dismiss_frame,
+        name: "python/frame",
+        fit: Fit::Quotation,
+        literals: &[],
+        examples: &["  File \"gen.py\", line 3, in f\n    fail(\"error: no\")"],
+        read: Read::With(read_frame),
     },
-];
+    Rule {
+        name: "python/child-failed",
+        fit: Fit::Exact,
+        literals: &["returned non-zero exit status"],
+        examples: &["Command 'ninja' returned non-zero exit status 1."],
+        read: Read::Matching(
+            pattern!(r"^(?:subprocess\.CalledProcessError: )?Command .* returned non-zero exit status"),
+            Meaning::Failure,
+        ),
+    },
+]);
 
 /// The file and line of `File "a.py", line 3, in f`.
-fn frame(line: &Line) -> Option<(&str, &str)> {
+fn frame(line: Line<'_>) -> Option<(&str, &str)> {
     let (file, rest) = line.trimmed().strip_prefix("File \"")?.split_once("\", line ")?;
     Some((file, rest.split(',').next()?))
 }
 
-fn dismiss_frame(at: Cursor) -> Option<Clue> {
-    let is_frame = frame(at.line()).is_some() || at.before().next().and_then(frame).is_some();
+fn read_frame(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let is_source = at.line().is_indented() && at.before().next().and_then(frame).is_some();
+    let is_frame = is_source || frame(at.line()).is_some();
     (is_frame || starts_with_any(at.text(), &["Traceback (most", "During handling of", "The above exception"]))
-        .then_some(Clue::Noise)
+        .then_some(Role::Context)
 }
 
-fn read_exception(at: Cursor) -> Option<Clue> {
+/// A traceback goes on until its exception, whose class may have any name.
+struct Traceback;
+
+fn read_first_frame(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    frame(at.line())?;
+    notes.follow::<Traceback>(follow_frames);
+    Some(Role::Context)
+}
+
+fn follow_frames(at: Cursor, notes: &mut Notes) -> Follow {
+    if let Some(role) = read_exception(at, notes) {
+        return Follow::Claim(role);
+    }
+    if at.before().take(3).any(|line| frame(line).is_some()) { Follow::Pass } else { Follow::Stop }
+}
+
+fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    let below_frame = at.before().take(4).position(|line| frame(line).is_some())?;
     let class = text.split(": ").next()?.trim_end_matches(':');
     let is_class = class.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '_'))
         && class.rsplit('.').next()?.starts_with(char::is_uppercase);
     if !is_class || class.chars().all(|c| !c.is_lowercase()) {
-        return (below_frame == 0).then_some(Clue::Noise);
+        return None;
     }
-    let rest: Vec<&Line> = at.after().take(3).take_while(|line| line.is_indented() && frame(line).is_none()).collect();
+    at.before().take(4).find_map(frame)?;
+    let rest: Vec<Line> = at.after().take(3).take_while(|line| line.is_indented() && frame(*line).is_none()).collect();
     let fault = std::iter::once(text).chain(rest.iter().map(|line| line.trimmed())).find_map(fault_in);
     let relays_a_child = class.ends_with("CalledProcessError")
         || contains_any(text, &["Command failed", "returned non-zero exit", "failed with exit"]);
     if relays_a_child && fault.is_none() && !text.contains("SIGKILL") {
-        return Some(Clue::Signal(Signal::Failed));
+        return notes.failure();
     }
     let kind = match fault {
         _ if class.ends_with("TimeoutExpired") => Kind::Timeout,
@@ -54,7 +84,7 @@ fn read_exception(at: Cursor) -> Option<Clue> {
     let frames = at.before().take_while(|line| !line.text.contains("Traceback (most")).filter_map(frame);
     let is_own = |(file, _): &(&str, &str)| !contains_any(file, &["/lib/python", "site-packages", "\\Lib\\", "<"]);
     let (file, line) = frames.clone().find(is_own).or(frames.clone().next())?;
-    Some(Clue::Lead(found(at, kind, text).located(file, line, "").quoting(rest), Weight::Exception))
+    notes.problem(found(at, kind, text).located(file, line, "").quoting(rest), Strength::Exception)
 }
 
 #[cfg(test)]

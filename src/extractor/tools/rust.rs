@@ -1,17 +1,62 @@
 //! rustc and cargo. Other tools that point at their source with `-->` are read too.
 
-use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::model::Kind;
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
-use crate::text::starts_with_any;
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[Rule { literals: &["error:", "error["], read: read_error }];
+pub static TOOL: Tool = Tool {
+    relays: &["cargo:warning="],
+    rules: &[
+        Rule {
+            name: "rustc/error",
+            fit: Fit::Program,
+            literals: &["^error:", "^error["],
+            examples: &[
+                "error[E0425]: cannot find value `n`\n --> src/a.rs:2:5",
+                "error: failed to select a version for `z`.",
+                "error: could not compile `till` (lib) due to 1 previous error",
+            ],
+            read: Read::With(read_error),
+        },
+        Rule {
+            name: "cargo/failure",
+            fit: Fit::Exact,
+            literals: &["^warning: build failed", "^Build completed unsuccessfully"],
+            examples: &["warning: build failed, waiting for other jobs to finish..."],
+            read: Read::Literal(Meaning::Failure),
+        },
+        Rule {
+            name: "cargo/success",
+            fit: Fit::Exact,
+            literals: &["^Finished "],
+            examples: &["    Finished `dev` profile [unoptimized] target(s) in 0.5s"],
+            read: Read::Matching(pattern!(r"^Finished .*target\(s\) in "), Meaning::Success),
+        },
+        Rule {
+            name: "rustc/explanation",
+            fit: Fit::Exact,
+            literals: &["^For more information about", "^Some errors have detailed"],
+            examples: &["For more information about this error, try `rustc --explain E0425`."],
+            read: Read::Literal(Meaning::Aside),
+        },
+    ],
+};
 
-fn read_error(at: Cursor) -> Option<Clue> {
-    let text = at.text().trim_start_matches("##[error]").strip_prefix("error")?;
+/// Says that a crate, a test program or a compiler failed, after their own errors.
+fn is_summary(message: &str) -> bool {
+    starts_with_any(
+        message,
+        &["could not compile", "Could not compile", "aborting due to", "build failed", "fatalError"],
+    ) || message.contains(" failed")
+        && pattern!(r"^(?:(?:doc)?test (?:run )?failed|\d+ targets? failed|\S+ command failed with exit)")
+            .matches(message)
+}
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text().strip_prefix("error")?;
     let (code, message) = text.split_once(": ").filter(|(code, _)| code.is_empty() || code.starts_with('['))?;
-    let is_part = |line: &&Line| !starts_with_any(line.trimmed(), &["error", "warning"]);
+    if is_summary(message) {
+        return notes.failure();
+    }
+    let is_part = |line: &Line| !starts_with_any(line.trimmed(), &["error", "warning"]);
     let arrow = at
         .after()
         .take(3)
@@ -32,7 +77,7 @@ fn read_error(at: Cursor) -> Option<Clue> {
         let help = body.filter(|line| line.trimmed().starts_with("= help: message")).take(1);
         let message =
             if code.is_empty() { message.to_owned() } else { format!("{}: {message}", code.trim_matches(['[', ']'])) };
-        return Some(Clue::Cause(found(at, kind, &message).located(file, line, column).quoting(source.chain(help))));
+        return notes.error(found(at, kind, &message).located(file, line, column).quoting(source.chain(help)));
     }
     const RESOLVER: &[&str] = &[
         "failed to select a version", "no matching package", "failed to parse manifest", "failed to load manifest",
@@ -43,16 +88,16 @@ fn read_error(at: Cursor) -> Option<Clue> {
         .take(5)
         .take_while(|line| line.is_indented() && !line.text.contains(['|', '=']) || line.trimmed() == "Caused by:");
     let finding = |kind| found(at, kind, message).quoting(causes.clone());
-    match () {
-        () if starts_with_any(message, RESOLVER) => Some(Clue::Cause(finding(Kind::ConfigureError))),
-        () if message.starts_with("linking with ") => {
-            Some(Clue::Lead(finding(Kind::LinkError).unsure(), Weight::Specific))
-        }
-        () if message.starts_with("linker `") => Some(Clue::Cause(finding(Kind::CommandError))),
-        () if message.starts_with("failed to run custom build command") => {
-            Some(Clue::Lead(finding(Kind::CommandError), Weight::Exception))
-        }
-        () => None,
+    if starts_with_any(message, RESOLVER) {
+        notes.error(finding(Kind::ConfigureError))
+    } else if message.starts_with("linking with ") {
+        notes.problem(finding(Kind::LinkError).unsure(), Strength::Specific)
+    } else if message.starts_with("linker `") {
+        notes.error(finding(Kind::CommandError))
+    } else if message.starts_with("failed to run custom build command") {
+        notes.problem(finding(Kind::CommandError), Strength::Exception)
+    } else {
+        None
     }
 }
 

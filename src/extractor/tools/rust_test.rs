@@ -1,80 +1,84 @@
-//! cargo test, nextest and Rust's panics.
+//! cargo test, and Rust's panics.
 
-use crate::extractor::clue::{Clue, Level, Rule, TestEvent, TestState, Weight, failed_test, found, opened};
-use crate::model::{Finding, Kind};
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
-use crate::text::{head, shell_command, starts_with_any};
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &[" ... ", " stdout ----", "failures:"], read: read_libtest },
-    Rule { literals: &["s] "], read: read_nextest },
-    Rule { literals: &["panicked at "], read: read_panic },
-    Rule { literals: &["overflowed its stack", "(signal: "], read: read_crash },
-];
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "cargo-test/result",
+        fit: Fit::Status,
+        literals: &["^test ", "^---- ", "^failures:"],
+        examples: &["test cart::adds ... FAILED", "---- cart::adds stdout ----", "test result: ok. 1 passed; 0 failed"],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "rust/panic",
+        fit: Fit::Status,
+        literals: &["^thread '"],
+        examples: &["thread 'main' panicked at src/a.rs:9:5:\nno till", "thread 'cart::adds' has overflowed its stack"],
+        read: Read::With(read_thread),
+    },
+    Rule {
+        name: "cargo/child-failed",
+        fit: Fit::Exact,
+        literals: &["^process didn't exit successfully"],
+        examples: &["error: test failed\nCaused by:\n  process didn't exit successfully: `t` (signal: 11, SIGSEGV)"],
+        read: Read::With(read_child),
+    },
+]);
 
-fn cargo_test(at: Cursor, name: &str) -> Finding {
-    failed_test(at, name, "failed")
-        .reproduced_by(shell_command(&["cargo", "test"], &[head(name, 1000)]).filter(|_| !name.contains(' ')))
+pub fn cargo_test(at: Cursor, name: &str) -> Finding {
+    // A doctest's name is a sentence, by which it cannot be selected.
+    let reproduce = if name.contains(' ') { None } else { shell_command(&["cargo", "test"], &[head(name, 1000)]) };
+    failed_test(at, name, "failed").reproduced_by(reproduce)
 }
 
-fn read_libtest(at: Cursor) -> Option<Clue> {
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some(name) = text.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----")) {
         // With --show-output, the tests that passed are listed in the same way.
-        let passed = at.before().map(Line::trimmed).find(|text| matches!(*text, "failures:" | "successes:"))
-            == Some("successes:");
-        return opened(Level::Case, if passed { TestState::Harmless } else { TestState::Failed }, cargo_test(at, name));
+        let heading = at.before().map(Line::trimmed).find(|text| matches!(*text, "failures:" | "successes:"));
+        return notes.open_case(cargo_test(at, name), Ending::of(heading == Some("successes:")));
     }
     if text == "failures:" {
-        return Some(Clue::Test(TestEvent::Closed(Level::Case)));
+        return notes.close(ScopeKind::Case, Ending::Unknown);
+    }
+    if let Some(result) = text.strip_prefix("test result: ") {
+        return notes.close(ScopeKind::Command, Ending::of(result.starts_with("ok")));
     }
     let (name, result) = text.strip_prefix("test ")?.split_once(" ... ")?;
-    let name = name.trim_end_matches(" - should panic");
-    Some(if result.starts_with("FAILED") { Clue::Test(TestEvent::Failed(cargo_test(at, name))) } else { Clue::Noise })
-}
-
-fn read_nextest(at: Cursor) -> Option<Clue> {
-    let [attempt, status, name] =
-        pattern!(r"^(TRY \d+ )?([A-Z][A-Za-z]+) \[ *>? *[\d.]+s\] (?:\( *\d+/\d+\) )?(?:\S+ )?(.*)")
-            .groups(at.text())?;
-    let test =
-        Finding { kind: if status == "TIMEOUT" { Kind::Timeout } else { Kind::TestFailure }, ..cargo_test(at, name) };
-    let has_failed = starts_with_any(status, &["FAIL", "SIG", "TIMEOUT", "ABORT"]);
-    // A try that is not the last is followed by another; the summary repeats the last.
-    let is_in_summary = || at.before().any(|line| line.trimmed().starts_with("Summary ["));
-    match has_failed {
-        true if attempt.is_empty() || is_in_summary() => opened(Level::Program, TestState::Failed, test),
-        true => opened(Level::Program, TestState::Harmless, test),
-        false => Some(Clue::Test(TestEvent::Closed(Level::Program))),
+    if !result.starts_with("FAILED") {
+        return Some(Role::Context);
     }
+    notes.failed_case(cargo_test(at, name.trim_end_matches(" - should panic")))
 }
 
-fn read_panic(at: Cursor) -> Option<Clue> {
+fn read_thread(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // A test that overflows takes the harness with it, so no result is printed.
+    if let Some([name]) = pattern!(r"^thread '(.+)' (?:\(\d+\) )?has overflowed its stack").groups(at.text()) {
+        return notes.problem(cargo_test(at, name), Strength::Telling);
+    }
     let [old_message, file, line, column] =
         pattern!(r"^thread '.*' (?:\(\d+\) )?panicked at (?:'(.*)', )?(\S+):(\d+):(\d+):?$").groups(at.text())?;
-    let body = at.after().take(4).take_while(|line| {
-        !starts_with_any(line.trimmed(), &["note: ", "stack backtrace", "---- ", "failures:", "program finished"])
-    });
+    let is_over = |line: Line| {
+        starts_with_any(line.trimmed(), &["note: ", "stack backtrace", "---- ", "failures:", "program finished"])
+    };
+    let body = at.after().take(4).take_while(|line| !is_over(*line));
     let message = if old_message.is_empty() { at.next_text() } else { old_message };
     let finding = found(at, Kind::CommandError, message).located(file, line, column).quoting(body);
-    Some(match () {
-        () if at.text().starts_with("thread 'rustc'") => Clue::Cause(Finding { kind: Kind::CompilerCrash, ..finding }),
-        // cargo shows a build script's output only if the script failed.
-        () if file.ends_with("build.rs") => Clue::Cause(finding),
-        () => Clue::Lead(finding, Weight::Machine),
-    })
+    if at.text().starts_with("thread 'rustc'") {
+        return notes.error(finding.of_kind(Kind::CompilerCrash));
+    }
+    // cargo shows a build script's output only if the script failed.
+    notes.problem(finding, if file.ends_with("build.rs") { Strength::Known } else { Strength::Telling })
 }
 
-/// A test that crashes takes the harness with it, so no result is printed.
-fn read_crash(at: Cursor) -> Option<Clue> {
-    let text = at.text();
-    if let Some([name]) = pattern!(r"^thread '(.+)' (?:\(\d+\) )?has overflowed its stack").groups(text) {
-        return Some(Clue::Lead(cargo_test(at, name), Weight::Machine));
-    }
+fn read_child(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let child = at.text().strip_prefix("process didn't exit successfully")?;
     let is_of_tests = at.before().take(3).any(|line| line.trimmed().starts_with("error: test failed"));
-    (is_of_tests && text.contains("(signal: "))
-        .then(|| Clue::Lead(found(at, Kind::TestFailure, text), Weight::Exception))
+    if is_of_tests && child.contains("(signal: ") {
+        notes.problem(found(at, Kind::TestFailure, at.text()), Strength::Exception);
+    }
+    notes.failure()
 }
 
 #[cfg(test)]
@@ -96,19 +100,5 @@ mod tests {
             (place(&finding).as_str(), finding.reproduce.unwrap().as_str()),
             ("src/cart.rs:9:5", "cargo test cart::adds")
         );
-    }
-
-    #[test]
-    fn nextest() {
-        let finding = cause(&format!("        FAIL [   0.010s] (1/2) shop cart::adds\n{PANIC}"), TestFailure, 1);
-        assert_eq!(finding.message, "cart::adds: assertion failed: ok");
-    }
-
-    #[test]
-    fn a_retry_that_passes_is_harmless() {
-        harmless(&format!(
-            "TRY 1 FAIL [   0.010s] shop cart::adds\n{PANIC}\nTRY 2 PASS [   0.010s] shop cart::adds\n\
-                test error::fails ... ok"
-        ));
     }
 }

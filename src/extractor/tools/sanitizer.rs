@@ -1,21 +1,31 @@
 //! Reports of AddressSanitizer and its relatives.
 
-use crate::extractor::clue::{Clue, Rule, Weight, found};
-use crate::extractor::place::place_at_end;
-use crate::model::{Finding, Kind};
-use crate::parser::Cursor;
-use crate::pattern::pattern;
-use crate::text::contains_any;
+use crate::parser::prelude::*;
 use crate::text::is_system_file;
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: &["Sanitizer: ", "libFuzzer: "], read: read_report },
-    Rule { literals: &[": runtime error: "], read: read_undefined_behaviour },
-];
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "sanitizer/report",
+        fit: Fit::Status,
+        literals: &["Sanitizer: ", "libFuzzer: "],
+        examples: &[
+            "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60",
+            "WARNING: ThreadSanitizer: data race (pid=7)",
+        ],
+        read: Read::With(read_report),
+    },
+    Rule {
+        name: "sanitizer/undefined-behaviour",
+        fit: Fit::Exact,
+        literals: &[": runtime error: "],
+        examples: &["a.c:3:5: runtime error: signed integer overflow"],
+        read: Read::With(read_undefined_behaviour),
+    },
+]);
 
-fn read_report(at: Cursor) -> Option<Clue> {
-    if at.text().starts_with("SUMMARY: ") {
-        return Some(Clue::Lead(found(at, Kind::TestFailure, at.text()), Weight::Specific));
+fn read_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if at.text().starts_with("SUMMARY: ") && contains_any(at.text(), &["Sanitizer: ", "libFuzzer: "]) {
+        return notes.problem(found(at, Kind::TestFailure, at.text()), Strength::Specific);
     }
     let [message] = pattern!(
         r"^(?:(?:.*==\d+== ?)(?:ERROR|WARNING)",
@@ -24,7 +34,7 @@ fn read_report(at: Cursor) -> Option<Clue> {
     .groups(at.text())?;
     let mut frames = at.after().take(30).filter(|line| {
         line.trimmed().starts_with('#')
-            && !contains_any(&line.text, &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
+            && !contains_any(line.text, &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
     });
     let own_frame = frames.find_map(|line| {
         let place = place_at_end(line.trimmed().split(" (").find(|part| part.contains(':') && part.contains('.'))?)?;
@@ -33,14 +43,14 @@ fn read_report(at: Cursor) -> Option<Clue> {
     let access = at.after().take(1).filter(|line| line.text.contains(" of size "));
     let finding =
         found(at, Kind::TestFailure, message).quoting(access.chain(own_frame.as_ref().map(|(line, _)| *line)));
-    Some(Clue::Cause(Finding { location: own_frame.map(|(_, place)| place), ..finding }))
+    notes.error(Finding { location: own_frame.map(|(_, place)| place), ..finding })
 }
 
 /// By default the program goes on after this and may well exit with 0.
-fn read_undefined_behaviour(at: Cursor) -> Option<Clue> {
+fn read_undefined_behaviour(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (origin, message) = at.text().split_once(": runtime error: ")?;
     let finding = found(at, Kind::TestFailure, &format!("undefined behaviour: {message}"));
-    Some(Clue::Lead(Finding { location: Some(place_at_end(origin)?), ..finding }, Weight::Exception))
+    notes.problem(Finding { location: Some(place_at_end(origin)?), ..finding }, Strength::Exception)
 }
 
 #[cfg(test)]

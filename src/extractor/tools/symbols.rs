@@ -2,27 +2,63 @@
 
 use super::msbuild::{project_of, without_project};
 use crate::demangle::demangle;
-use crate::extractor::clue::{Clue, Rule, found};
-use crate::extractor::place::{path_at_end, place_at_end};
-use crate::limits::{SYMBOL_BYTES, USES_PER_SYMBOL};
-use crate::model::{Finding, Kind, Symbol};
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
+use crate::limits::{PATH_BYTES, SYMBOL_BYTES, USES_PER_SYMBOL};
+use crate::model::Symbol;
+use crate::parser::prelude::*;
 use crate::target::target_of_object;
-use crate::text::{clipped, contains_any, extension, head, non_empty, starts_with_any};
+use crate::text::{clipped, extension};
 
-pub const RULES: &[Rule] = &[
-    Rule { literals: UNDEFINED_REFERENCE, read: read_gnu_undefined },
-    Rule { literals: MULTIPLE_DEFINITION, read: read_gnu_duplicate },
+pub static TOOL: Tool = Tool::new(&[
     Rule {
-        literals: &["undefined symbol", "undefined hidden symbol", "undefined protected symbol"],
-        read: read_lld_undefined,
+        name: "ld/undefined",
+        fit: Fit::Exact,
+        literals: UNDEFINED_REFERENCE,
+        examples: &["a.c:(.text+0x5): undefined reference to `f(int)'", "a.c:(.text+0x5)：对‘f’未定义的引用"],
+        read: Read::With(read_gnu_undefined),
     },
-    Rule { literals: &["duplicate symbol"], read: read_duplicate },
-    Rule { literals: &["referenced from:"], read: read_apple_undefined },
-    Rule { literals: &["LNK2001", "LNK2019", "LNK2005"], read: read_msvc },
-    Rule { literals: &["undefined!"], read: read_modpost },
-];
+    Rule {
+        name: "ld/duplicate",
+        fit: Fit::Exact,
+        literals: MULTIPLE_DEFINITION,
+        examples: &["b.c:(.text+0x0): multiple definition of `f'; a.o:a.c:(.text+0x0): first defined here"],
+        read: Read::With(read_gnu_duplicate),
+    },
+    Rule {
+        name: "lld/undefined",
+        fit: Fit::Exact,
+        literals: &["undefined symbol", "undefined hidden symbol", "undefined protected symbol"],
+        examples: &["ld.lld: error: undefined symbol: f", "ld.lld: error: undefined hidden symbol: f"],
+        read: Read::With(read_lld_undefined),
+    },
+    Rule {
+        name: "lld/duplicate",
+        fit: Fit::Exact,
+        literals: &["duplicate symbol"],
+        examples: &["ld.lld: error: duplicate symbol: f", "duplicate symbol '_f' in:"],
+        read: Read::With(read_duplicate),
+    },
+    Rule {
+        name: "apple-ld/undefined",
+        fit: Fit::Exact,
+        literals: &["referenced from:"],
+        examples: &["  \"f(int)\", referenced from:\n      _main in a.o"],
+        read: Read::With(read_apple_undefined),
+    },
+    Rule {
+        name: "msvc-link/symbol",
+        fit: Fit::Exact,
+        literals: &["LNK2001", "LNK2019", "LNK2005"],
+        examples: &["a.obj : error LNK2019: unresolved external symbol f referenced in function main"],
+        read: Read::With(read_msvc),
+    },
+    Rule {
+        name: "modpost/undefined",
+        fit: Fit::Exact,
+        literals: &["undefined!"],
+        examples: &["ERROR: modpost: \"f\" [drivers/a.ko] undefined!"],
+        read: Read::With(read_modpost),
+    },
+]);
 
 const UNDEFINED_REFERENCE: &[&str] = &[
     "undefined reference to ",
@@ -55,22 +91,22 @@ fn file_of_site(site: &str) -> &str {
     let site =
         [".o:", ".obj:", ".o):"].iter().find_map(|object| site.rsplit_once(object)).map_or(site, |(_, source)| source);
     let site = site.rsplit_once(':').filter(|(_, line)| line.parse::<u32>().is_ok()).map_or(site, |(file, _)| file);
-    if site.starts_with("(.") || site.contains(": (.") { "" } else { head(path_at_end(site), 500) }
+    if site.starts_with("(.") || site.contains(": (.") { "" } else { head(path_at_end(site), PATH_BYTES) }
 }
 
 /// GNU ld names the object and the function once, above the lines about them.
 fn enclosing_function<'a>(at: Cursor<'a>) -> Option<(&'a str, &'a str)> {
     let is_about_symbol =
-        |line: &&Line| contains_any(&line.text, UNDEFINED_REFERENCE) || contains_any(&line.text, MULTIPLE_DEFINITION);
+        |line: &Line| contains_any(line.text, UNDEFINED_REFERENCE) || contains_any(line.text, MULTIPLE_DEFINITION);
     let heading = at.before().take(30).find(|line| !is_about_symbol(line))?.trimmed();
     let (object, function) = heading.split_once(": in function ").or(heading.split_once(": In function "))?;
-    Some((head(path_at_end(object), 500), head(function.trim_end_matches(':').trim_matches(QUOTES), 500)))
+    Some((head(path_at_end(object), PATH_BYTES), head(function.trim_end_matches(':').trim_matches(QUOTES), PATH_BYTES)))
 }
 
-fn read_gnu_undefined(at: Cursor) -> Option<Clue> {
+fn read_gnu_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (site, rest) = UNDEFINED_REFERENCE.iter().find_map(|phrase| at.text().split_once(phrase))?;
     if site.ends_with("more ") {
-        return Some(Clue::Noise);
+        return Some(Role::Context);
     }
     let (site, rest) = match site.rsplit_once('对') {
         Some((site, name)) if rest.is_empty() => (site, name),
@@ -89,16 +125,19 @@ fn read_gnu_undefined(at: Cursor) -> Option<Clue> {
         site.split_once(":function ").map(|(object, function)| (object.split(':').next().unwrap_or(""), function));
     let (object, function) = gold.or_else(|| enclosing_function(at)).unwrap_or_default();
     let mut symbol = symbol(raw);
-    symbol.add_use(Some(file_of_site(site)).filter(|file| !file.is_empty()).unwrap_or(object), head(function, 500));
+    symbol.add_use(
+        Some(file_of_site(site)).filter(|file| !file.is_empty()).unwrap_or(object),
+        head(function, PATH_BYTES),
+    );
     let mut finding = symbol_finding(at, Kind::UndefinedSymbol, symbol, object);
     finding.location = place_at_end(site.split(":(").next()?).map(|mut place| {
         place.file = file_of_site(&place.file).to_owned();
         place
     });
-    Some(Clue::Cause(finding.quoting(at.after().take(1).filter(|line| line.text.contains("DSO missing")))))
+    notes.error(finding.quoting(at.after().take(1).filter(|line| line.text.contains("DSO missing"))))
 }
 
-fn read_gnu_duplicate(at: Cursor) -> Option<Clue> {
+fn read_gnu_duplicate(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (site, rest) = MULTIPLE_DEFINITION.iter().find_map(|phrase| at.text().split_once(phrase))?;
     let (raw, rest) = rest.strip_prefix(QUOTES)?.split_once(['\'', '’', '»', '«'])?;
     let site = site.trim_end().strip_suffix(':')?;
@@ -116,12 +155,12 @@ fn read_gnu_duplicate(at: Cursor) -> Option<Clue> {
             .defined_in
             .extend(non_empty(file).map(|file| line.map_or(file.clone(), |line| format!("{file}:{line}"))));
     }
-    Some(Clue::Cause(symbol_finding(at, Kind::DuplicateSymbol, symbol, object)))
+    notes.error(symbol_finding(at, Kind::DuplicateSymbol, symbol, object))
 }
 
 /// The `>>>` entries under an lld or mold error; old mold runs several together.
 fn lld_entries<'a>(at: Cursor<'a>) -> Vec<&'a str> {
-    let is_entry = |line: &&Line| {
+    let is_entry = |line: &Line| {
         line.trimmed().starts_with(">>>") || line.quote_depth > at.line().quote_depth || line.text.contains(".o:(")
     };
     let lines = at.after().take(12).take_while(|line| is_entry(line) && !line.text.contains("error: "));
@@ -130,20 +169,17 @@ fn lld_entries<'a>(at: Cursor<'a>) -> Vec<&'a str> {
 
 /// The path in `a.c:3 (src/a.c:3)`, or the entry itself.
 fn lld_site(entry: &str) -> &str {
-    head(
-        entry
-            .strip_suffix(')')
-            .and_then(|rest| rest.split_once(" ("))
-            .filter(|_| !entry.contains(":("))
-            .map_or(entry, |(_, path)| path),
-        1000,
-    )
+    let path = match entry.strip_suffix(')').and_then(|rest| rest.split_once(" (")) {
+        Some((_, path)) if !entry.contains(":(") => path,
+        _ => entry,
+    };
+    head(path, 1000)
 }
 
-fn read_lld_undefined(at: Cursor) -> Option<Clue> {
+fn read_lld_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if text.contains("Undefined symbols") {
-        return Some(Clue::Noise);
+        return Some(Role::Context);
     }
     let (before, raw) = ["ndefined symbol: ", "ndefined hidden symbol: ", "ndefined protected symbol: "]
         .iter()
@@ -160,21 +196,19 @@ fn read_lld_undefined(at: Cursor) -> Option<Clue> {
     for (index, entry) in entries.iter().enumerate() {
         let Some(site) = entry.strip_prefix("referenced by ").map(lld_site) else { continue };
         let in_object = if site.contains(":(") { site } else { entries.get(index + 1).copied().unwrap_or("") };
-        let (file, function) =
-            in_object.split_once(":(").filter(|_| !in_object.starts_with("referenced")).unwrap_or((site, ""));
-        let function = function
-            .split(") in archive")
-            .next()
-            .filter(|_| function.contains(") in archive"))
-            .or(function.strip_suffix(')'));
-        symbol.add_use(file_of_site(site), head(function.unwrap_or(""), 500));
+        let (file, function) = match in_object.split_once(":(") {
+            Some(parts) if !in_object.starts_with("referenced") => parts,
+            _ => (site, ""),
+        };
+        let function = function.split_once(") in archive").map(|(name, _)| name).or(function.strip_suffix(')'));
+        symbol.add_use(file_of_site(site), head(function.unwrap_or(""), PATH_BYTES));
         location = location.or_else(|| place_at_end(site));
         object = if object.is_empty() { file } else { object };
     }
-    Some(Clue::Cause(Finding { location, ..symbol_finding(at, Kind::UndefinedSymbol, symbol, object) }))
+    notes.error(Finding { location, ..symbol_finding(at, Kind::UndefinedSymbol, symbol, object) })
 }
 
-fn read_duplicate(at: Cursor) -> Option<Clue> {
+fn read_duplicate(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some([raw]) = pattern!(r"^(?:\S+ +)?duplicate symbol '?(.+?)'? in:?$").groups(text) {
         let objects = at
@@ -184,37 +218,41 @@ fn read_duplicate(at: Cursor) -> Option<Clue> {
             .take_while(|text| text.ends_with(".o") || text.ends_with(".o)"));
         let symbol =
             Symbol { defined_in: objects.map(|object| head(object, 1000).to_owned()).collect(), ..symbol(raw) };
-        return Some(Clue::Cause(symbol_finding(at, Kind::DuplicateSymbol, symbol, "")));
+        return notes.error(symbol_finding(at, Kind::DuplicateSymbol, symbol, ""));
     }
     let (_, rest) = text.split_once("error: duplicate symbol: ")?;
     // mold puts both objects before the name.
     let mut fields: Vec<&str> = rest.splitn(3, ": ").collect();
     let is_mold = fields.len() == 3 && matches!(extension(fields[0].trim_end_matches(')')), "o" | "obj");
     let raw = if is_mold { fields.pop()? } else { rest };
+    if !is_mold {
+        fields.clear();
+    }
     let entries = lld_entries(at);
     let sites = entries
         .iter()
         .filter_map(|entry| entry.strip_prefix("defined at ").or(entry.strip_prefix("defined in ")))
         .map(lld_site);
-    let defined_in =
-        sites.chain(fields.into_iter().filter(|_| is_mold)).map(|site| head(site, 1000).to_owned()).collect();
-    Some(Clue::Cause(symbol_finding(at, Kind::DuplicateSymbol, Symbol { defined_in, ..symbol(raw) }, "")))
+    let defined_in = sites.chain(fields).map(|site| head(site, 1000).to_owned()).collect();
+    notes.error(symbol_finding(at, Kind::DuplicateSymbol, Symbol { defined_in, ..symbol(raw) }, ""))
 }
 
-fn read_apple_undefined(at: Cursor) -> Option<Clue> {
+fn read_apple_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let mut symbol = symbol(at.text().strip_suffix(", referenced from:")?.trim_matches('"'));
     let is_use = |text: &&str| !starts_with_any(text, &["ld:", "clang", "\""]) && !text.ends_with("referenced from:");
     let uses = at.after().take(USES_PER_SYMBOL).map(Line::trimmed).take_while(is_use);
-    uses.map_while(|text| text.rsplit_once(" in "))
-        .for_each(|(function, object)| symbol.add_use(head(object, 500), head(function, 500)));
+    for (function, object) in uses.map_while(|text| text.rsplit_once(" in ")) {
+        symbol.add_use(head(object, PATH_BYTES), head(function, PATH_BYTES));
+    }
     let heading = at.before().take(1).filter(|line| line.text.contains("Undefined symbols"));
-    Some(Clue::Cause(symbol_finding(at, Kind::UndefinedSymbol, symbol, "").quoting(heading)))
+    notes.error(symbol_finding(at, Kind::UndefinedSymbol, symbol, "").quoting(heading))
 }
 
 /// Relies on the code and the punctuation, since the words may be translated.
-fn read_msvc(at: Cursor) -> Option<Clue> {
+fn read_msvc(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [object, code, message] = pattern!(r"^(.*?) ?: \S+ (LNK2001|LNK2019|LNK2005) ?: (.*)").groups(at.text())?;
-    let (object, project, message) = (head(path_at_end(object), 500), project_of(message), without_project(message));
+    let (object, project, message) =
+        (head(path_at_end(object), PATH_BYTES), project_of(message), without_project(message));
     let (about_symbol, function) = message.split_once(" referenced in function ").unwrap_or((message, ""));
     let mut symbol = match pattern!(r#"(?:"|“)+(.+?)(?:"|”)+ \((\S+(?: at \S+)*)\)"#).groups(about_symbol) {
         Some([name, raw]) => Symbol {
@@ -232,24 +270,25 @@ fn read_msvc(at: Cursor) -> Option<Clue> {
     };
     let kind = if code == "LNK2005" {
         let other = pattern!(r"\S+\.(?:obj|lib|o)\b\S*").find(message);
-        symbol.defined_in = other.into_iter().chain([object]).filter_map(|file| non_empty(head(file, 500))).collect();
+        symbol.defined_in =
+            other.into_iter().chain([object]).filter_map(|file| non_empty(head(file, PATH_BYTES))).collect();
         Kind::DuplicateSymbol
     } else {
         let function = function.split("\" (").next()?;
-        symbol.add_use(object, head(function.trim_matches('"'), 500));
+        symbol.add_use(object, head(function.trim_matches('"'), PATH_BYTES));
         Kind::UndefinedSymbol
     };
     let mut finding = symbol_finding(at, kind, symbol, object);
     finding.targets.extend(project);
-    Some(Clue::Cause(finding))
+    notes.error(finding)
 }
 
 /// Linux's check of modules.
-fn read_modpost(at: Cursor) -> Option<Clue> {
+fn read_modpost(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [raw, module] = pattern!(r#"ERROR: (?:modpost: )?"(.+)" \[(.+)\] undefined!"#).groups(at.text())?;
     let mut symbol = symbol(raw);
-    symbol.add_use(head(module, 500), "");
-    Some(Clue::Cause(symbol_finding(at, Kind::UndefinedSymbol, symbol, "")))
+    symbol.add_use(head(module, PATH_BYTES), "");
+    notes.error(symbol_finding(at, Kind::UndefinedSymbol, symbol, ""))
 }
 
 #[cfg(test)]

@@ -1,51 +1,82 @@
 //! Lines of tools that have no rules of their own, weighed by how much they sound like an error.
 
-use super::machine::fault_in;
-use crate::extractor::clue::{Clue, Rule, Weight, found, stated_by};
-use crate::extractor::place::place_at_end;
-use crate::model::{Finding, Kind};
-use crate::parser::{Cursor, Line};
-use crate::pattern::pattern;
-use crate::text::head;
+use crate::model::{Location, fingerprint};
+use crate::parser::prelude::*;
+use crate::parser::wrappers::actions::ANNOTATION;
+use crate::prefilter::holds;
 
-pub const RULES: &[Rule] = &[Rule {
-    literals: &[
-        "err", "fail", "fatal", "exception", "not ", "n't ", "unable", "no such", "denied", "invalid", "illegal",
-        "unknown", "unrecogni", "missing", "abort", "panic", "E: ", "1) ", "✖", "✗", "✘", "✕", "❌", "●", "diff ",
-        "conflict", "expected", "undefined", "too long", "timeout", "timed out", "would reformat", "unsupported",
-        ".py:", ".go:", ".rb:", "no module named", "[x] ",
+pub static TOOL: Tool = Tool::new(&[Rule {
+    name: "unknown/error",
+    fit: Fit::Generic,
+    literals: LOUD,
+    examples: &[
+        "frob: error: no widget", "FATAL: no widget", "java.io.IOException: no widget", "not ok 3 adds",
+        "##[error]no widget",
     ],
-    read: read_line,
-}];
+    read: Read::With(read_loud_line),
+}]);
 
-fn read_line(at: Cursor) -> Option<Clue> {
-    let annotation = at.text().strip_prefix("##[error]");
-    let text = head(annotation.unwrap_or(at.text()), 1000);
-    // A script's table of results says what failed, but never why.
-    let is_result_row = pattern!(r"^\W*FAIL(?:ED)? +[\w -]+$").matches(text);
-    if is_result_row || sounds_harmless(text) && annotation.is_none() {
+/// A line with one of these is weighed wherever it stands. Any other is weighed only in the passage above a failure.
+const LOUD: &[&str] = &[
+    "^##[error]", "^error", "^[error", "^fatal", "^panic", "^E: ", "^npm ERR!", "^FAIL", "^not ok ",
+    "^#   Failed test", "^1) ", "^✗", "^✕", "^✘", "^❌", "^● ", "^Exception in", "^Execution failed for", "^Hunk #",
+    "^CONFLICT (", "^Diff in ", "^would reformat ", "^Can't locate ", "^diff --git", "error:", "error]", "fatal:",
+    "exception:", "<<< FAILURE", "<<< ERROR", "*** FAILED ***", " [FAIL]", ": Permission denied",
+];
+
+fn read_loud_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let is_loud = at.line().relay() == ANNOTATION || LOUD.iter().any(|literal| holds(at.text(), literal));
+    if !is_loud {
         return None;
     }
-    if text.ends_with(" aborted!") {
-        return Some(Clue::Lead(
-            stated_by(at.after().next()?, Kind::CommandError, at.next_text()).unsure(),
-            Weight::Error,
-        ));
-    }
-    let (kind, weight) = weigh(text).or(annotation.map(|_| (Kind::CommandError, Weight::Error)))?;
-    let weight = if only_relays(text) { Weight::Complaint } else { weight };
-    let is_detail = |line: &&Line| indent(line) > indent(at.line()) || line.trimmed().starts_with("Caused by");
-    let details: Vec<&Line> = at.after().take(3).take_while(is_detail).collect();
-    let fault = details.iter().find_map(|line| fault_in(&line.text));
-    let location = text.split(": ").take(2).find_map(place_at_end);
-    let finding = Finding { location, ..found(at, fault.unwrap_or(kind), text).quoting(details) };
-    let names_its_cause =
-        weight == Weight::Specific && pattern!(r"not found$|is not recognized as|patch").matches(text);
-    Some(Clue::Lead(if names_its_cause { finding } else { finding.unsure() }, weight))
+    notes.state_problem(weigh_any_line(at).filter(|problem| problem.strength >= Strength::Error)?)
 }
 
-fn indent(line: &Line) -> usize {
-    line.text.len() - line.text.trim_ascii_start().len()
+/// Users store fingerprints, and before a tool had rules its failures were fingerprinted by the line as printed.
+pub fn keeping_fingerprint(at: Cursor, mut finding: Finding) -> Finding {
+    let text = head(at.text(), 1000);
+    finding.fingerprint = fingerprint(&found(at, finding.kind, text).placed(place_in(text)));
+    finding
+}
+
+fn place_in(text: &str) -> Option<Location> {
+    text.split(": ").take(2).find_map(place_at_end)
+}
+
+/// What the line would mean if it were the cause; `None` if it cannot be.
+pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
+    let text = head(at.text(), 1000);
+    let is_annotation = at.line().relay() == ANNOTATION;
+    // A script's table of results says what failed, but never why.
+    let is_result_row = pattern!(r"^\W*FAIL(?:ED)? +[\w -]+$").matches(text);
+    if is_result_row || !text.contains(char::is_alphabetic) {
+        return None;
+    }
+    let (kind, mut strength) =
+        if !is_annotation && sounds_harmless(text) { (Kind::CommandError, Strength::Plain) } else { weigh(text) };
+    if at.previous_text().ends_with(" aborted!") || is_annotation && strength == Strength::Plain {
+        strength = strength.max(Strength::Error);
+    }
+    if strength > Strength::Complaint && only_relays(text) {
+        strength = Strength::Complaint;
+    }
+    // A line that points at a log has its cause there.
+    if strength == Strength::Plain && text.contains(".log") {
+        return None;
+    }
+    if strength == Strength::Plain && contains_any(text, &["warning:", "WARNING:"]) {
+        strength = Strength::Warning;
+    }
+    let kind = if strength == Strength::Warning && text.contains("ld: ") { Kind::LinkError } else { kind };
+    let mut finding = found(at, kind, text);
+    if strength >= Strength::Complaint {
+        let is_detail = |line: &Line| line.indent() > at.line().indent() || line.trimmed().starts_with("Caused by");
+        finding = finding.placed(place_in(text)).quoting(at.after().take(3).take_while(is_detail));
+    }
+    finding.rule = "unknown/line".to_owned();
+    let names_its_cause = strength == Strength::Specific && text.contains("patch");
+    let names_its_tool = text.split(' ').next().is_some_and(|word| word.ends_with(':'));
+    Some(Problem { names_its_tool, ..Problem::new(if names_its_cause { finding } else { finding.unsure() }, strength) })
 }
 
 fn sounds_harmless(text: &str) -> bool {
@@ -69,24 +100,21 @@ fn only_relays(text: &str) -> bool {
         r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$",
         r"|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:",
         r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$",
-        r"|not a git repository|no names found|no tags? (?:can|exactly)"
+        r"|no names found|no tags? (?:can|exactly)"
     )
     .matches(text)
 }
 
-fn weigh(text: &str) -> Option<(Kind, Weight)> {
+fn weigh(text: &str) -> (Kind, Strength) {
     let failed_test = pattern!(
-        r"^(?:--- FAIL: |not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$",
+        r"^(?:not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$",
         r"|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$",
         r"|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
     );
     let specific = pattern!(
-        r"(?:command not found|: not found|: Command not found|: Permission denied|bad interpreter",
-        r"|Exec format error|Argument list too long|Text file busy)$",
-        r"|is not recognized as (?:an internal|the name)",
+        r": Permission denied$",
         r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
         r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
-        r"|CreateProcess failed",
         r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
         r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
     );
@@ -100,33 +128,28 @@ fn weigh(text: &str) -> Option<(Kind, Weight)> {
     let lacks_a_tool = pattern!(
         r"(?i)\b(?:no|find|missing|requires?) .*\b(?:compiler|toolchain|sdk)\b|(?:compiler|toolchain|sdk) .*not found"
     );
-    Some(match () {
-        () if failed_test.matches(text) => (Kind::TestFailure, Weight::Exception),
-        () if pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)|^\S+\.go:\d+:\d+: ")
-            .matches(text) =>
-        {
-            (Kind::CompileError, Weight::Exception)
-        }
-        () if specific.matches(text) => (Kind::CommandError, Weight::Specific),
-        () if error.matches(text) && lacks_a_tool.matches(text) => (Kind::ConfigureError, Weight::Error),
-        () if error.matches(text) => (Kind::CommandError, Weight::Error),
-        () if pattern!(
-            r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖"
-        )
-        .matches(text) =>
-        {
-            (Kind::CommandError, Weight::Mention)
-        }
-        () if pattern!(
-            r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
-            r"|missing|does not exist|undefined|unexpected|unsupported|timed out)\b"
-        )
-        .matches(text) =>
-        {
-            (Kind::CommandError, Weight::Complaint)
-        }
-        () => return None,
-    })
+    let compile_error = pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)");
+    let mention =
+        pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖");
+    let complaint = pattern!(
+        r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
+        r"|missing|does not exist|undefined|unexpected|unsupported|timed out)\b"
+    );
+    if failed_test.matches(text) {
+        (Kind::TestFailure, Strength::Exception)
+    } else if compile_error.matches(text) {
+        (Kind::CompileError, Strength::Exception)
+    } else if specific.matches(text) {
+        (Kind::CommandError, Strength::Specific)
+    } else if error.matches(text) {
+        (if lacks_a_tool.matches(text) { Kind::ConfigureError } else { Kind::CommandError }, Strength::Error)
+    } else if mention.matches(text) {
+        (Kind::CommandError, Strength::Mention)
+    } else if complaint.matches(text) {
+        (Kind::CommandError, Strength::Complaint)
+    } else {
+        (Kind::CommandError, Strength::Plain)
+    }
 }
 
 #[cfg(test)]
@@ -139,7 +162,6 @@ mod tests {
         let finding =
             cause("cannot use the cache, going on\nfrob: error: no widget 'a'\nfrob run failed", CommandError, 2);
         assert_eq!(finding.confidence, Confidence::Low);
-        cause("--- FAIL: TestCart (0.00s)\n    cart_test.go:9: got 2", TestFailure, 1);
     }
 
     #[test]

@@ -1,14 +1,23 @@
 //! Compilers with a style of their own: NVIDIA HPC, IBM XL, Oracle and Arm.
 
-use crate::extractor::clue::{Clue, Rule, found};
-use crate::model::Kind;
-use crate::parser::Cursor;
-use crate::pattern::pattern;
-use crate::text::contains_any;
+use crate::parser::prelude::*;
 
-pub const RULES: &[Rule] = &[Rule { literals: &["\", line ", "-S-0", "-F-0"], read: read_error }];
+pub static TOOL: Tool = Tool::new(&[Rule {
+    name: "vendor-compiler/error",
+    fit: Fit::Exact,
+    literals: &["\", line ", "^NV", "^PG"],
+    examples: &[
+        "\"a.c\", line 12.5: 1506-045 (S) Undeclared identifier n.",
+        "NVFORTRAN-S-0038-Symbol, n, has not been explicitly declared (a.f90: 3)",
+    ],
+    read: Read::With(read_error),
+}]);
 
-fn read_error(at: Cursor) -> Option<Clue> {
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // A Python frame has the same words.
+    if at.text().starts_with("File ") {
+        return None;
+    }
     let quoted_place = pattern!(
         r#"^"(.+?)", line (\d+)(?:\.(\d+))?: (?:(?:catastrophic |fatal )?[Ee]rror[^:]*: +|\d+-\d+ \([SU]\) )(.*)"#
     );
@@ -21,10 +30,10 @@ fn read_error(at: Cursor) -> Option<Clue> {
         message,
         &["cannot open source", "#include file", "Unable to open MODULE", "Unable to open include"],
     );
-    Some(Clue::Cause(
+    notes.error(
         found(at, if lacks_header { Kind::MissingHeader } else { Kind::CompileError }, message)
             .located(file, line, column),
-    ))
+    )
 }
 
 #[cfg(test)]

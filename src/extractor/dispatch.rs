@@ -1,0 +1,266 @@
+//! Decides which rules see a line, and in which order.
+
+use super::judge::Unclaimed;
+use super::tools::{self, machine, unknown};
+use crate::parser::prelude::found;
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool, wrappers};
+use crate::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
+use crate::rules::ProjectRules;
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+/// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
+pub struct Rulebook {
+    pub rules: Vec<&'static Rule>,
+    pub relays: Vec<&'static str>,
+    /// Without one, every rule sees every line. The answer is the same.
+    prefilter: Option<Prefilter>,
+    /// Rules before this one have only anchored literals, so a line that they claim need not be searched.
+    first_unanchored: Owner,
+    /// Where the quotation rules are.
+    quotations: std::ops::Range<Owner>,
+}
+
+fn all_tools() -> impl Iterator<Item = &'static Tool> {
+    wrappers::ALL.iter().chain(tools::ALL).copied()
+}
+
+fn is_anchored(rule: &Rule) -> bool {
+    rule.literals.iter().all(|literal| literal.as_bytes()[0] == ANCHOR)
+}
+
+impl Rulebook {
+    pub fn built_in() -> &'static Self {
+        static BUILT_IN: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Rulebook::rules_by_name(), true));
+        &BUILT_IN
+    }
+
+    pub fn rules_by_name() -> Vec<&'static Rule> {
+        let mut rules: Vec<&Rule> = all_tools().flat_map(|tool| tool.rules).collect();
+        rules.sort_by_key(|rule| rule.name);
+        rules
+    }
+
+    /// Within one fit, a rule that knows how the line starts is asked before one that only knows a word in it.
+    /// Beyond that the order must not matter, and a test reverses it.
+    pub fn new(mut rules: Vec<&'static Rule>, is_filtered: bool) -> Self {
+        rules.sort_by_cached_key(|rule| (rule.fit, !is_anchored(rule)));
+        let mut prefilter = Prefilter::new();
+        for (owner, rule) in rules.iter().enumerate() {
+            for literal in rule.literals {
+                match literal.as_bytes() {
+                    [ANCHOR, start @ ..] => prefilter.add_start(start, owner),
+                    inner => prefilter.add_inner(inner, owner),
+                }
+            }
+        }
+        let first_of = |fit| rules.partition_point(|rule| rule.fit < fit);
+        Self {
+            relays: all_tools().flat_map(|tool| tool.relays).copied().collect(),
+            prefilter: is_filtered.then_some(prefilter),
+            first_unanchored: rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0),
+            quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),
+            rules,
+        }
+    }
+}
+
+/// The number of the project's `[[cause]]` rules in the prefilter.
+const PROJECT: Owner = Owner::MAX;
+
+/// Applies the rules to the lines of one log.
+pub struct Dispatcher<'o> {
+    rulebook: &'static Rulebook,
+    project: &'o ProjectRules,
+    /// The rulebook's, with the project's literals if it has any.
+    prefilter: Option<Cow<'static, Prefilter>>,
+    /// One of the project's patterns has no literal.
+    project_sees_all: bool,
+    notes: Notes,
+    /// The rules that the current line may be for.
+    owners: Vec<Owner>,
+    /// The rules that have claimed a line or made an event.
+    #[cfg(test)]
+    pub acted: std::collections::HashSet<&'static str>,
+}
+
+impl<'o> Dispatcher<'o> {
+    pub fn new(rulebook: &'static Rulebook, project: &'o ProjectRules) -> Self {
+        let mut prefilter = rulebook.prefilter.as_ref().map(Cow::Borrowed);
+        let mut project_sees_all = prefilter.is_none();
+        for literals in project.literals_of_causes(SHORTEST_INNER_LITERAL) {
+            let (Some(literals), Some(prefilter)) = (literals, &mut prefilter) else {
+                project_sees_all = true;
+                continue;
+            };
+            for literal in literals {
+                prefilter.to_mut().add_inner(&literal, PROJECT);
+            }
+        }
+        Self {
+            rulebook,
+            project,
+            prefilter,
+            project_sees_all,
+            notes: Notes::default(),
+            owners: Vec::new(),
+            #[cfg(test)]
+            acted: Default::default(),
+        }
+    }
+
+    /// No scope of a tool runs on into another part.
+    pub fn start_part(&mut self) {
+        self.notes.followers.clear();
+    }
+
+    /// Gives the line its role. Returns whether there are events.
+    #[inline]
+    pub fn read(&mut self, at: Cursor) -> bool {
+        let mut role = None;
+        if !self.notes.followers.is_empty() {
+            role = self.ask_followers(at);
+        }
+        if let Some(role) = role.or_else(|| self.ask_rules(at)) {
+            at.line().set_role(role);
+        }
+        !self.notes.events.is_empty() || !self.notes.last_events.is_empty()
+    }
+
+    #[inline]
+    pub fn take_events(&mut self) -> Vec<Event> {
+        let mut events = std::mem::take(&mut self.notes.events);
+        if !self.notes.last_events.is_empty() {
+            events.append(&mut self.notes.last_events);
+        }
+        for event in &mut events {
+            if let Event::Problem(problem) = event {
+                machine::adopt_fault(problem);
+            }
+        }
+        events
+    }
+
+    /// Takes back the emptied list, to use its memory again.
+    #[inline]
+    pub fn recycle(&mut self, events: Vec<Event>) {
+        self.notes.events = events;
+    }
+
+    pub fn into_facts(self) -> Facts {
+        self.notes.facts
+    }
+
+    fn ask_followers(&mut self, at: Cursor) -> Option<Role> {
+        let mut index = 0;
+        while let Some(following) = self.notes.followers.get(index).copied() {
+            self.notes.current_rule = following.rule;
+            match (following.follower)(at, &mut self.notes) {
+                Follow::Claim(role) => return Some(role),
+                Follow::Pass => index += 1,
+                Follow::Stop => drop(self.notes.followers.remove(index)),
+            }
+        }
+        None
+    }
+
+    #[inline]
+    fn ask_rules(&mut self, at: Cursor) -> Option<Role> {
+        self.owners.clear();
+        match &self.prefilter {
+            Some(prefilter) => {
+                prefilter.find_starts(at.text().as_bytes(), &mut self.owners);
+                prefilter.find_starts(at.line().relay().as_bytes(), &mut self.owners);
+            }
+            None => self.owners.extend(0..self.rulebook.rules.len()),
+        }
+        self.order_owners(0);
+        let mut asked = 0;
+        while let Some(owner) = self.owners.get(asked).filter(|owner| **owner < self.rulebook.first_unanchored) {
+            asked += 1;
+            if let Some(role) = self.ask(*owner, at) {
+                return Some(role);
+            }
+        }
+        if let Some(prefilter) = &self.prefilter {
+            prefilter.find_inner(at.text().as_bytes(), &mut self.owners);
+        }
+        if self.owners.len() == asked && !self.project_sees_all {
+            return None;
+        }
+        self.order_owners(asked);
+        self.ask_remaining(asked, at)
+    }
+
+    #[inline]
+    fn order_owners(&mut self, from: usize) {
+        if self.owners.len() > from + 1 {
+            self.owners[from..].sort_unstable();
+            self.owners.dedup();
+        }
+    }
+
+    /// The wrappers, then the quotation rules, then the project's, then the tools'.
+    fn ask_remaining(&mut self, from: usize, at: Cursor) -> Option<Role> {
+        let quotations = self.rulebook.quotations.clone();
+        let wrappers_end = self.owners.partition_point(|owner| *owner < quotations.start).max(from);
+        let tools_start = self.owners.partition_point(|owner| *owner < quotations.end);
+        if let Some(role) = (from..wrappers_end).find_map(|index| self.ask(self.owners[index], at)) {
+            return Some(role);
+        }
+        let is_for_project = self.owners.pop_if(|owner| *owner == PROJECT).is_some() || self.project_sees_all;
+        let quotation = self.ask_quotations(at);
+        // A project may well want to know of a warning.
+        if is_for_project
+            && quotation != Some(Role::Context)
+            && let Some(role) = self.ask_project(at)
+        {
+            return Some(role);
+        }
+        quotation.or_else(|| (tools_start..self.owners.len()).find_map(|index| self.ask(self.owners[index], at)))
+    }
+
+    fn ask_quotations(&mut self, at: Cursor) -> Option<Role> {
+        self.rulebook.quotations.clone().find_map(|owner| self.ask(owner, at))
+    }
+
+    fn ask_project(&mut self, at: Cursor) -> Option<Role> {
+        let cause = self.project.cause_in(at.text())?;
+        let mut finding = found(at, cause.kind, at.text());
+        finding.hints.extend(cause.hint.clone());
+        finding.known_issue = cause.link.clone();
+        self.notes.current_rule = "project/cause";
+        self.notes.error(finding)
+    }
+
+    #[inline]
+    fn ask(&mut self, owner: Owner, at: Cursor) -> Option<Role> {
+        let rule = self.rulebook.rules[owner];
+        self.notes.current_rule = rule.name;
+        #[cfg(test)]
+        let events_before = self.notes.events.len() + self.notes.last_events.len();
+        let role = rule.apply(at, &mut self.notes);
+        #[cfg(test)]
+        if role.is_some() || self.notes.events.len() + self.notes.last_events.len() > events_before {
+            self.acted.insert(rule.name);
+        }
+        role
+    }
+}
+
+impl Unclaimed for Dispatcher<'_> {
+    /// The prefilter spares most lines the quotation rules, so they are asked now.
+    fn role(&mut self, at: Cursor) -> Role {
+        match at.line().role() {
+            Role::Output if self.project.ignores(at.text()) => Role::Context,
+            Role::Output => self.ask_quotations(at).unwrap_or(Role::Output),
+            role => role,
+        }
+    }
+
+    fn weigh(&mut self, at: Cursor) -> Option<Problem> {
+        let mut problem = unknown::weigh_any_line(at)?;
+        machine::adopt_fault(&mut problem);
+        Some(problem)
+    }
+}

@@ -1,0 +1,148 @@
+//! Picks the findings from the candidates of a failed build, the best first.
+
+use super::candidate::{Candidate, RIGHT_ABOVE};
+use super::candidates::Candidates;
+use super::reason::{Fate, LEAST_SCORE, Reason, Tier};
+use crate::model::{Confidence, Kind, PassedOver};
+use crate::parser::{Problem, Strength};
+use std::collections::BTreeMap;
+
+const PASSED_OVER_SHOWN: usize = 5;
+
+pub struct Chosen {
+    pub findings: Vec<Problem>,
+    pub passed_over: Vec<PassedOver>,
+}
+
+pub fn choose(candidates: Candidates) -> Chosen {
+    let mut all = candidates.errors;
+    all.extend(candidates.leads);
+    all.sort_by_key(|candidate| candidate.at.position);
+    // A CI system's own kill looks like the kernel's.
+    if all.iter().any(Candidate::is_halt) {
+        all.retain(|candidate| !candidate.problem.is_kill);
+    }
+    mark_effects(&mut all);
+    mark_explaining_downloads(&mut all);
+    let mut order = known_errors(&all);
+    order.extend(guesses(&all, order.is_empty()));
+    let mut rest: Vec<Option<Candidate>> = all.into_iter().map(Some).collect();
+    let findings = order.into_iter().filter_map(|index| rest[index].take()).map(into_problem).collect();
+    let mut lost: Vec<Candidate> = rest.into_iter().flatten().collect();
+    lost.sort_by_cached_key(rank);
+    Chosen { findings, passed_over: lost.iter().take(PASSED_OVER_SHOWN).map(passed_over).collect() }
+}
+
+/// Among equals the first wins.
+fn rank(candidate: &Candidate) -> (Tier, i32, u64) {
+    let score = if candidate.has(Reason::ExplainsNextError) { i32::MAX } else { candidate.score() };
+    (candidate.tier(), -score, candidate.finding().log_line)
+}
+
+/// What comes after a failure that has a likely reason is probably its effect.
+fn mark_effects(all: &mut [Candidate]) {
+    let has_a_reason = |lead: &&Candidate| {
+        !lead.is_known() && lead.fate.is_failure() && lead.is_right_above_failure() && lead.score() >= LEAST_SCORE
+    };
+    let Some(failure) = all.iter().filter(has_a_reason).filter_map(|lead| lead.failure_at).min() else { return };
+    for lead in all.iter_mut().filter(|lead| !lead.is_known() && lead.at.position > failure && lead.edge_at.is_none()) {
+        lead.further_reasons.push(Reason::AfterFailure);
+    }
+}
+
+/// A script that cannot download something says so in its own words, which name no cause.
+fn mark_explaining_downloads(all: &mut [Candidate]) {
+    let Some(first) = all.iter().position(|error| error.tier() == Tier::Blamed) else { return };
+    if !matches!(all[first].finding().kind, Kind::ConfigureError | Kind::CommandError) {
+        return;
+    }
+    let start = all[first].at.position.saturating_sub(RIGHT_ABOVE);
+    let downloads = all[..first]
+        .iter_mut()
+        .filter(|lead| lead.at.position >= start && lead.finding().kind == Kind::Network && lead.fate.is_failure());
+    if let Some(download) = downloads.min_by_key(|lead| -lead.score()) {
+        download.further_reasons.push(Reason::ExplainsNextError);
+    }
+}
+
+/// An unanswered error above a blamed one did not stop the build.
+fn known_errors(all: &[Candidate]) -> Vec<usize> {
+    let first_blamed = all.iter().position(|error| error.tier() == Tier::Blamed).unwrap_or(0);
+    let mut chosen: Vec<usize> = (first_blamed..all.len()).filter(|index| all[*index].tier() != Tier::Guess).collect();
+    chosen.sort_by_cached_key(|index| rank(&all[*index]));
+    chosen
+}
+
+/// The best guess for each failed edge, and for each failed step that has none with a guess.
+/// Beside known errors, only a sure guess about an edge of its own is worth showing.
+fn guesses(all: &[Candidate], are_alone: bool) -> Vec<usize> {
+    let mut best: BTreeMap<(u32, Option<u64>), usize> = BTreeMap::new();
+    for (index, guess) in all.iter().enumerate() {
+        if guess.tier() == Tier::Guess && guess.score() >= LEAST_SCORE {
+            let kept = best.entry((guess.earlier_failed_steps, guess.edge_at)).or_insert(index);
+            if guess.score() > all[*kept].score() {
+                *kept = index;
+            }
+        }
+    }
+    let mut chosen = Vec::new();
+    for (&(step, edge), &index) in &best {
+        let is_wanted = match edge {
+            Some(_) if !are_alone => {
+                is_sure(&all[index]) && !all.iter().any(|error| error.edge_at == edge && error.tier() == Tier::Blamed)
+            }
+            Some(_) => true,
+            None => are_alone && best.range((step, Some(0))..(step + 1, None)).next().is_none(),
+        };
+        if is_wanted {
+            chosen.extend(with_its_equals(all, index));
+        }
+    }
+    chosen
+}
+
+/// Retries repeat a line, and its first occurrence is the one to look at. A known error brings those that share its fate.
+fn with_its_equals(all: &[Candidate], index: usize) -> Vec<usize> {
+    let best = &all[index];
+    let in_same_failure = |other: &usize| {
+        all[*other].earlier_failed_steps == best.earlier_failed_steps && all[*other].edge_at == best.edge_at
+    };
+    let others = (0..all.len()).filter(in_same_failure);
+    if best.is_known() {
+        let mut errors: Vec<usize> =
+            others.filter(|other| all[*other].is_known() && all[*other].fate == best.fate).collect();
+        errors.sort_by_cached_key(|index| rank(&all[*index]));
+        return errors;
+    }
+    others.filter(|other| all[*other].finding().message == best.finding().message).take(1).collect()
+}
+
+fn is_sure(candidate: &Candidate) -> bool {
+    let stands_at_the_failure = (candidate.fate.is_failure() || candidate.fate == Fate::Undecided)
+        && candidate.is_right_above_failure()
+        && !candidate.has(Reason::AfterFailure);
+    candidate.finding().confidence == Confidence::High
+        && (candidate.tier() != Tier::Guess || candidate.problem.strength < Strength::Known && stands_at_the_failure)
+}
+
+fn why(candidate: &Candidate) -> Vec<String> {
+    candidate.reasons().map(Reason::describe).collect()
+}
+
+fn into_problem(candidate: Candidate) -> Problem {
+    let confidence = if is_sure(&candidate) { Confidence::High } else { Confidence::Low };
+    let why = why(&candidate);
+    let mut problem = *candidate.problem;
+    problem.finding.confidence = confidence;
+    problem.finding.why = why;
+    problem
+}
+
+fn passed_over(candidate: &Candidate) -> PassedOver {
+    let finding = candidate.finding();
+    let message = match finding.symbols.first() {
+        Some(symbol) => symbol.name.clone(),
+        None => finding.message.clone(),
+    };
+    PassedOver { log_line: finding.log_line, message, rule: finding.rule.clone(), why: why(candidate) }
+}

@@ -1,0 +1,234 @@
+//! Decides from a log's events what explains its failure, and keeps its reasons. It knows no tool's text.
+//!
+//! Each problem becomes a candidate. As the scopes around it end, they give it a fate or drop it. At the end
+//! `choose` orders what is left by tier and by the weights in `reason`.
+
+mod candidate;
+mod candidates;
+mod choose;
+mod context;
+mod edges;
+mod merge;
+mod passage;
+mod reason;
+mod scopes;
+mod steps;
+mod test_scopes;
+#[cfg(test)]
+mod tests;
+mod verdict;
+
+pub use passage::Unclaimed;
+
+use crate::model::{Evidence, Kind, Report, Verdict};
+use crate::parser::{Cursor, Ending, Event, Problem, Strength};
+use candidate::{Candidate, Place};
+use candidates::Candidates;
+use edges::Edges;
+use passage::Lookback;
+use reason::Fate;
+use steps::Steps;
+use test_scopes::{TestOutcome, TestScopes};
+use verdict::Signs;
+
+#[derive(Default)]
+pub struct Judge {
+    context_lines: usize,
+    now: Place,
+    candidates: Candidates,
+    steps: Steps,
+    edges: Edges,
+    tests: TestScopes,
+    signs: Signs,
+    in_prose: bool,
+    probe_start: Option<u64>,
+    /// The positions at which the last command started, and at which the build last went on.
+    command_start: u64,
+    last_progress: u64,
+    /// No line up to this position is looked at again for a guess: it passed, or has been weighed.
+    passage_start: u64,
+    passages_weighed: usize,
+    /// Where the build itself stopped, once something that is not the build follows.
+    last_lines: Option<Vec<Evidence>>,
+}
+
+impl Judge {
+    pub fn new(context_lines: usize) -> Self {
+        Self { context_lines, ..Self::default() }
+    }
+
+    /// Takes an event of the line at the cursor.
+    #[inline]
+    pub fn hear(&mut self, mut event: Event, at: Cursor, unclaimed: &mut dyn Unclaimed) {
+        self.now = Place::of(at);
+        if self.context_lines > 0
+            && let Some(problem) = event.problem_mut()
+        {
+            context::add(&mut problem.finding, at, self.context_lines);
+        }
+        self.take(event, &mut Lookback { at: Some(at), unclaimed });
+    }
+
+    /// Takes an event that is known from outside the text. `last` is the line before it.
+    pub fn hear_between_lines(&mut self, event: Event, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) {
+        self.move_past(last);
+        self.take(event, &mut Lookback { at: last, unclaimed });
+    }
+
+    fn move_past(&mut self, last: Option<Cursor>) {
+        if let Some(last) = last {
+            self.now = Place { position: last.position() + 1, channel: None, ..Place::of(last) };
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, event: Event, lookback: &mut Lookback) {
+        match event {
+            // Most events of most logs, and nothing but the undecided has to know of them.
+            Event::Progress if self.tests.is_idle(self.now.channel) => self.go_on(),
+            Event::Problem(problem) => self.take_problem(problem, lookback),
+            event if TestScopes::is_about_a_test(&event) => {
+                if let Some(channel) = self.tests.lacks_a_reason(Some(&event), self.now.channel) {
+                    self.weigh_test_output(channel, lookback);
+                }
+                self.passage_start = self.now.position;
+                let outcomes = self.tests.take(event, self.now.channel);
+                self.add_tests(outcomes);
+            }
+            event if self.tests.swallows(&event, self.now.channel) => {}
+            event => {
+                self.close_tests(lookback);
+                self.take_scope(event, lookback);
+            }
+        }
+    }
+
+    /// What stands outside the quote in which the build failed is someone's reply.
+    fn is_hearsay(&self, place: Place) -> bool {
+        self.in_prose || self.signs.first_failure().is_some_and(|failure| place.quote_depth < failure.quote_depth)
+    }
+
+    fn take_problem(&mut self, problem: Box<Problem>, lookback: &mut Lookback) {
+        if self.is_hearsay(self.now) {
+            let has_failed = self.signs.first_failure().is_some() || self.steps.any_failed();
+            if problem.is_known() && !has_failed {
+                self.add(problem, Fate::Hearsay);
+            }
+            return;
+        }
+        if problem.strength == Strength::Halt {
+            return self.halt(problem, lookback);
+        }
+        let Some(problem) = self.tests.absorb(problem, self.now.channel) else { return };
+        if self.steps.is_cleaning_up() {
+            if problem.is_known() {
+                self.add(problem, Fate::InCleanup);
+            }
+            return;
+        }
+        let is_fatal = problem.strength == Strength::Fatal;
+        self.add(problem, Fate::Undecided);
+        if is_fatal {
+            self.fail_command(None);
+        }
+    }
+
+    fn add(&mut self, problem: Box<Problem>, fate: Fate) {
+        let candidate = self.candidate(problem, self.now, fate);
+        self.candidates.add(candidate);
+    }
+
+    fn candidate(&self, mut problem: Box<Problem>, at: Place, fate: Fate) -> Candidate {
+        problem.finding.steps.extend(self.steps.current_number());
+        let mut candidate = Candidate {
+            problem,
+            at,
+            fate,
+            further_reasons: Vec::new(),
+            failure_at: None,
+            earlier_failed_steps: self.steps.failed_so_far(),
+            edge_at: None,
+            unit: None,
+        };
+        self.edges.claim(&mut candidate);
+        candidate
+    }
+
+    fn add_tests(&mut self, outcomes: Vec<TestOutcome>) {
+        for outcome in outcomes {
+            match outcome {
+                TestOutcome::Failed(test) => {
+                    self.signs.note_failure(self.now);
+                    self.add(test, Fate::FailedTest);
+                }
+                TestOutcome::Unfinished(test) => self.add(test, Fate::Undecided),
+                TestOutcome::Recovered(test) => {
+                    self.candidates.retain_since(0, |kept| kept.finding().tests.first() != Some(&test));
+                    if !self.candidates.has_standing_error() && self.edges.is_empty() {
+                        self.signs.forget_failure_since(0);
+                    }
+                }
+            }
+        }
+    }
+
+    fn close_tests(&mut self, lookback: &mut Lookback) {
+        if let Some(channel) = self.tests.lacks_a_reason(None, None) {
+            self.weigh_test_output(channel, lookback);
+        }
+        let outcomes = self.tests.close_all();
+        self.add_tests(outcomes);
+    }
+
+    /// Systems report one stop in several ways, and a timeout is the most telling of them.
+    fn halt(&mut self, mut halt: Box<Problem>, lookback: &mut Lookback) {
+        halt.finding.hints.extend(self.tests.running_case().map(|name| format!("{name} was running at the time")));
+        self.close_tests(lookback);
+        self.signs.note_halt();
+        match self.candidates.errors.iter_mut().rfind(|error| error.is_halt()) {
+            Some(earlier) if halt.finding.kind == Kind::Timeout && earlier.finding().kind != Kind::Timeout => {
+                halt.finding.steps = std::mem::take(&mut earlier.problem.finding.steps);
+                earlier.problem = halt;
+            }
+            Some(_) => {}
+            None => self.add(halt, Fate::StoppedTheJob),
+        }
+    }
+
+    /// `stated` is the verdict that is known from outside the text, and `last` the log's last line.
+    pub fn finish(mut self, stated: Verdict, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Report {
+        let lookback = &mut Lookback { at: last, unclaimed };
+        self.move_past(last);
+        self.close_tests(lookback);
+        self.close_edge(lookback);
+        let verdict = match stated {
+            Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now),
+            stated => stated,
+        };
+        let mut report = Report { verdict, ..Report::default() };
+        self.keep_last_lines(lookback);
+        if verdict == Verdict::Failed {
+            self.end_failed_log(lookback);
+            self.candidates.warn_of_limits(&mut report.warnings);
+            let chosen = choose::choose(self.candidates);
+            report.findings = merge::merged(chosen.findings, &mut report.warnings);
+            report.passed_over = chosen.passed_over;
+            report.failed_edges = self.edges.finish(&mut report.warnings);
+        }
+        if report.findings.is_empty() && verdict != Verdict::Passed {
+            report.last_lines = self.last_lines.unwrap_or_default();
+        }
+        report.steps = self.steps.finish(verdict, &mut report.warnings);
+        report
+    }
+
+    /// The step in which a failed log stops is taken to be the failed one if no other is.
+    fn end_failed_log(&mut self, lookback: &mut Lookback) {
+        if self.steps.is_unsettled() {
+            let ending = if self.steps.current_is_known_to_fail() { Ending::Unknown } else { Ending::Failed };
+            self.end_step(ending, lookback);
+        } else if !self.candidates.has_standing_error() {
+            self.fail_command(None);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Every reason for which a candidate rises or falls, with its weight and its words for `--why`.
+
+use crate::parser::Strength;
+
+/// A guess below this is not offered: saying that the log doesn't show the cause is better than a harmless line.
+pub const LEAST_SCORE: i32 = 65;
+
+/// What the log's structure says of a line. Each candidate has one, which later lines can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    InFailedEdge,
+    FailedTest,
+    StoppedTheJob,
+    FailureFollows,
+    Undecided,
+    NotNamed,
+    BuildWentOn,
+    Retried,
+    InPassedStep,
+    InCleanup,
+    Hearsay,
+    /// It is kept because parallel jobs can make an excuse land on the wrong error.
+    Excused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Reads(Strength),
+    Fate(Fate),
+    RightAboveFailure,
+    NearFailure,
+    AfterFailure,
+    LastWords,
+    OutputOfEdge,
+    Exhaustion,
+    ExplainsNextError,
+    FollowsOn,
+    Crash,
+    FailedCheck,
+}
+
+/// Structure gives the tier, from the best to the worst. Weights order the candidates within one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// A known tool's error in something that failed.
+    Blamed,
+    /// A known tool's error of which nothing more is said.
+    Unanswered,
+    Guess,
+}
+
+impl Fate {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::InFailedEdge | Self::FailedTest | Self::StoppedTheJob | Self::FailureFollows)
+    }
+}
+
+impl Reason {
+    pub fn weight(self) -> i32 {
+        self.entry().0
+    }
+
+    pub fn describe(self) -> String {
+        let (weight, words) = self.entry();
+        format!("{words} ({weight:+})")
+    }
+
+    #[rustfmt::skip]
+    fn entry(self) -> (i32, &'static str) {
+        match self {
+            Self::Reads(Strength::Halt)      => (100, "the job was stopped here"),
+            Self::Reads(Strength::Fatal)     => (100, "a known tool stops at this error"),
+            Self::Reads(Strength::Known)     => (100, "a known tool's error"),
+            Self::Reads(Strength::Telling)   => ( 85, "it names a cause outright"),
+            Self::Reads(Strength::Exception) => ( 75, "an exception or a failed test"),
+            Self::Reads(Strength::Specific)  => ( 65, "a well-known form of error"),
+            Self::Reads(Strength::Error)     => ( 55, "it starts as an error does"),
+            Self::Reads(Strength::Mention)   => ( 40, "it mentions an error"),
+            Self::Reads(Strength::Complaint) => ( 30, "something could not be done"),
+            Self::Reads(Strength::Warning)   => ( 15, "a warning"),
+            Self::Reads(Strength::Plain)     => ( 10, "it has no alarming word"),
+
+            Self::Fate(Fate::InFailedEdge)   => ( 20, "the build tool says that its command failed"),
+            Self::Fate(Fate::FailedTest)     => ( 20, "the runner says that the test failed"),
+            Self::Fate(Fate::StoppedTheJob)  => ( 20, "nothing ran after it"),
+            Self::Fate(Fate::FailureFollows) => ( 20, "a failure is reported next"),
+            Self::Fate(Fate::Undecided)      => ( 10, "nothing says that the build survived it"),
+            Self::Fate(Fate::NotNamed)       => (-20, "the build tool names other commands as failed"),
+            Self::Fate(Fate::BuildWentOn)    => (-20, "the build went on after it"),
+            Self::Fate(Fate::Retried)        => (-35, "it was tried again"),
+            Self::Fate(Fate::InPassedStep)   => (-35, "its step passed"),
+            Self::Fate(Fate::InCleanup)      => (-35, "it is in the clean-up after the build"),
+            Self::Fate(Fate::Hearsay)        => (-35, "someone quotes it outside the log"),
+            Self::Fate(Fate::Excused)        => (-99, "the build tool says that it did no harm"),
+
+            Self::RightAboveFailure          => ( 20, "it is right above the failure"),
+            Self::NearFailure                => ( 10, "it is near the failure"),
+            Self::AfterFailure               => (-15, "it comes after another failure"),
+            Self::LastWords                  => ( 15, "the failed command's last words"),
+            Self::OutputOfEdge               => ( 15, "the failed command printed it"),
+            Self::Exhaustion                 => ( 20, "a full disk or memory explains other errors"),
+            Self::ExplainsNextError          => (  0, "a failed download explains the error below it"),
+            Self::FollowsOn                  => (-10, "an earlier error of this compilation may have caused it"),
+            Self::Crash                      => ( 10, "a crash explains what else the test printed"),
+            Self::FailedCheck                => (  5, "a failed check with its place"),
+        }
+    }
+}
+
+pub fn score(reasons: impl IntoIterator<Item = Reason>) -> i32 {
+    reasons.into_iter().map(Reason::weight).sum()
+}

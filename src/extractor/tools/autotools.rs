@@ -1,0 +1,82 @@
+//! autoconf's configure scripts, and Automake's test driver.
+
+use crate::parser::prelude::*;
+
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "autoconf/probe",
+        fit: Fit::Status,
+        literals: &["^checking ", "^configure:", "^result: ", "^yes", "^no"],
+        examples: &["checking for z.h...", "checking for z.h... no", "configure:412: result: no", "yes"],
+        read: Read::With(read_probe),
+    },
+    Rule {
+        name: "autoconf/error",
+        fit: Fit::Exact,
+        literals: &["configure:"],
+        examples: &["configure: error: C compiler cannot create executables", "configure:412: error: no zlib"],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "automake/test",
+        fit: Fit::Status,
+        literals: &["^FAIL: "],
+        examples: &["FAIL: test-cart", "FAIL: test-cart\n==============="],
+        read: Read::With(read_test),
+    },
+]);
+
+fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // config.log puts the script's line number first.
+    let numbered =
+        at.text().strip_prefix("configure:").and_then(split_digits).and_then(|(_, rest)| rest.strip_prefix(": "));
+    let text = numbered.unwrap_or(at.text());
+    if matches!(text, "yes" | "no") || text.starts_with("result: ") {
+        return notes.close(ScopeKind::Probe, Ending::Passed);
+    }
+    let question = text.strip_prefix("checking ")?;
+    if contains_any(question, &["... "]) {
+        notes.close(ScopeKind::Probe, Ending::Passed);
+    } else {
+        notes.open(Scope::Probe, Ending::Unknown);
+    }
+    // The script's last words can share the line.
+    if contains_any(question, &[": error: "]) { None } else { Some(Role::Context) }
+}
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = pattern!(r"configure:(?:\d+:)? error: ").after(at.text())?;
+    // It first says where it was.
+    if starts_with_any(message, &["in `", "in '"]) {
+        return Some(Role::Context);
+    }
+    notes.problem(found(at, Kind::ConfigureError, message), Strength::Fatal)
+}
+
+fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let name = at.text().strip_prefix("FAIL: ")?;
+    if name.contains(' ') || !name.contains(char::is_alphabetic) || name.starts_with("//") {
+        return None;
+    }
+    let test = failed_test(at, name, "failed");
+    // The summary shows the test's log under an underlined heading.
+    if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn the_message_leads_and_not_the_folder() {
+        cause("configure: error: in `/w':\nconfigure: error: C compiler cannot create executables", ConfigureError, 2);
+    }
+
+    #[test]
+    fn probes_may_fail() {
+        harmless(
+            "checking for z.h...\nconftest.c:1:10: fatal error: z.h: No such file or directory\nresult: no\n# FAIL:  0",
+        );
+    }
+}

@@ -1,0 +1,23 @@
+//! Gentoo's Portage.
+
+use crate::parser::prelude::*;
+
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "portage/failure",
+        fit: Fit::Exact,
+        literals: &["^* ERROR: "],
+        examples: &[" * ERROR: dev-libs/till-1.0::gentoo failed (compile phase):"],
+        read: Read::Matching(pattern!(r"^\* ERROR: .* failed \(\w+ phase\)"), Meaning::Failure),
+    },
+    Rule {
+        name: "portage/call-stack",
+        fit: Fit::Exact,
+        literals: &["^* "],
+        examples: &[" *   emake failed", " * Call stack:"],
+        read: Read::Matching(
+            pattern!(r"^\* +(?:\S+ failed|Call stack|ebuild\.sh|environment,|die |.*\|\| die)"),
+            Meaning::Aside,
+        ),
+    },
+]);

@@ -1,0 +1,63 @@
+//! xcodebuild and XCTest.
+
+use crate::parser::prelude::*;
+
+pub static TOOL: Tool = Tool {
+    // fastlane.
+    relays: &["▸ "],
+    rules: &[
+        Rule {
+            name: "xcodebuild/graph",
+            fit: Fit::Exact,
+            literals: GRAPH_ERRORS,
+            examples: &["error: Build input file cannot be found: '/w/a.m'"],
+            read: Read::With(read_graph_error),
+        },
+        Rule {
+            name: "xcodebuild/failure",
+            fit: Fit::Exact,
+            literals: &["^** ", "^Command "],
+            examples: &["** BUILD FAILED **", "Command CompileC failed with a nonzero exit code"],
+            read: Read::Matching(
+                starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ (?:failed with|emitted errors)"),
+                Meaning::Failure,
+            ),
+        },
+        Rule {
+            name: "xcodebuild/success",
+            fit: Fit::Exact,
+            literals: &[" SUCCEEDED **"],
+            examples: &["** TEST SUCCEEDED **"],
+            read: Read::Literal(Meaning::Success),
+        },
+        Rule {
+            name: "xcodebuild/summary",
+            fit: Fit::Exact,
+            literals: &["^The following build commands failed", " failure)", " failures)"],
+            examples: &["The following build commands failed:", "(2 failures)"],
+            read: Read::Matching(
+                starting_with!(r"The following build commands failed", r"\(\d+ failures?\)"),
+                Meaning::Aside,
+            ),
+        },
+        Rule {
+            name: "xctest/failure",
+            fit: Fit::Status,
+            literals: &["error: -["],
+            examples: &["/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed"],
+            read: Read::With(read_test),
+        },
+    ],
+};
+
+const GRAPH_ERRORS: &[&str] = &["error: Build input file", "error: Multiple commands produce", "error: Cycle in"];
+
+fn read_graph_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let start = GRAPH_ERRORS.iter().find_map(|phrase| at.text().find(phrase))?;
+    notes.error(found(at, Kind::BuildGraphError, &at.text()[start + "error: ".len()..]))
+}
+
+fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, name, message] = pattern!(r"^(.+?):(\d+): error: (-\[.+?\]) : (.*)").groups(at.text())?;
+    notes.failed_case(failed_test(at, name, message).located(file, line, ""))
+}

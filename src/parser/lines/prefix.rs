@@ -1,0 +1,215 @@
+//! Removes what CI systems, mail and relaying tools put before a line: times, counters, quote marks and names.
+
+use super::block::{Channel, Marks};
+use crate::text::{head, split_digits, starts_with_any};
+
+/// Wrappers nest, but not without end.
+const MOST_PREFIXES: usize = 12;
+
+pub struct Prefixes {
+    relays: &'static [&'static str],
+    /// By a line's first byte: whether any prefix starts with it.
+    may_start: [bool; 256],
+    /// `3: ` is a test's channel only once a runner has announced one.
+    numbers_tests: bool,
+    /// Every line starts with its job and its step, as `gh run view --log` prints them.
+    has_headings: bool,
+}
+
+/// A line without its prefixes.
+#[derive(Default)]
+pub struct Stripped<'t> {
+    pub text: &'t str,
+    pub marks: Marks,
+    /// It is the rest of a line that GitLab had to flush early.
+    pub continues: bool,
+    /// The job and the step, with a tab between them.
+    pub heading: &'t str,
+}
+
+impl Prefixes {
+    pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
+        let mut may_start = [false; 256];
+        let of_relays = relays.iter().map(|relay| relay.as_bytes()[0]);
+        for byte in b">#[(0123456789JFMASOND\xEF".iter().copied().chain(of_relays) {
+            may_start[usize::from(byte)] = true;
+        }
+        let has_headings = sample.iter().any(|line| split_heading(line).is_some());
+        Self { relays, may_start, numbers_tests: false, has_headings }
+    }
+
+    #[inline]
+    pub fn strip<'t>(&mut self, text: &'t str) -> Stripped<'t> {
+        let mut line = Stripped { text, ..Stripped::default() };
+        for _ in 0..MOST_PREFIXES {
+            let start = line.text.trim_ascii_start();
+            let may_start = start.as_bytes().first().is_some_and(|byte| self.may_start[usize::from(*byte)]);
+            if may_start && let Some(rest) = self.strip_shape(start, &mut line) {
+                line.marks.relay_bytes = 0;
+                line.text = rest;
+            } else if may_start && let Some(rest) = self.strip_relay(start) {
+                line.marks.relay_bytes = (start.len() - rest.len()) as u16;
+                line.text = rest;
+            } else if self.has_headings
+                && let Some((heading, rest)) = split_heading(line.text)
+            {
+                line.marks.relay_bytes = 0;
+                line.heading = heading;
+                line.text = rest;
+            } else {
+                break;
+            }
+        }
+        line
+    }
+
+    /// `start` is the line's text without its indentation.
+    #[inline]
+    fn strip_shape<'t>(&mut self, start: &'t str, line: &mut Stripped<'t>) -> Option<&'t str> {
+        match start.as_bytes()[0] {
+            b'>' => strip_quotes(start, &mut line.marks.quote_depth),
+            b'#' => strip_numbered_step(start, &mut line.marks).or_else(|| strip_time(start.strip_prefix("# ")?, line)),
+            b'0'..=b'9' => strip_time(start, line).or_else(|| self.strip_counter(start, line)),
+            b'[' => strip_time(line.text, line).or_else(|| strip_seconds(line.text)),
+            b'(' | b'A'..=b'S' => strip_time(line.text, line),
+            _ => start.strip_prefix('\u{feff}'),
+        }
+    }
+
+    #[inline]
+    fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
+        let first_two = start.as_bytes().first_chunk::<2>();
+        for relay in self.relays {
+            if relay.as_bytes().first_chunk::<2>() != first_two {
+                continue;
+            }
+            if let Some((before, after)) = relay.split_once('9')
+                && let Some((_, rest)) = start.strip_prefix(before).and_then(split_digits)
+            {
+                return rest.strip_prefix(after);
+            }
+            if let Some(rest) = start.strip_prefix(relay) {
+                return Some(rest);
+            }
+            // An empty line loses the prefix's last space.
+            if start == relay.trim_ascii_end() {
+                return Some(&start[start.len()..]);
+            }
+        }
+        None
+    }
+
+    /// A project's `3>`, a test's `3: `, and the seconds that ninja and docker's summary put first.
+    fn strip_counter<'t>(&mut self, start: &'t str, line: &mut Stripped<'t>) -> Option<&'t str> {
+        let (digits, rest) = split_digits(start)?;
+        if let Some(rest) = rest.strip_prefix('>') {
+            return Some(rest);
+        }
+        if line.text.starts_with(' ') {
+            return None;
+        }
+        if let Some(rest) = rest.strip_prefix(':').and_then(strip_space) {
+            self.numbers_tests |= rest.starts_with("Test command: ");
+            if !self.numbers_tests || matches!(line.marks.channel, Some(Channel::Test(_))) {
+                return None;
+            }
+            line.marks.channel = Some(Channel::Test(digits.parse().ok()?));
+            return Some(rest);
+        }
+        let (fraction, rest) = split_digits(rest.strip_prefix('.')?)?;
+        let is_a_version = digits.len() + fraction.len() < 4;
+        if is_a_version { None } else { rest.strip_prefix(' ') }
+    }
+}
+
+/// The space after a prefix, which an empty line lacks.
+fn strip_space(text: &str) -> Option<&str> {
+    if text.is_empty() { Some(text) } else { text.strip_prefix(' ') }
+}
+
+fn split_heading(text: &str) -> Option<(&str, &str)> {
+    let mut tabs = memchr::memchr_iter(b'\t', head(text, 600).as_bytes());
+    let (first, second) = (tabs.next()?, tabs.next()?);
+    let rest = &text[second + 1..];
+    let has_date = skip_shape(rest.trim_start_matches('\u{feff}').as_bytes(), b"9999-99-99T").is_some();
+    (first > 0 && has_date).then_some((&text[..second], rest))
+}
+
+/// Leaves lld's `>>>`, which looks like three more levels.
+fn strip_quotes<'t>(text: &'t str, depth: &mut u16) -> Option<&'t str> {
+    let marks = &text[..text.len() - text.trim_start_matches(['>', ' ']).len()];
+    let mut end = marks.trim_ascii_end().len();
+    let is_lld = starts_with_any(&text[marks.len()..], &["referenced ", "defined ", "did you mean", "the vtable"]);
+    if marks[..end].ends_with(">>>") && (is_lld || marks.len() - end > 10) {
+        end = marks[..end - 3].trim_ascii_end().len();
+    }
+    *depth = depth.saturating_add(marks[..end].matches('>').count() as u16);
+    let rest = &text[end..];
+    (end > 0).then(|| rest.strip_prefix(' ').unwrap_or(rest))
+}
+
+/// `#8 12.34 `: the step, and the seconds since it started.
+fn strip_numbered_step<'t>(text: &'t str, marks: &mut Marks) -> Option<&'t str> {
+    let (step, rest) = split_digits(text.strip_prefix('#')?)?;
+    let (_, fraction) = split_digits(rest.strip_prefix(' ')?)?;
+    let (_, rest) = split_digits(fraction.strip_prefix('.')?)?;
+    let output = strip_space(rest)?;
+    marks.channel = Some(Channel::Branch(step.parse().ok()?));
+    Some(output)
+}
+
+/// What follows `shape`, in which `9` is any digit, `a` any letter, and `?` any byte.
+#[inline(always)]
+fn skip_shape<'t, const N: usize>(bytes: &'t [u8], shape: &[u8; N]) -> Option<&'t [u8]> {
+    let (start, rest) = bytes.split_first_chunk::<N>()?;
+    let fits = |(byte, wanted): (&u8, &u8)| match wanted {
+        b'9' => byte.is_ascii_digit(),
+        b'a' => byte.is_ascii_alphabetic(),
+        b'?' => byte.is_ascii(),
+        _ => byte == wanted,
+    };
+    start.iter().zip(shape).all(fits).then_some(rest)
+}
+
+/// A time of day, with or without a date, a fraction, a zone and brackets.
+#[inline]
+fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
+    let mut rest = text.as_bytes();
+    if let [b'[' | b'(', inside @ ..] = rest {
+        rest = inside;
+    }
+    rest = skip_shape(rest, b"9999?99?99?").or_else(|| skip_shape(rest, b"aaa ?9 ")).unwrap_or(rest);
+    rest = skip_shape(rest, b"99:99:99")?;
+    if let [b'.' | b',', b'0'..=b'9', ..] = rest {
+        rest = &rest[1..];
+        rest = &rest[rest.iter().take_while(|byte| byte.is_ascii_digit()).count()..];
+    }
+    rest = match rest {
+        [b'Z', after @ ..] | [b' ', b'U', b'T', b'C', after @ ..] => after,
+        [b'+' | b'-', zone @ ..] => skip_shape(zone, b"99:99").or_else(|| skip_shape(zone, b"9999"))?,
+        _ => rest,
+    };
+    if let [b']' | b')', after @ ..] = rest {
+        rest = after;
+    }
+    rest = match rest {
+        // GitLab adds the stream.
+        [b' ', b'0'..=b'9', b'0'..=b'9' | b'a'..=b'f', b'O' | b'E', mark @ (b' ' | b'+'), after @ ..] => {
+            line.continues |= *mark == b'+';
+            after
+        }
+        [b' ', after @ ..] | [b':', b' ', after @ ..] => after,
+        [] => rest,
+        _ => return None,
+    };
+    Some(&text[text.len() - rest.len()..])
+}
+
+/// `[   31s] ` and `[0.123s] `.
+#[inline]
+fn strip_seconds(text: &str) -> Option<&str> {
+    let (_, rest) = split_digits(text.strip_prefix('[')?.trim_ascii_start())?;
+    let rest = rest.strip_prefix('.').and_then(split_digits).map_or(rest, |(_, rest)| rest);
+    let rest = rest.strip_prefix("s]")?;
+    Some(rest.strip_prefix(' ').unwrap_or(rest))
+}

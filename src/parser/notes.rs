@@ -1,0 +1,165 @@
+//! What rules write to: events for the judge, facts for the report, and each tool's own state.
+//!
+//! The methods that add an event return the role that such a line has, so that a rule can end with one.
+
+use super::{Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
+use crate::limits::PATH_BYTES;
+use crate::model::{Build, Finding, GnAnalyze};
+use crate::text::{head, non_empty, push_new};
+use std::any::{Any, TypeId};
+
+/// What the log says of the build, apart from how it went.
+#[derive(Default)]
+pub struct Facts {
+    pub build: Build,
+    pub gn_analyze: Option<GnAnalyze>,
+    pub skipped: Vec<String>,
+    pub warnings: Vec<String>,
+    /// Where the first command ran, which is the checkout unless the log names another.
+    pub work_directory: Option<String>,
+}
+
+impl Facts {
+    /// The first checkout is the project's.
+    pub fn note_source_root(&mut self, root: &str) {
+        if self.build.source_root.is_none() {
+            self.build.source_root = non_empty(head(root, PATH_BYTES));
+        }
+    }
+}
+
+/// Sees every line, before any rule does, until it stops.
+pub type Follower = fn(Cursor, &mut Notes) -> Follow;
+
+#[derive(Clone, Copy)]
+pub struct Following {
+    /// The type that the follower's tool keeps its state in.
+    owner: TypeId,
+    pub follower: Follower,
+    /// The rule that started it.
+    pub rule: &'static str,
+}
+
+pub enum Follow {
+    Claim(Role),
+    /// The line is for the rules.
+    Pass,
+    /// As `Pass`, and so are all later ones.
+    Stop,
+}
+
+#[derive(Default)]
+pub struct Notes {
+    pub facts: Facts,
+    pub events: Vec<Event>,
+    /// Events that come after whatever else the line turns out to say.
+    pub last_events: Vec<Event>,
+    /// The outermost first.
+    pub followers: Vec<Following>,
+    /// The name of the rule that is reading.
+    pub current_rule: &'static str,
+    states: Vec<(TypeId, Box<dyn Any + Send>)>,
+}
+
+impl Notes {
+    /// What a tool remembers between the lines of one log.
+    pub fn state<T: Any + Default + Send>(&mut self) -> &mut T {
+        let known = self.states.iter().position(|(owner, _)| *owner == TypeId::of::<T>());
+        let index = known.unwrap_or_else(|| {
+            self.states.push((TypeId::of::<T>(), Box::new(T::default())));
+            self.states.len() - 1
+        });
+        self.states[index].1.downcast_mut().expect("the type that it is stored under")
+    }
+
+    /// Gives the next lines to `follower`, unless the tool with the state `T` follows them already.
+    pub fn follow<T: Any>(&mut self, follower: Follower) {
+        if !self.is_followed_by::<T>() {
+            self.followers.push(Following { owner: TypeId::of::<T>(), follower, rule: self.current_rule });
+        }
+    }
+
+    pub fn is_followed_by<T: Any>(&self) -> bool {
+        self.followers.iter().any(|following| following.owner == TypeId::of::<T>())
+    }
+
+    pub fn warn(&mut self, warning: &str) {
+        push_new(&mut self.facts.warnings, warning.to_owned());
+    }
+
+    #[inline]
+    pub fn event(&mut self, mut event: Event) -> Option<Role> {
+        if let Some(problem) = event.problem_mut() {
+            self.current_rule.clone_into(&mut problem.finding.rule);
+        }
+        self.events.push(event);
+        Some(Role::Context)
+    }
+
+    pub fn open(&mut self, scope: Scope, ending: Ending) -> Option<Role> {
+        self.event(Event::Open(scope, ending))
+    }
+
+    pub fn close(&mut self, kind: ScopeKind, ending: Ending) -> Option<Role> {
+        self.event(Event::Close(kind, ending))
+    }
+
+    /// For a line that ends a scope and may also say why. It is left for other rules to read.
+    pub fn close_afterwards(&mut self, kind: ScopeKind, ending: Ending) -> Option<Role> {
+        self.last_events.push(Event::Close(kind, ending));
+        None
+    }
+
+    pub fn result(&mut self, scope: Scope, ending: Ending) -> Option<Role> {
+        self.event(Event::Result(scope, ending))
+    }
+
+    #[inline]
+    pub fn progress(&mut self) -> Option<Role> {
+        self.event(Event::Progress)
+    }
+
+    pub fn failure(&mut self) -> Option<Role> {
+        self.close(ScopeKind::Command, Ending::Failed)
+    }
+
+    pub fn success(&mut self) -> Option<Role> {
+        self.close(ScopeKind::Command, Ending::Passed)
+    }
+
+    pub fn start_command(&mut self) -> Option<Role> {
+        self.open(Scope::Command, Ending::Unknown)
+    }
+
+    pub fn start_step(&mut self, step: StepStart) -> Option<Role> {
+        self.open(Scope::Step(Box::new(step)), Ending::Unknown)
+    }
+
+    pub fn start_cleanup(&mut self) -> Option<Role> {
+        self.open(Scope::Cleanup, Ending::Unknown)
+    }
+
+    pub fn state_problem(&mut self, problem: Problem) -> Option<Role> {
+        self.event(Event::Problem(Box::new(problem)));
+        Some(Role::Diagnostic)
+    }
+
+    pub fn problem(&mut self, finding: Finding, strength: Strength) -> Option<Role> {
+        self.state_problem(Problem::new(finding, strength))
+    }
+
+    /// A known tool's error.
+    pub fn error(&mut self, finding: Finding) -> Option<Role> {
+        self.problem(finding, Strength::Known)
+    }
+
+    /// A test's result line, or its entry in a summary.
+    pub fn failed_case(&mut self, test: Finding) -> Option<Role> {
+        self.result(Scope::Case(Problem::test(test)), Ending::Failed)
+    }
+
+    /// The output of a test follows, which ended in this way.
+    pub fn open_case(&mut self, test: Finding, ending: Ending) -> Option<Role> {
+        self.open(Scope::Case(Problem::test(test)), ending)
+    }
+}

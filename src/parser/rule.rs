@@ -1,0 +1,110 @@
+//! How a tool describes itself: as rules, each of which reads one kind of line.
+
+use super::problem::found;
+use super::{Cursor, Notes, Role, Strength};
+use crate::model::Kind;
+use crate::pattern::Pattern;
+use crate::prefilter::holds;
+
+pub struct Tool {
+    /// What the tool puts before another tool's output, which it passes on unchanged. Rules see lines without it.
+    /// A `9` in it stands for any number.
+    pub relays: &'static [&'static str],
+    pub rules: &'static [Rule],
+}
+
+pub struct Rule {
+    /// `tool/what`, for the JSON and for `--why`.
+    pub name: &'static str,
+    pub fit: Fit,
+    /// Every line that the rule reads holds one of these, in any letter case. One that starts with `^` starts the
+    /// line or its relay's prefix; any other needs four bytes. The prefilter is made from them and nothing else.
+    pub literals: &'static [&'static str],
+    /// Logs, most of one line. A test checks that the rule is reached and acts in each.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub examples: &'static [&'static str],
+    pub read: Read,
+}
+
+/// Which rule gets a line that several could claim, from the first to the last. Outer text can hold any inner text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// A CI system's or a mail's own markup.
+    Markup,
+    /// A line of a build tool, a shell or a test runner, whose commands and names can hold any words.
+    Status,
+    /// A warning, or quoted source. Such a rule only claims, and has no literals: it is asked whenever a later one is.
+    Quotation,
+    /// A fault of the machine, in whichever tool's words.
+    Fault,
+    /// One tool's own format.
+    Exact,
+    /// Whatever else a line that starts with the name of one program says.
+    Program,
+    /// A format that several tools share.
+    Family,
+    /// Whatever sounds like an error.
+    Generic,
+}
+
+/// Returning a role claims the line. A reader must check all that it needs, and not count on the literals.
+pub type Reader = fn(Cursor, &mut Notes) -> Option<Role>;
+
+pub enum Read {
+    /// Every line with one of the literals means this.
+    Literal(Meaning),
+    /// Every line that matches means this.
+    Matching(&'static Pattern, Meaning),
+    /// A line that matches heads a list of what is wrong, whose first entries are quoted.
+    Listing(&'static Pattern, Kind),
+    With(Reader),
+}
+
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    /// It proves that a command failed, and is never the cause.
+    Failure,
+    /// It proves that a command succeeded.
+    Success,
+    /// The build went on.
+    Progress,
+    /// It repeats or accompanies something else, and proves nothing.
+    Aside,
+    /// The whole line is the message.
+    Problem(Kind, Strength),
+}
+
+impl Tool {
+    pub const fn new(rules: &'static [Rule]) -> Self {
+        Self { relays: &[], rules }
+    }
+}
+
+impl Rule {
+    #[inline]
+    pub fn apply(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
+        match self.read {
+            Read::With(reader) => reader(at, notes),
+            Read::Matching(pattern, meaning) if pattern.matches(at.text()) => meaning.note(at, notes),
+            Read::Literal(meaning) if self.literals.iter().any(|literal| holds(at.text(), literal)) => {
+                meaning.note(at, notes)
+            }
+            Read::Listing(pattern, kind) if pattern.matches(at.text()) => {
+                notes.problem(found(at, kind, at.text()).quoting(at.after().take(2)), Strength::Exception)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Meaning {
+    fn note(self, at: Cursor, notes: &mut Notes) -> Option<Role> {
+        match self {
+            Self::Failure => notes.failure(),
+            Self::Success => notes.success(),
+            Self::Progress => notes.progress(),
+            Self::Aside => Some(Role::Context),
+            Self::Problem(kind, strength) => notes.problem(found(at, kind, at.text()), strength),
+        }
+    }
+}

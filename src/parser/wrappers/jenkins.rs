@@ -1,0 +1,113 @@
+//! Jenkins: pipelines and freestyle jobs.
+
+use crate::parser::prelude::*;
+
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "jenkins/pipeline",
+        fit: Fit::Markup,
+        literals: &["^[Pipeline] "],
+        examples: &["[Pipeline] { (Build)", "[Pipeline] sh"],
+        read: Read::With(read_pipeline),
+    },
+    Rule {
+        name: "jenkins/failed-step",
+        fit: Fit::Markup,
+        literals: &["^Build step '", "^Stage \""],
+        examples: &[
+            "Build step 'Execute shell' marked build as failure",
+            "Stage \"Test\" skipped due to earlier failure(s)",
+        ],
+        read: Read::With(read_failed_step),
+    },
+    Rule {
+        name: "jenkins/result",
+        fit: Fit::Markup,
+        literals: &["^Finished: "],
+        examples: &["Finished: FAILURE", "Finished: ABORTED"],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "jenkins/exit-code",
+        fit: Fit::Exact,
+        literals: &["^ERROR: script returned exit code"],
+        examples: &["ERROR: script returned exit code 2"],
+        read: Read::Literal(Meaning::Failure),
+    },
+    Rule {
+        name: "jenkins/post-build",
+        fit: Fit::Markup,
+        literals: &["^Performing Post build task"],
+        examples: &["Performing Post build task..."],
+        read: Read::With(read_post_build),
+    },
+    Rule {
+        name: "jenkins/publisher",
+        fit: Fit::Exact,
+        literals: &["^ERROR: Step ", "^POST BUILD TASK"],
+        examples: &["ERROR: Step 'Publish JUnit test result report' failed: No test report files were found."],
+        read: Read::Literal(Meaning::Aside),
+    },
+    Rule {
+        name: "jenkins/timeout",
+        fit: Fit::Status,
+        literals: &["^Build timed out", "^Timeout has been exceeded", "^Cancelling nested steps due to timeout"],
+        examples: &["Build timed out (after 30 minutes). Marking the build as aborted."],
+        read: Read::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
+    },
+    Rule {
+        name: "jenkins/agent-lost",
+        fit: Fit::Status,
+        literals: &[
+            "^Aborted by ", "^Agent went offline", "ClosedChannelException", "ChannelClosedException",
+            "Agent was removed",
+        ],
+        examples: &["Aborted by admin", "FATAL: java.nio.channels.ClosedChannelException", "Agent was removed"],
+        read: Read::Matching(
+            starting_with!(
+                r"Aborted by ",
+                r"Agent went offline",
+                r"(?:FATAL: |Caused(?: by)?: )?[\w.$]*(?:ClosedChannelException|ChannelClosedException)",
+                r".*Agent was removed$"
+            ),
+            Meaning::Problem(Kind::WorkerLost, Strength::Halt),
+        ),
+    },
+]);
+
+fn read_pipeline(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let step = at.text().strip_prefix("[Pipeline] ")?;
+    match step.strip_prefix("{ (").and_then(|name| name.strip_suffix(')')) {
+        Some("Declarative: Post Actions") => notes.start_cleanup(),
+        Some(stage) => notes.start_step(StepStart::named(stage)),
+        None => None,
+    };
+    Some(Role::Frame)
+}
+
+fn read_failed_step(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if text.starts_with("Build step '") && text.ends_with("marked build as failure") {
+        notes.close(ScopeKind::Step, Ending::Failed);
+    } else if !text.starts_with("Stage \"") || !text.contains("skipped due to earlier failure") {
+        return None;
+    }
+    notes.start_cleanup()
+}
+
+fn read_post_build(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Performing Post build task")?;
+    notes.start_cleanup()
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    match at.text().strip_prefix("Finished: ")? {
+        "SUCCESS" => notes.close(ScopeKind::Job, Ending::Passed),
+        "FAILURE" | "UNSTABLE" => notes.close(ScopeKind::Job, Ending::Failed),
+        "ABORTED" => {
+            notes.problem(found(at, Kind::WorkerLost, at.text()), Strength::Halt);
+            notes.close(ScopeKind::Job, Ending::Failed)
+        }
+        _ => None,
+    }
+}

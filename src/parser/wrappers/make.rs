@@ -1,0 +1,238 @@
+//! make and NMAKE: failed recipes, errors in makefiles, and the progress lines of generated ones.
+
+use super::target::target_of_edge;
+use crate::limits::PATH_BYTES;
+use crate::model::FailedEdge;
+use crate::parser::prelude::*;
+use crate::target::target_of_object;
+
+pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "make/message",
+        fit: Fit::Status,
+        literals: &["make:", "make[", "make.exe"],
+        examples: &[
+            "make: *** [Makefile:5: a.o] Error 1",
+            "gmake[2]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.",
+            "make[1]: Entering directory '/w'",
+            "make: [Makefile:6: tidy] Error 1 (ignored)",
+            "mingw32-make.exe[1]: *** [a.o] Killed",
+        ],
+        read: Read::With(read_message),
+    },
+    Rule {
+        name: "make/makefile",
+        fit: Fit::Exact,
+        literals: &[": *** "],
+        examples: &["Makefile:4: *** missing separator.  Stop."],
+        read: Read::With(read_makefile_error),
+    },
+    Rule {
+        name: "make/no-rule",
+        fit: Fit::Exact,
+        literals: &["don't know how to make"],
+        examples: &["NMAKE : fatal error U1073: don't know how to make 'a.c'"],
+        read: Read::With(read_no_rule),
+    },
+    Rule {
+        name: "make/failure",
+        fit: Fit::Exact,
+        literals: &[": recipe for target ", "^NMAKE : fatal error U1077"],
+        examples: &[
+            "Makefile:5: recipe for target 'a.o' failed",
+            "NMAKE : fatal error U1077: 'cl.exe' : return code '0x2'",
+        ],
+        read: Read::Literal(Meaning::Failure),
+    },
+    Rule {
+        name: "make/percent",
+        fit: Fit::Status,
+        literals: &["^[ ", "^[100%] "],
+        examples: &["[ 50%] Building C object a.o", "[100%] Built target shop"],
+        read: Read::With(read_percent),
+    },
+    Rule {
+        name: "make/short-link",
+        fit: Fit::Status,
+        literals: &["^LINK ", "^CCLD ", "^CXXLD "],
+        examples: &["  CCLD     shop"],
+        read: Read::With(read_short_link),
+    },
+    Rule {
+        name: "make/short-rule",
+        fit: Fit::Quotation,
+        literals: &[],
+        examples: &["  CC       fatal error .o"],
+        read: Read::With(read_short_rule),
+    },
+]);
+
+#[derive(Default)]
+struct Make {
+    directory: String,
+    /// The depth of the last make that failed: those around it only repeat its failure.
+    failed_depth: Option<u32>,
+}
+
+/// The depth and the message of `make: …`, `gmake[2]: …` or `mingw32-make.exe[1]: …`.
+fn split_prefix(text: &str) -> Option<(u32, &str)> {
+    let name_end = memchr::memchr(b' ', head(text, 80).as_bytes())?;
+    let name = text[..name_end].strip_suffix(':')?;
+    let (name, depth) = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')).unwrap_or((name, "0"));
+    let name = name.strip_suffix(".exe").unwrap_or(name);
+    if !name.ends_with("make") || name.ends_with("cmake") || name.ends_with("automake") {
+        return None;
+    }
+    Some((depth.parse().ok()?, text[name_end..].trim_ascii_start()))
+}
+
+fn unquoted(directory: &str) -> &str {
+    head(directory.trim_matches(['`', '\'']), PATH_BYTES)
+}
+
+fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (depth, message) = split_prefix(at.text())?;
+    if let Some(directory) = message.strip_prefix("Entering directory ") {
+        unquoted(directory).clone_into(&mut notes.state::<Make>().directory);
+        return Some(Role::Context);
+    }
+    if let Some(failure) = message.strip_prefix("*** ") {
+        return read_failure(at, depth, failure, notes);
+    }
+    if let Some((rule, _)) = message.strip_prefix('[').and_then(|rest| rest.split_once(']'))
+        && message.ends_with(')')
+    {
+        return notes.result(Scope::Edge(Box::new(edge_of(at, rule))), Ending::Forgiven);
+    }
+    if starts_with_any(message, &["Leaving directory", "Nothing to be done", "warning", "Warning"]) {
+        return Some(Role::Context);
+    }
+    if message.contains("not remade because") { notes.failure() } else { None }
+}
+
+fn read_failure(at: Cursor, depth: u32, failure: &str, notes: &mut Notes) -> Option<Role> {
+    // Scripts clean first and do not mind if there is nothing to clean.
+    if failure.contains("clean") && pattern!(r"[ \[`'](?:dist|real|maintainer-)?clean['\]]").matches(failure) {
+        return notes.close(ScopeKind::Command, Ending::Forgiven);
+    }
+    const NO_RULE: &[&str] = &[
+        "No rule to make", "No targets", "No such file", "Keine Regel", "没有规则", "Aucune règle",
+        "No hay ninguna regla", "Нет правила",
+    ];
+    let Some((rule, outcome)) = failure.strip_prefix('[').and_then(|rest| rest.split_once(']')) else {
+        if contains_any(failure, NO_RULE) {
+            return notes.problem(found(at, Kind::BuildGraphError, failure.trim_end_matches("Stop.")), Strength::Fatal);
+        }
+        if starts_with_any(failure, &["Waiting", "Deleting", "wait"]) {
+            return notes.failure();
+        }
+        return notes.close_afterwards(ScopeKind::Command, Ending::Failed);
+    };
+    let make = notes.state::<Make>();
+    let inner_depth = make.failed_depth.replace(depth);
+    if inner_depth.is_some_and(|inner| depth < inner) {
+        notes.close_afterwards(ScopeKind::Command, Ending::Failed);
+    } else {
+        let mut edge = edge_of(at, rule);
+        edge.reproduce = command_for(rule, &edge, directory_left(at, depth).unwrap_or(&make.directory));
+        notes.last_events.push(Event::Result(Scope::Edge(Box::new(edge)), Ending::Failed));
+    }
+    let is_by_signal =
+        contains_any(outcome, &["Killed", "Segmentation", "Abort", "Illegal", "Bus error", " 137", " 124"]);
+    if is_by_signal { None } else { Some(Role::Context) }
+}
+
+/// Parallel makes enter many folders, but the one that failed says which it leaves.
+fn directory_left<'a>(at: Cursor<'a>, depth: u32) -> Option<&'a str> {
+    let (_, message) = split_prefix(at.next_text()).filter(|(other, _)| *other == depth)?;
+    message.strip_prefix("Leaving directory ").map(unquoted)
+}
+
+/// `rule` is `Makefile:5: a.o`, or before make 4.2 only the output.
+fn edge_of(at: Cursor, rule: &str) -> Edge {
+    let output = rule.rsplit_once(": ").or(rule.rsplit_once('：')).map_or(rule, |(_, target)| target);
+    let mut facts =
+        FailedEdge { outputs: vec![output.to_owned()], log_line: at.line().number, ..FailedEdge::default() };
+    facts.target = target_of_object(rule).or_else(|| target_of_edge(&facts, ""));
+    Edge { facts, reproduce: None }
+}
+
+fn command_for(rule: &str, edge: &Edge, directory: &str) -> Option<String> {
+    // CMake's top makefile knows targets, not the objects in them.
+    let goal = target_of_object(rule).unwrap_or_else(|| edge.facts.outputs[0].clone());
+    if goal.contains('=') {
+        return None;
+    }
+    if directory.is_empty() {
+        shell_command(&["make"], &[&goal])
+    } else {
+        shell_command(&["make", "-C"], &[directory, &goal])
+    }
+}
+
+fn read_makefile_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, message] =
+        pattern!(r"^(\S+):(\d+): \*\*\* (.*?)(?:\. +Stop\.|。 *停止。|\. +Schluss\.)$").groups(at.text())?;
+    const OWN_COMPLAINTS: &[&str] = &[
+        "missing ", "recipe commences", "commands commence", "unterminated", "multiple target", "target ", "Recursive",
+        "extraneous", "mixed ",
+    ];
+    // Any other comes from $(error), which checks the setup.
+    let kind = if starts_with_any(message, OWN_COMPLAINTS) { Kind::BuildGraphError } else { Kind::ConfigureError };
+    notes.problem(found(at, kind, message).located(file, line, ""), Strength::Fatal)
+}
+
+/// The words of NMAKE and of BSD's make.
+fn read_no_rule(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = &at.text()[at.text().find("don't know how to make")?..];
+    notes.problem(found(at, Kind::BuildGraphError, message.trim_end_matches("Stop.")), Strength::Fatal)
+}
+
+fn read_percent(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (percent, action) = match at.text().strip_prefix("[100") {
+        Some(rest) => ("100", rest),
+        None => split_digits(at.text().strip_prefix("[ ")?.trim_ascii_start())?,
+    };
+    let action = action.strip_prefix("%] ")?;
+    if action.starts_with("Built target ") {
+        return if percent == "100" { notes.success() } else { notes.progress() };
+    }
+    // Parallel jobs can leave an error on the same line.
+    if contains_any(action, &[": error: "]) { None } else { Some(Role::Context) }
+}
+
+fn read_short_link(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let file = strip_any(at.text(), &["LINK ", "CCLD ", "CXXLD "])?;
+    if file.contains(": ") { None } else { notes.progress() }
+}
+
+fn read_short_rule(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let file = strip_any(at.text(), &["CC ", "CXX ", "AR ", "AS ", "GEN ", "LD ", "INSTALL "])?;
+    if file.contains(": ") { None } else { Some(Role::Context) }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn errors_in_the_graph_and_in_makefiles() {
+        cause("make[2]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.", BuildGraphError, 1);
+        assert_eq!(place(&cause("Makefile:4: *** missing separator.  Stop.", BuildGraphError, 1)), "Makefile:4");
+        cause("Makefile:4: *** CUDA_HOME is not set.  Stop.", ConfigureError, 1);
+    }
+
+    #[test]
+    fn the_command_enters_the_folder_that_failed() {
+        let log = "make[1]: Entering directory '/w/a'\nmake[1]: Entering directory '/w/b'\na.c:1:1: error: real\n\
+            make[1]: *** [Makefile:5: a.o] Error 1\nmake[1]: Leaving directory '/w/a'";
+        assert_eq!(cause(log, CompileError, 3).reproduce.unwrap(), "make -C /w/a a.o");
+    }
+
+    #[test]
+    fn what_make_shrugs_off() {
+        harmless("make: *** No rule to make target 'distclean'.  Stop.");
+        harmless("a.c:1:1: error: optional part\nmake: [Makefile:3: extra] Error 1 (ignored)");
+    }
+}
