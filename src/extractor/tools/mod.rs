@@ -20,6 +20,7 @@ mod debian;
 mod doctest;
 mod filecheck;
 mod gn;
+mod go;
 mod gradle;
 mod gtest;
 mod linker;
@@ -73,6 +74,7 @@ pub static ALL: &[&Tool] = &[
     &doctest::TOOL,
     &filecheck::TOOL,
     &gn::TOOL,
+    &go::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
     &linker::TOOL,
