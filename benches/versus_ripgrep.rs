@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_buildtriage");
@@ -20,7 +21,8 @@ const NAMES: [&str; 7] = ["Basket", "ErrorTable", "Ledger", "FailureMode", "Scal
 /// A name, and the text of the entry with a given number.
 type Shape = (&'static str, fn(usize) -> String);
 
-const HEALTHY: [Shape; 5] = [
+const HEALTHY: [Shape; 6] = [
+    ("a whole pipeline", pipeline),
     ("status lines", status),
     ("full commands", |n| {
         format!(
@@ -42,7 +44,7 @@ const HEALTHY: [Shape; 5] = [
     ("timestamps", |n| format!("2026-03-02T10:00:00.{:07}Z {}", n % 9_999_999, status(n))),
 ];
 
-/// Every line of these has to be parsed.
+/// Every line of these becomes a candidate.
 const FLOODS: [Shape; 2] = [
     ("a million errors", |n| format!("src/f{n}.c:1:1: error: unknown name 'n{n}'\n")),
     ("a million failed edges", |n| {
@@ -56,6 +58,22 @@ fn name(n: usize) -> &'static str {
 
 fn status(n: usize) -> String {
     format!("[{n}/9999999] Building CXX object lib/{0}/CMakeFiles/{0}.dir/{1}{n}.cpp.o\n", name(n), name(n / 7))
+}
+
+/// What the real tools in `fixtures` print in builds that pass, mixed, and with a runner's time on each line.
+/// It is full of `error` in names, flags, warnings and quoted source.
+fn pipeline(n: usize) -> String {
+    static PASSING_LOGS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures");
+        let cases = std::fs::read_to_string(fixtures.join("cases.jsonl")).expect("the labelled cases");
+        let cases = cases.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).expect("a case"));
+        let passing = cases.filter(|case| case["verdict"] == "passed");
+        let logs = passing.map(|case| std::fs::read_to_string(fixtures.join(case["file"].as_str().expect("a file"))));
+        // Those of CI systems would end the job.
+        logs.flatten().filter(|log| log.starts_with("+ ")).collect()
+    });
+    let log = &PASSING_LOGS[n % PASSING_LOGS.len()];
+    log.lines().map(|line| format!("2026-03-02T10:00:00.{:07}Z {line}\n", n % 9_999_999)).collect()
 }
 
 fn main() -> Result<()> {

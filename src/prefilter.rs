@@ -3,6 +3,8 @@
 //! The search is exact and ignores ASCII case. It decides how cheaply a line is dismissed, never whether it counts.
 //! aho-corasick's vector search stops at 64 patterns, and its automaton is several times slower than this.
 
+use std::sync::{Arc, LazyLock};
+
 /// A literal that starts with this must start the line.
 pub const ANCHOR: u8 = b'^';
 
@@ -10,46 +12,62 @@ pub const ANCHOR: u8 = b'^';
 const SAMPLE_BYTES: usize = 4;
 pub const SHORTEST_INNER_LITERAL: usize = SAMPLE_BYTES;
 
-/// With some hundred literals, a set of this size lets one sample in 300 through, and stays in the fastest cache.
+/// With some hundred literals, a set of this size lets one sample in 300 through.
 const SAMPLE_HASH_BITS: u32 = 18;
-const SAMPLE_HASH_WORDS: usize = (1 << SAMPLE_HASH_BITS) / 32;
+const SAMPLE_HASHES: usize = 1 << SAMPLE_HASH_BITS;
+const HASHES_PER_LIST: usize = 64;
 const BYTE_CLASSES: usize = 64;
+
+/// Makes the two cases of a letter equal, and some other bytes, which only costs a comparison.
+const FOLD: u32 = 0x2020_2020;
 
 /// The number by which the caller knows the owner of a literal.
 pub type Owner = usize;
 
 #[derive(Clone)]
 struct Literal {
-    bytes: Box<[u8]>,
+    /// Its first eight bytes in lower case, which of them are there, and the bit that tells the case of its letters.
+    word: u64,
+    mask: u64,
+    case_bits: u64,
+    /// Where in the literal the sample that leads here starts. It may be the byte before.
+    offset: isize,
+    bytes: Arc<[u8]>,
     owner: Owner,
 }
 
-/// Four bytes of an inner literal, and where in it they are.
-#[derive(Clone)]
-struct Sample {
-    value: u32,
-    offset: isize,
-    literal: usize,
+impl Literal {
+    fn new(bytes: &Arc<[u8]>, offset: isize, owner: Owner) -> Self {
+        let mask = u64::MAX >> (8 * (8 - bytes.len().min(8)));
+        let letters: Vec<u8> =
+            bytes.iter().take(8).map(|byte| if byte.is_ascii_alphabetic() { 0x20 } else { 0 }).collect();
+        let case_bits = first_word(&letters);
+        Self { word: first_word(bytes) | case_bits, mask, case_bits, offset, bytes: bytes.clone(), owner }
+    }
+
+    /// `word` is the text's first.
+    #[inline(always)]
+    fn starts(&self, text: &[u8], word: u64) -> bool {
+        (word | self.case_bits) & self.mask == self.word && (self.bytes.len() <= 8 || starts_with(text, &self.bytes))
+    }
 }
 
 #[derive(Clone)]
 pub struct Prefilter {
     /// The anchored literals, by their first two bytes.
     starts: Vec<Vec<Literal>>,
-    inner: Vec<Literal>,
-    /// Sorted by value.
-    samples: Vec<Sample>,
-    /// One bit for each hash.
-    sample_hashes: Box<[u32; SAMPLE_HASH_WORDS]>,
+    /// For each hash: whether an inner literal has a sample with it.
+    sample_hashes: Box<[bool; SAMPLE_HASHES]>,
+    /// The inner literals, by the upper bits of those hashes.
+    inner: Vec<Vec<Literal>>,
 }
 
 impl Prefilter {
     pub fn new() -> Self {
         Self {
-            starts: (0..BYTE_CLASSES * BYTE_CLASSES).map(|_| Vec::new()).collect(),
-            inner: Vec::new(),
-            samples: Vec::new(),
-            sample_hashes: Box::new([0; SAMPLE_HASH_WORDS]),
+            starts: vec![Vec::new(); BYTE_CLASSES * BYTE_CLASSES],
+            sample_hashes: vec![false; SAMPLE_HASHES].try_into().expect("the same length"),
+            inner: vec![Vec::new(); SAMPLE_HASHES / HASHES_PER_LIST],
         }
     }
 
@@ -59,41 +77,39 @@ impl Prefilter {
             Some(second) => class(*second)..class(*second) + 1,
             None => 0..BYTE_CLASSES,
         };
+        let literal = Literal::new(&bytes.into(), 0, owner);
         for second in seconds {
-            self.starts[class(bytes[0]) * BYTE_CLASSES + second].push(Literal { bytes: bytes.into(), owner });
+            self.starts[class(bytes[0]) * BYTE_CLASSES + second].push(literal.clone());
         }
     }
 
     /// Adds a literal that may stand anywhere. It needs [`SHORTEST_INNER_LITERAL`] bytes.
     pub fn add_inner(&mut self, bytes: &[u8], owner: Owner) {
-        let windows = bytes.windows(SAMPLE_BYTES + 1).enumerate();
-        if let Some((start, _)) = windows.max_by_key(|(_, window)| rarity(window)) {
-            self.add_sample(&bytes[start..], start as isize);
-            self.add_sample(&bytes[start + 1..], start as isize + 1);
+        let bytes: Arc<[u8]> = bytes.into();
+        let mut add = |sample: [u8; SAMPLE_BYTES], offset: isize| {
+            let hash = hash(&sample);
+            self.sample_hashes[hash] = true;
+            self.inner[hash / HASHES_PER_LIST].push(Literal::new(&bytes, offset, owner));
+        };
+        let windows = bytes.array_windows::<{ SAMPLE_BYTES + 1 }>().enumerate();
+        if let Some((start, &[a, b, c, d, e])) = windows.max_by_key(|(_, window)| rarity(window)) {
+            add([a, b, c, d], start as isize);
+            add([b, c, d, e], start as isize + 1);
         } else {
             // At an odd position so short a literal is sampled with whichever byte is before it.
-            self.add_sample(bytes, 0);
+            add([bytes[0], bytes[1], bytes[2], bytes[3]], 0);
             for before in (0..=u8::MAX).filter(|byte| byte & 0x20 != 0) {
-                self.add_sample(&[before, bytes[0], bytes[1], bytes[2]], -1);
+                add([before, bytes[0], bytes[1], bytes[2]], -1);
             }
         }
-        self.inner.push(Literal { bytes: bytes.into(), owner });
-    }
-
-    fn add_sample(&mut self, bytes: &[u8], offset: isize) {
-        let value = sample(bytes);
-        self.sample_hashes[hash(value) / 32] |= 1 << (hash(value) % 32);
-        let index = self.samples.partition_point(|other| other.value < value);
-        self.samples.insert(index, Sample { value, offset, literal: self.inner.len() });
     }
 
     /// Adds the owner of each anchored literal that the line starts with.
-    #[inline]
+    #[inline(always)]
     pub fn find_starts(&self, line: &[u8], owners: &mut Vec<Owner>) {
-        let Some(first) = line.first() else { return };
-        let second = line.get(1).copied().unwrap_or(0);
-        for literal in &self.starts[class(*first) * BYTE_CLASSES + class(second)] {
-            if starts_with(line, &literal.bytes) {
+        let word = first_word(line);
+        for literal in &self.starts[class(word as u8) * BYTE_CLASSES + class((word >> 8) as u8)] {
+            if literal.starts(line, word) {
                 owners.push(literal.owner);
             }
         }
@@ -102,27 +118,39 @@ impl Prefilter {
     /// Adds the owner of each inner literal that the line holds.
     #[inline]
     pub fn find_inner(&self, line: &[u8], owners: &mut Vec<Owner>) {
+        /// Four samples with one branch keep the processor busy.
+        const ROUND: usize = 8;
+        const ROUND_BYTES: usize = ROUND - 2 + SAMPLE_BYTES;
+        let may_hold = |round: &[u8; ROUND_BYTES]| {
+            [0, 2, 4, 6].iter().fold(false, |any, step| any | self.sample_hashes[hash(&round[*step..])])
+        };
         let mut position = 0;
-        while position + SAMPLE_BYTES <= line.len() {
-            let value = sample(&line[position..]);
-            if self.sample_hashes[hash(value) / 32] & 1 << (hash(value) % 32) != 0 {
-                self.verify(line, position, value, owners);
+        while let Some(round) = line[position..].first_chunk() {
+            if may_hold(round) {
+                self.verify(line, position..position + ROUND, owners);
             }
-            position += 2;
+            position += ROUND;
+        }
+        // The last round overlaps the one before, and keeps to even positions.
+        if line[..line.len() & !1].last_chunk().is_none_or(may_hold) {
+            self.verify(line, position..line.len(), owners);
         }
     }
 
     #[inline(never)]
-    fn verify(&self, line: &[u8], position: usize, value: u32, owners: &mut Vec<Owner>) {
-        let first = self.samples.partition_point(|sample| sample.value < value);
-        for sample in self.samples[first..].iter().take_while(|sample| sample.value == value) {
-            let literal = &self.inner[sample.literal];
-            let is_there = position
-                .checked_add_signed(-sample.offset)
-                .is_some_and(|start| starts_with(&line[start..], &literal.bytes));
-            if is_there && !owners.contains(&literal.owner) {
-                owners.push(literal.owner);
+    fn verify(&self, line: &[u8], positions: std::ops::Range<usize>, owners: &mut Vec<Owner>) {
+        let mut position = positions.start;
+        while position < positions.end && position + SAMPLE_BYTES <= line.len() {
+            let hash = hash(&line[position..]);
+            if self.sample_hashes[hash] {
+                for literal in &self.inner[hash / HASHES_PER_LIST] {
+                    let text = position.checked_add_signed(-literal.offset).map_or(&[][..], |start| &line[start..]);
+                    if literal.starts(text, first_word(text)) && !owners.contains(&literal.owner) {
+                        owners.push(literal.owner);
+                    }
+                }
             }
+            position += 2;
         }
     }
 }
@@ -148,27 +176,40 @@ fn class(byte: u8) -> usize {
     usize::from((byte & 0x1f) | (byte & 0x40) >> 1)
 }
 
-#[inline]
-fn sample(bytes: &[u8]) -> u32 {
-    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) | 0x2020_2020
+/// The first eight bytes. Those past the end are zero.
+#[inline(always)]
+fn first_word(bytes: &[u8]) -> u64 {
+    match bytes.first_chunk() {
+        Some(word) => u64::from_le_bytes(*word),
+        None => bytes.iter().rev().fold(0, |word, byte| word << 8 | u64::from(*byte)),
+    }
 }
 
 /// Knuth's multiplicative hash.
 #[inline]
-fn hash(sample: u32) -> usize {
+fn hash(bytes: &[u8]) -> usize {
+    let sample = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) | FOLD;
     (sample.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SAMPLE_HASH_BITS)) as usize
 }
 
-/// How seldom a build log has these bytes. A space between two words makes them rarer than either word.
-fn rarity(window: &[u8]) -> usize {
+/// How seldom a build log has these bytes. It only affects speed.
+fn rarity(window: &[u8; SAMPLE_BYTES + 1]) -> usize {
     const COMMONEST_FIRST: &[u8] = b"eitrsnolac/dupm-.gb_hf01 wvky:x";
-    let is_indentation = window.windows(3).any(|bytes| bytes == b"   ");
-    if is_indentation {
-        return 0;
-    }
+    static COMMON_SAMPLES: LazyLock<Vec<usize>> = LazyLock::new(|| {
+        let mut samples: Vec<usize> = COMMON_TEXT.as_bytes().windows(SAMPLE_BYTES).map(hash).collect();
+        samples.sort_unstable();
+        samples
+    });
+    let rare_samples =
+        window.windows(SAMPLE_BYTES).filter(|sample| COMMON_SAMPLES.binary_search(&hash(sample)).is_err()).count();
     let rank = |byte: &u8| memchr::memchr(byte.to_ascii_lowercase(), COMMONEST_FIRST).unwrap_or(COMMONEST_FIRST.len());
-    window.iter().map(rank).sum()
+    1000 * rare_samples + window.iter().map(rank).sum::<usize>()
 }
+
+/// Words that healthy logs are full of.
+const COMMON_TEXT: &str = "     warning: error failure fatal building build/ compiling linking checking for the test \
+    tests file directory include included from with package version install download library object function variable \
+    exec runner work cmake make lib/ /lib .cpp not found in type";
 
 #[cfg(test)]
 mod tests {

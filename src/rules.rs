@@ -75,6 +75,10 @@ impl ProjectRules {
         })
     }
 
+    pub fn has_ignores(&self) -> bool {
+        !self.ignore.is_empty()
+    }
+
     pub fn ignores(&self, line: &str) -> bool {
         self.ignore.iter().any(|rule| rule.pattern.0.is_match(line))
     }

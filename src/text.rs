@@ -113,8 +113,23 @@ pub fn find(text: &str, needle: &str) -> Option<usize> {
 /// Splits off the leading digits, if there are any.
 #[inline]
 pub fn split_digits(text: &str) -> Option<(&str, &str)> {
-    let count = text.bytes().take_while(u8::is_ascii_digit).count();
+    let count = leading_digits(text.as_bytes());
     if count == 0 { None } else { Some(text.split_at(count)) }
+}
+
+/// How many digits the bytes start with. Most lines of most logs start with a counter or a time, so it takes eight at once.
+#[inline(always)]
+pub fn leading_digits(bytes: &[u8]) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 0xFF;
+    if let Some(word) = bytes.first_chunk() {
+        let values = u64::from_le_bytes(*word) ^ (u64::from(b'0') * EACH_BYTE);
+        // A value above 9 gets its top bit. A carry disturbs only the bytes after it.
+        let others = (values.wrapping_add(0x76 * EACH_BYTE) | values) & (0x80 * EACH_BYTE);
+        if others != 0 {
+            return others.trailing_zeros() as usize / 8;
+        }
+    }
+    bytes.iter().take_while(|byte| byte.is_ascii_digit()).count()
 }
 
 pub fn non_empty(text: &str) -> Option<String> {

@@ -2,19 +2,19 @@
 
 use super::judge::Unclaimed;
 use super::tools::{self, machine, unknown};
+use crate::parser::lines::Block;
 use crate::parser::prelude::found;
-use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool, wrappers};
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool, wrappers};
 use crate::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
 use crate::rules::ProjectRules;
-use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
 pub struct Rulebook {
     pub rules: Vec<&'static Rule>,
     pub relays: Vec<&'static str>,
     /// Without one, every rule sees every line. The answer is the same.
-    prefilter: Option<Prefilter>,
+    prefilter: Option<Arc<Prefilter>>,
     /// Rules before this one have only anchored literals, so a line that they claim need not be searched.
     first_unanchored: Owner,
     /// Where the quotation rules are.
@@ -57,12 +57,33 @@ impl Rulebook {
         let first_of = |fit| rules.partition_point(|rule| rule.fit < fit);
         Self {
             relays: all_tools().flat_map(|tool| tool.relays).copied().collect(),
-            prefilter: is_filtered.then_some(prefilter),
+            prefilter: is_filtered.then(|| Arc::new(prefilter)),
             first_unanchored: rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0),
             quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),
             rules,
         }
     }
+}
+
+#[inline(always)]
+fn find_starts(prefilter: &Prefilter, line: Line, owners: &mut Vec<Owner>) {
+    prefilter.find_starts(line.bytes(), owners);
+    if !line.relay().is_empty() {
+        prefilter.find_starts(line.relay().as_bytes(), owners);
+    }
+}
+
+/// Searches a block ahead of the dispatcher, which then passes over the lines without a literal.
+pub fn dismiss_lines(prefilter: &Prefilter, block: &mut Block) {
+    let mut owners = Vec::new();
+    block.dismiss_unless(|line| {
+        owners.clear();
+        find_starts(prefilter, line, &mut owners);
+        if owners.is_empty() {
+            prefilter.find_inner(line.bytes(), &mut owners);
+        }
+        !owners.is_empty()
+    });
 }
 
 /// The number of the project's `[[cause]]` rules in the prefilter.
@@ -73,9 +94,11 @@ pub struct Dispatcher<'o> {
     rulebook: &'static Rulebook,
     project: &'o ProjectRules,
     /// The rulebook's, with the project's literals if it has any.
-    prefilter: Option<Cow<'static, Prefilter>>,
+    prefilter: Option<Arc<Prefilter>>,
     /// One of the project's patterns has no literal.
     project_sees_all: bool,
+    /// Like the prefilter, it may change no answer, and is off with it.
+    may_skim: bool,
     notes: Notes,
     /// The rules that the current line may be for.
     owners: Vec<Owner>,
@@ -86,7 +109,7 @@ pub struct Dispatcher<'o> {
 
 impl<'o> Dispatcher<'o> {
     pub fn new(rulebook: &'static Rulebook, project: &'o ProjectRules) -> Self {
-        let mut prefilter = rulebook.prefilter.as_ref().map(Cow::Borrowed);
+        let mut prefilter = rulebook.prefilter.clone();
         let mut project_sees_all = prefilter.is_none();
         for literals in project.literals_of_causes(SHORTEST_INNER_LITERAL) {
             let (Some(literals), Some(prefilter)) = (literals, &mut prefilter) else {
@@ -94,7 +117,7 @@ impl<'o> Dispatcher<'o> {
                 continue;
             };
             for literal in literals {
-                prefilter.to_mut().add_inner(&literal, PROJECT);
+                Arc::make_mut(prefilter).add_inner(&literal, PROJECT);
             }
         }
         Self {
@@ -102,11 +125,17 @@ impl<'o> Dispatcher<'o> {
             project,
             prefilter,
             project_sees_all,
+            may_skim: rulebook.prefilter.is_some() && !project.has_ignores(),
             notes: Notes::default(),
             owners: Vec::new(),
             #[cfg(test)]
             acted: Default::default(),
         }
+    }
+
+    /// The prefilter, if a line that it dismisses is for no rule.
+    pub fn prefilter(&self) -> Option<Arc<Prefilter>> {
+        if self.project_sees_all { None } else { self.prefilter.clone() }
     }
 
     /// No scope of a tool runs on into another part.
@@ -115,42 +144,57 @@ impl<'o> Dispatcher<'o> {
     }
 
     /// Gives the line its role. Returns whether there are events.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, at: Cursor) -> bool {
         let mut role = None;
         if !self.notes.followers.is_empty() {
             role = self.ask_followers(at);
         }
-        if let Some(role) = role.or_else(|| self.ask_rules(at)) {
+        if role.is_none() {
+            role = self.ask_rules(at);
+        }
+        if let Some(role) = role {
             at.line().set_role(role);
         }
         !self.notes.events.is_empty() || !self.notes.last_events.is_empty()
     }
 
-    #[inline]
-    pub fn take_events(&mut self) -> Vec<Event> {
-        let mut events = std::mem::take(&mut self.notes.events);
-        if !self.notes.last_events.is_empty() {
-            events.append(&mut self.notes.last_events);
+    /// Passes over the run of lines that the last rule announced, and returns how many they are.
+    #[inline(always)]
+    pub fn skim(&mut self, at: Cursor) -> usize {
+        match self.notes.run.take() {
+            Some(is_alike) if self.may_skim && self.notes.followers.is_empty() => at.skim(is_alike),
+            _ => 0,
         }
-        for event in &mut events {
+    }
+
+    /// Offers `take` the line's event if it has only one. Returns whether it was taken.
+    #[inline(always)]
+    pub fn offer_sole_event(&mut self, take: impl FnOnce(&Event) -> bool) -> bool {
+        let is_taken = self.notes.last_events.is_empty() && matches!(&self.notes.events[..], [event] if take(event));
+        if is_taken {
+            self.notes.events.pop();
+        }
+        is_taken
+    }
+
+    /// Replaces `events` with those of the line that was read, in order.
+    pub fn take_events(&mut self, events: &mut Vec<Event>) {
+        events.clear();
+        std::mem::swap(events, &mut self.notes.events);
+        events.append(&mut self.notes.last_events);
+        for event in events {
             if let Event::Problem(problem) = event {
                 machine::adopt_fault(problem);
             }
         }
-        events
-    }
-
-    /// Takes back the emptied list, to use its memory again.
-    #[inline]
-    pub fn recycle(&mut self, events: Vec<Event>) {
-        self.notes.events = events;
     }
 
     pub fn into_facts(self) -> Facts {
         self.notes.facts
     }
 
+    #[inline(never)]
     fn ask_followers(&mut self, at: Cursor) -> Option<Role> {
         let mut index = 0;
         while let Some(following) = self.notes.followers.get(index).copied() {
@@ -164,13 +208,17 @@ impl<'o> Dispatcher<'o> {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask_rules(&mut self, at: Cursor) -> Option<Role> {
+        let line = at.line();
+        if line.is_dismissed() {
+            return None;
+        }
+        let text = line.bytes();
         self.owners.clear();
         match &self.prefilter {
             Some(prefilter) => {
-                prefilter.find_starts(at.text().as_bytes(), &mut self.owners);
-                prefilter.find_starts(at.line().relay().as_bytes(), &mut self.owners);
+                find_starts(prefilter, line, &mut self.owners);
             }
             None => self.owners.extend(0..self.rulebook.rules.len()),
         }
@@ -183,7 +231,7 @@ impl<'o> Dispatcher<'o> {
             }
         }
         if let Some(prefilter) = &self.prefilter {
-            prefilter.find_inner(at.text().as_bytes(), &mut self.owners);
+            prefilter.find_inner(text, &mut self.owners);
         }
         if self.owners.len() == asked && !self.project_sees_all {
             return None;
@@ -201,6 +249,7 @@ impl<'o> Dispatcher<'o> {
     }
 
     /// The wrappers, then the quotation rules, then the project's, then the tools'.
+    #[inline(never)]
     fn ask_remaining(&mut self, from: usize, at: Cursor) -> Option<Role> {
         let quotations = self.rulebook.quotations.clone();
         let wrappers_end = self.owners.partition_point(|owner| *owner < quotations.start).max(from);
@@ -233,7 +282,7 @@ impl<'o> Dispatcher<'o> {
         self.notes.error(finding)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ask(&mut self, owner: Owner, at: Cursor) -> Option<Role> {
         let rule = self.rulebook.rules[owner];
         self.notes.current_rule = rule.name;

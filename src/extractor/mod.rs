@@ -12,13 +12,13 @@ use crate::model::{Report, Verdict};
 use crate::parser::lines::{Block, Rest, Splitter, Window};
 use crate::parser::{Cursor, Event, Role};
 use crate::rules::ProjectRules;
-use dispatch::{Dispatcher, Rulebook};
+use dispatch::{Dispatcher, Rulebook, dismiss_lines};
 use judge::Judge;
 use std::io::{self, Read};
-use std::sync::mpsc::{channel, sync_channel};
+use std::sync::mpsc::{TrySendError, channel, sync_channel};
 
 /// Blocks that may wait between the thread that reads and the one that judges.
-const BLOCKS_IN_FLIGHT: usize = 8;
+const BLOCKS_IN_FLIGHT: usize = 4;
 
 #[derive(Default)]
 pub struct Options {
@@ -36,11 +36,14 @@ pub struct Extractor<'o> {
     reader: LineReader<'o>,
 }
 
-/// All that works on clean lines.
+/// All that works on clean lines. It is another thread's, so it shares no cache line with the splitter.
+#[repr(align(128))]
 struct LineReader<'o> {
     options: &'o Options,
     dispatcher: Dispatcher<'o>,
     judge: Judge,
+    /// Kept for its memory.
+    events: Vec<Event>,
 }
 
 impl<'o> Extractor<'o> {
@@ -53,6 +56,7 @@ impl<'o> Extractor<'o> {
             options,
             dispatcher: Dispatcher::new(rulebook, &options.rules),
             judge: Judge::new(options.context_lines),
+            events: Vec::new(),
         };
         Self { splitter: Splitter::new(&rulebook.relays), window: Window::default(), reader }
     }
@@ -76,6 +80,7 @@ impl<'o> Extractor<'o> {
     /// This thread makes clean lines while another judges them.
     fn read_in_two_threads(&mut self, input: &mut dyn Read, first: Block) -> io::Result<()> {
         let Self { splitter, window, reader } = self;
+        let prefilter = reader.dispatcher.prefilter();
         let (send_clean, clean) = sync_channel(BLOCKS_IN_FLIGHT);
         let (send_spent, spent) = channel();
         std::thread::scope(|scope| {
@@ -92,7 +97,16 @@ impl<'o> Extractor<'o> {
                 let mut block = spent.try_recv().unwrap_or_default();
                 let rest = splitter.read(input, &mut block);
                 // It is gone only if it has panicked, which the scope passes on.
-                let is_judge_gone = send_clean.send(block).is_err();
+                let is_judge_gone = match send_clean.try_send(block) {
+                    // The other thread is behind, so this one takes some of its work.
+                    Err(TrySendError::Full(mut block)) => {
+                        if let Some(prefilter) = &prefilter {
+                            dismiss_lines(prefilter, &mut block);
+                        }
+                        send_clean.send(block).is_err()
+                    }
+                    sent => sent.is_err(),
+                };
                 match rest {
                     Rest::End(outcome) => return outcome,
                     Rest::More if is_judge_gone => return Ok(()),
@@ -114,7 +128,7 @@ impl<'o> Extractor<'o> {
 
     /// `stated` is the verdict that is known from outside the text, which overrules it.
     pub fn finish(self, stated: Verdict) -> Report {
-        let LineReader { options, mut dispatcher, judge } = self.reader;
+        let LineReader { options, mut dispatcher, judge, .. } = self.reader;
         let mut report = judge.finish(stated, self.window.last(), &mut dispatcher);
         if !options.keeps_passed_over {
             report.passed_over.clear();
@@ -130,23 +144,26 @@ impl<'o> Extractor<'o> {
 }
 
 impl LineReader<'_> {
-    #[inline]
-    fn read_line(&mut self, at: Cursor) {
-        if self.dispatcher.read(at) {
+    /// Returns how many of the next lines need not be read.
+    #[inline(always)]
+    fn read_line(&mut self, at: Cursor) -> usize {
+        if !self.dispatcher.read(at) {
+            return 0;
+        }
+        if self.options.rules.has_ignores() && self.options.rules.ignores(at.text()) {
+            at.line().set_role(Role::Context);
+            self.dispatcher.take_events(&mut self.events);
+        } else if !self.dispatcher.offer_sole_event(|event| self.judge.hear_if_routine(event, at)) {
             self.pass_on_events(at);
         }
+        self.dispatcher.skim(at)
     }
 
-    #[inline]
+    #[inline(never)]
     fn pass_on_events(&mut self, at: Cursor) {
-        let mut events = self.dispatcher.take_events();
-        if self.options.rules.ignores(at.text()) {
-            at.line().set_role(Role::Context);
-            events.clear();
-        }
-        for event in events.drain(..) {
+        self.dispatcher.take_events(&mut self.events);
+        for event in self.events.drain(..) {
             self.judge.hear(event, at, &mut self.dispatcher);
         }
-        self.dispatcher.recycle(events);
     }
 }

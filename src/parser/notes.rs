@@ -56,6 +56,8 @@ pub struct Notes {
     pub last_events: Vec<Event>,
     /// The outermost first.
     pub followers: Vec<Following>,
+    /// Set by a rule whose next lines, if this holds for them, say no more than the last of them does alone.
+    pub run: Option<fn(&[u8]) -> bool>,
     /// The name of the rule that is reading.
     pub current_rule: &'static str,
     states: Vec<(TypeId, Box<dyn Any + Send>)>,
@@ -63,13 +65,17 @@ pub struct Notes {
 
 impl Notes {
     /// What a tool remembers between the lines of one log.
+    #[inline]
     pub fn state<T: Any + Default + Send>(&mut self) -> &mut T {
         let known = self.states.iter().position(|(owner, _)| *owner == TypeId::of::<T>());
-        let index = known.unwrap_or_else(|| {
-            self.states.push((TypeId::of::<T>(), Box::new(T::default())));
-            self.states.len() - 1
-        });
+        let index = known.unwrap_or_else(|| self.add_state::<T>());
         self.states[index].1.downcast_mut().expect("the type that it is stored under")
+    }
+
+    #[cold]
+    fn add_state<T: Any + Default + Send>(&mut self) -> usize {
+        self.states.push((TypeId::of::<T>(), Box::new(T::default())));
+        self.states.len() - 1
     }
 
     /// Gives the next lines to `follower`, unless the tool with the state `T` follows them already.
@@ -87,7 +93,7 @@ impl Notes {
         push_new(&mut self.facts.warnings, warning.to_owned());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn event(&mut self, mut event: Event) -> Option<Role> {
         if let Some(problem) = event.problem_mut() {
             self.current_rule.clone_into(&mut problem.finding.rule);
@@ -100,6 +106,7 @@ impl Notes {
         self.event(Event::Open(scope, ending))
     }
 
+    #[inline]
     pub fn close(&mut self, kind: ScopeKind, ending: Ending) -> Option<Role> {
         self.event(Event::Close(kind, ending))
     }

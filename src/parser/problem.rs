@@ -85,7 +85,7 @@ pub fn stated_by(line: Line, kind: Kind, message: &str) -> Finding {
     if message.len() > EVIDENCE_BYTES {
         message = clipped(&message, EVIDENCE_BYTES);
     }
-    Finding { kind, message, log_line: line.number, evidence: line.evidence().collect(), ..Finding::default() }
+    Finding { kind, message, log_line: line.number(), evidence: line.evidence().collect(), ..Finding::default() }
 }
 
 /// A finding for a test, whose message so far is only how it ended.

@@ -81,10 +81,16 @@ impl Tool {
 }
 
 impl Rule {
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         match self.read {
             Read::With(reader) => reader(at, notes),
+            _ => self.apply_meaning(at, notes),
+        }
+    }
+
+    fn apply_meaning(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
+        match self.read {
             Read::Matching(pattern, meaning) if pattern.matches(at.text()) => meaning.note(at, notes),
             Read::Literal(meaning) if self.literals.iter().any(|literal| holds(at.text(), literal)) => {
                 meaning.note(at, notes)

@@ -22,7 +22,7 @@ impl Place {
     #[inline]
     pub fn of(at: Cursor) -> Self {
         let line = at.line();
-        Self { position: at.position(), line: line.number, channel: line.channel, quote_depth: line.quote_depth }
+        Self { position: at.position(), line: line.number(), channel: line.channel(), quote_depth: line.quote_depth() }
     }
 }
 

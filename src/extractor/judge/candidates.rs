@@ -142,7 +142,13 @@ impl Candidates {
     /// Gives each undecided candidate the fate that `decide` returns.
     #[inline]
     pub fn decide(&mut self, decide: impl Fn(&Candidate) -> Fate) {
-        let Some(first) = self.first_undecided.take() else { return };
+        if let Some(first) = self.first_undecided {
+            self.decide_since(first, &decide);
+        }
+    }
+
+    fn decide_since(&mut self, first: u64, decide: &dyn Fn(&Candidate) -> Fate) {
+        self.first_undecided = None;
         for candidate in self.since(first).filter(|candidate| candidate.fate == Fate::Undecided) {
             candidate.fate = decide(candidate);
         }

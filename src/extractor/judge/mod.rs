@@ -21,7 +21,7 @@ mod verdict;
 pub use passage::Unclaimed;
 
 use crate::model::{Evidence, Kind, Report, Verdict};
-use crate::parser::{Cursor, Ending, Event, Problem, Strength};
+use crate::parser::{Cursor, Ending, Event, Problem, ScopeKind, Strength};
 use candidate::{Candidate, Place};
 use candidates::Candidates;
 use edges::Edges;
@@ -57,8 +57,24 @@ impl Judge {
         Self { context_lines, ..Self::default() }
     }
 
+    /// Most events of most logs say that an edge or a test is done, while no test's output is being read.
+    /// Returns whether this is one of them; it is then taken as `hear` would take it.
+    #[inline(always)]
+    pub fn hear_if_routine(&mut self, event: &Event, at: Cursor) -> bool {
+        if !self.tests.is_idle(at.line().channel()) {
+            return false;
+        }
+        self.now = Place::of(at);
+        match event {
+            Event::Progress => self.go_on(),
+            Event::Close(ScopeKind::Program | ScopeKind::Case, _) => self.passage_start = self.now.position,
+            Event::Close(ScopeKind::Probe, _) if self.probe_start.is_none() => {}
+            _ => return false,
+        }
+        true
+    }
+
     /// Takes an event of the line at the cursor.
-    #[inline]
     pub fn hear(&mut self, mut event: Event, at: Cursor, unclaimed: &mut dyn Unclaimed) {
         self.now = Place::of(at);
         if self.context_lines > 0
@@ -81,11 +97,8 @@ impl Judge {
         }
     }
 
-    #[inline]
     fn take(&mut self, event: Event, lookback: &mut Lookback) {
         match event {
-            // Most events of most logs, and nothing but the undecided has to know of them.
-            Event::Progress if self.tests.is_idle(self.now.channel) => self.go_on(),
             Event::Problem(problem) => self.take_problem(problem, lookback),
             event if TestScopes::is_about_a_test(&event) => {
                 if let Some(channel) = self.tests.lacks_a_reason(Some(&event), self.now.channel) {

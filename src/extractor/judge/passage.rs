@@ -80,7 +80,7 @@ impl Judge {
         }
         self.passages_weighed += 1;
         let weighed_until = std::mem::replace(&mut self.passage_start, self.now.position);
-        let start = scope_start.max(weighed_until);
+        let start = if passage.channel.is_some() { scope_start } else { scope_start.max(weighed_until) };
         // A compiler's warnings can fill an excerpt before its error comes.
         let has_remarks = lookback.roles_between(start, self.now.position).any(|role| role == Role::Remark);
         let mut has_seen_output = false;
@@ -124,7 +124,7 @@ impl Judge {
     pub(super) fn weigh_test_output(&mut self, channel: Option<Channel>, lookback: &mut Lookback) {
         let start = if channel.is_some() { 0 } else { self.passage_start };
         let output = lookback.upwards().take_while(|at| at.position() > start);
-        let mut lines: Vec<Cursor> = output.filter(|at| channel.is_none() || at.line().channel == channel).collect();
+        let mut lines: Vec<Cursor> = output.filter(|at| channel.is_none() || at.line().channel() == channel).collect();
         lines.retain(|at| at.position() < self.now.position && lookback.unclaimed.role(*at) == Role::Output);
         for at in lines.into_iter().rev() {
             if let Some(problem) = lookback.unclaimed.weigh(at)

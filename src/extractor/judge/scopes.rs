@@ -41,7 +41,7 @@ impl Judge {
                 self.end_probe();
                 self.probe_start = Some(position);
             }
-            Event::Close(ScopeKind::Probe, _) => self.end_probe(),
+            Event::Close(ScopeKind::Probe, _) => return self.end_probe(),
             Event::Open(Scope::Edge(edge), _) => self.open_edge(*edge, lookback),
             Event::Close(ScopeKind::Edge, _) => self.close_edge(lookback),
             Event::Result(Scope::Edge(edge), Ending::Failed) => self.fail_recipe(*edge, lookback),

@@ -35,13 +35,18 @@ fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.close(ScopeKind::Probe, Ending::Passed);
     }
     let question = text.strip_prefix("checking ")?;
-    if contains_any(question, &["... "]) {
+    let answer = crate::text::find(question, "... ").map(|dots| &question[dots..]);
+    if answer.is_some() {
         notes.close(ScopeKind::Probe, Ending::Passed);
     } else {
         notes.open(Scope::Probe, Ending::Unknown);
     }
     // The script's last words can share the line.
-    if contains_any(question, &[": error: "]) { None } else { Some(Role::Context) }
+    if answer.is_some_and(|answer| answer.len() > 20 && answer.contains(": error: ")) {
+        None
+    } else {
+        Some(Role::Context)
+    }
 }
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

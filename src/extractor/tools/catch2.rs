@@ -33,7 +33,7 @@ fn read_catch2(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .take_while(|line| !is_rule(*line))
         .last()
         .map_or("a Catch2 case", Line::trimmed);
-    let body = at.after().take(5).take_while(|line| !line.follows_blank && !is_rule(*line));
+    let body = at.after().take(5).take_while(|line| !line.follows_blank() && !is_rule(*line));
     let reproduce = shell_command(&["TEST_BINARY"], &[head(name, 1000)]);
     notes.failed_case(
         failed_test(at, name, at.next_text()).located(file, line, "").quoting(body).reproduced_by(reproduce),

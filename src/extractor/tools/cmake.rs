@@ -131,7 +131,7 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .after()
         .take(30)
         .take_while(|line| !line.trimmed().starts_with("CMake "))
-        .skip_while(|line| !line.text.contains("Call Stack"))
+        .skip_while(|line| !line.text().contains("Call Stack"))
         .skip(1);
     let mut callers = callers.map_while(|line| pattern!(r"^(.+):(\d+) \(\w+\)$").groups(line.trimmed()));
     if file.contains("/Modules/") || file.starts_with("/usr/") {

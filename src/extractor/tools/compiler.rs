@@ -130,7 +130,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .or_else(|| mlir_place(diagnostic.message));
     // clang gives no position for a fault in its options or its precompiled header, but it counts the error.
     let is_counted =
-        || at.after().take(3).any(|line| contains_any(line.text, &["error generated.", "errors generated."]));
+        || at.after().take(3).any(|line| contains_any(line.text(), &["error generated.", "errors generated."]));
     let is_compiler = location.is_some()
         || diagnostic.origin.is_empty() && is_counted()
         || names_a_compiler(diagnostic.origin)
@@ -214,9 +214,9 @@ fn place_above(at: Cursor, diagnostic: &Diagnostic) -> Option<Location> {
 
 /// With `-fmessage-length`, clang indents the rest of its message by six.
 fn wrapped_message<'a>(at: Cursor<'a>, start: &str) -> Vec<Line<'a>> {
-    let is_rest = |line: &Line| line.indent() == at.line().indent() + 6 && !line.text.contains(['|', '^', ';', '{']);
+    let is_rest = |line: &Line| line.indent() == at.line().indent() + 6 && !line.text().contains(['|', '^', ';', '{']);
     let is_cut =
-        start.is_empty() || !start.ends_with(']') && at.after().nth(1).is_some_and(|line| !line.text.contains('^'));
+        start.is_empty() || !start.ends_with(']') && at.after().nth(1).is_some_and(|line| !line.text().contains('^'));
     let mut rest: Vec<Line> = at.after().take(if is_cut { 4 } else { 0 }).take_while(is_rest).collect();
     if start.is_empty() && rest.is_empty() {
         rest.extend(at.after().next());

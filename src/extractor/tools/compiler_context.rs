@@ -18,7 +18,7 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     let is_context = |line: &Line| {
         is_include(line.trimmed())
             || has_gutter(*line)
-            || contains_any(line.text, &[": In ", ": At ", " required ", "In function", "inlined from"])
+            || contains_any(line.text(), &[": In ", ": At ", " required ", "In function", "inlined from"])
     };
     let above: Vec<Line> = at.before().take_while(is_context).collect();
     let includes = above.iter().map(|line| line.trimmed()).filter(|text| is_include(text));
@@ -32,15 +32,15 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
     let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(*line)).count() };
     let is_over = |line: &Line| {
-        contains_any(line.text, &["error", ": warning", "generated."])
-            && !line.text.contains(": note: ")
+        contains_any(line.text(), &["error", ": warning", "generated."])
+            && !line.text().contains(": note: ")
             && !has_gutter(*line)
-            || line.text.starts_with('[')
+            || line.text().starts_with('[')
     };
-    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text.contains(": note: "));
+    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text().contains(": note: "));
     let is_use = |line: &Line| {
         contains_any(
-            line.text,
+            line.text(),
             &["required from", "requested here", "required here", "in expansion of macro", "see reference to"],
         )
     };
@@ -53,6 +53,7 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     // gfortran quotes the source above its message, which points at a mark in it.
     let quoted_above = if finding.message.contains("(1)") { 2 } else { 0 };
     let source_above = above.iter().copied().take_while(|line| has_gutter(*line)).take(quoted_above);
-    let earlier = notes.take(1).filter(|line| contains_any(line.text, &["previous", "did you mean", "declared here"]));
+    let earlier =
+        notes.take(1).filter(|line| contains_any(line.text(), &["previous", "did you mean", "declared here"]));
     finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
 }

@@ -56,7 +56,7 @@ const REASONS: &[&str] =
     &["Assertion ", "UNREACHABLE executed", "LLVM ERROR: ", "error in backend: ", "*** Bad machine code"];
 
 fn starts_dump(line: Line) -> bool {
-    contains_any(line.text, &["PLEASE submit a bug report", "Stack dump:"])
+    contains_any(line.text(), &["PLEASE submit a bug report", "Stack dump:"])
 }
 
 /// One broken assertion fails many tests, and they are one finding.
@@ -94,7 +94,7 @@ fn read_stack_dump(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let is_explained =
-        at.before().take(12).any(|line| contains_any(line.text, REASONS) || line.text.contains("out of memory"));
+        at.before().take(12).any(|line| contains_any(line.text(), REASONS) || line.text().contains("out of memory"));
     if is_explained || at.before().take(1).any(starts_dump) {
         return Some(Role::Context);
     }
@@ -111,7 +111,8 @@ fn read_stack_dump(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 /// The numbered entries that say what LLVM was doing, but for its arguments.
 fn dump_entries<'a>(at: Cursor<'a>) -> impl Iterator<Item = (Line<'a>, &'a str)> {
-    let lines = at.after().take(30).take_while(|line| !line.trimmed().starts_with('#') && !line.text.starts_with('['));
+    let lines =
+        at.after().take(30).take_while(|line| !line.trimmed().starts_with('#') && !line.text().starts_with('['));
     lines.filter_map(|line| Some((line, pattern!(r"^[1-9]\.\s+").after(line.trimmed())?)))
 }
 
@@ -155,7 +156,7 @@ fn read_driver(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let repeats = at.before().any(|line| {
-        line.trimmed().starts_with('#') || starts_dump(line) || line.text.contains("error: unable to execute")
+        line.trimmed().starts_with('#') || starts_dump(line) || line.text().contains("error: unable to execute")
     });
     if message.contains("doesn't exist") || message.contains("No such file") {
         return notes.error(found(at, Kind::CommandError, message));
@@ -167,7 +168,7 @@ fn read_driver(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("terminate called")?;
-    let reason = at.after().take(1).filter(|line| line.text.contains("what()"));
+    let reason = at.after().take(1).filter(|line| line.text().contains("what()"));
     notes.problem(found(at, Kind::CommandError, at.text()).quoting(reason), Strength::Exception)
 }
 

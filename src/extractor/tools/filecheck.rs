@@ -34,10 +34,10 @@ fn read_filecheck(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return is_in_dump.then_some(Role::Context);
     }
     let below =
-        at.after().take(14).take_while(|line| !line.text.contains("Input file:") && !line.text.contains("error: "));
+        at.after().take(14).take_while(|line| !line.text().contains("Input file:") && !line.text().contains("error: "));
     let seen = ["possible intended match", "found here", "match was here", "scanning from here"]
         .iter()
-        .find_map(|note| below.clone().position(|line| line.text.contains(note)));
+        .find_map(|note| below.clone().position(|line| line.text().contains(note)));
     let finding = found(at, Kind::TestFailure, message)
         .quoting(at.after().take(usize::from(!origin.is_empty())))
         .quoting(seen.into_iter().flat_map(|index| below.clone().skip(index).take(2)));

@@ -116,7 +116,7 @@ fn output_above<'a>(at: Cursor<'a>, name: &str) -> Vec<Line<'a>> {
 /// The panic's message, at the first frame outside Go's own source.
 fn with_panic(at: Cursor, mut test: Finding) -> Finding {
     test.message = head(at.next_text().split(" [recovered").next().unwrap_or_default(), 1000).to_owned();
-    let is_own = |line: &Line| !contains_any(line.text, &["/src/testing/", "/src/runtime/"]);
+    let is_own = |line: &Line| !contains_any(line.text(), &["/src/testing/", "/src/runtime/"]);
     let frame =
         at.after().filter(is_own).find_map(|line| pattern!(r"^(\S+\.go):(\d+)(?: \+0x\w+)?$").groups(line.trimmed()));
     let [file, line] = frame.unwrap_or_default();
@@ -151,7 +151,7 @@ fn read_source_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = keeping_fingerprint(at, found(at, Kind::CompileError, message).located(file, line, column));
     // The go command names the package above its errors. Linters print the same lines without that.
     let heading = at.before().find(|line| !line.is_indented() && !located.matches(line.trimmed()));
-    if heading.is_some_and(|line| line.text.starts_with("# ")) {
+    if heading.is_some_and(|line| line.text().starts_with("# ")) {
         return notes.problem(finding, Strength::Fatal);
     }
     notes.problem(finding.unsure(), Strength::Exception)

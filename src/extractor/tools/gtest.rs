@@ -71,7 +71,7 @@ fn unannounced_case<'a>(at: Cursor<'a>) -> Option<&'a str> {
         match split_result(line.trimmed()) {
             Some(("RUN", _)) => return None,
             Some(_) => break,
-            None if line.text.ends_with(": Failure") => return None,
+            None if line.text().ends_with(": Failure") => return None,
             None => {}
         }
     }
@@ -86,7 +86,7 @@ fn read_assertion(at: Cursor, notes: &mut Notes) -> Option<Role> {
     )
     .groups(at.text())?;
     let is_over = |line: &Line| {
-        line.follows_blank
+        line.follows_blank()
             || starts_with_any(line.trimmed(), &["[ ", "[--", "[==", "****", "program finished"])
             || !file.is_empty() && line.trimmed().starts_with(file)
     };

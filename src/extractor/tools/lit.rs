@@ -84,10 +84,28 @@ pub static TOOL: Tool = Tool {
 
 const RUN_LINES: &[&str] = &["RUN: at line", "# COMPILED WITH", "# EXECUTED AS"];
 
-/// Most lines of a run. This rule only spares them the search for inner literals.
+/// Most lines of a run, which are spared the search for inner literals.
 fn read_pass(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    strip_any(at.text(), &["PASS: ", "XFAIL: ", "UNSUPPORTED: "])?;
-    read_result(at, notes)
+    if !is_pass(at.line().bytes()) {
+        return None;
+    }
+    notes.run = Some(is_pass);
+    if shows_output(at) {
+        return read_result(at, notes);
+    }
+    notes.close(ScopeKind::Program, Ending::Unknown)
+}
+
+fn is_pass(line: &[u8]) -> bool {
+    let name = line.strip_prefix(b"PASS: ").or(line.strip_prefix(b"XFAIL: ")).or(line.strip_prefix(b"UNSUPPORTED: "));
+    let has_suite = |name: &[u8]| memchr::memchr(b':', name).is_some_and(|colon| name[colon..].starts_with(b":: "));
+    line.ends_with(b")") && name.is_some_and(has_suite)
+}
+
+/// With -a, tests that pass show their output too.
+#[inline]
+fn shows_output(at: Cursor) -> bool {
+    starts_with_any(at.next_text(), &["Exit Code:", "Script:"])
 }
 
 /// How a test ended, for each result that fails the run.
@@ -166,7 +184,7 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
     };
     let mut test = lit_test(at, name, result.unwrap_or(implied));
     let mut previous = "";
-    for word in body.flat_map(|line| line.text.split([' ', '"', '\'', ':']).take(500)) {
+    for word in body.flat_map(|line| line.text().split([' ', '"', '\'', ':']).take(500)) {
         let finding = &mut test.finding;
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
             finding.tests.insert(0, Test { name: flattened(head(case, 1000)) });
@@ -185,13 +203,11 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let Some((code, name)) = split_result(at.text()) else { return read_summary_entry(at, notes) };
-    let next = at.next_text();
     match ending(code) {
-        Some(ending) if banner_name(next).is_none() => {
+        Some(ending) if banner_name(at.next_text()).is_none() => {
             notes.result(Scope::Case(lit_test(at, name, ending)), Ending::Failed)
         }
-        // With -a, tests that pass show their output too.
-        None if starts_with_any(next, &["Exit Code:", "Script:"]) => {
+        None if shows_output(at) => {
             notes.open(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Passed)
         }
         _ => notes.close(ScopeKind::Program, Ending::Unknown),
@@ -200,7 +216,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     find(at.text(), " :: ")?;
-    let heading = at.before().find(|line| !line.text.contains(" :: "))?.trimmed();
+    let heading = at.before().find(|line| !line.text().contains(" :: "))?.trimmed();
     let (label, _) = heading.strip_suffix("):")?.split_once(" Tests (")?;
     match ending(label) {
         Some(ending) => notes.result(Scope::Case(lit_test(at, at.text(), ending)), Ending::Failed),

@@ -14,6 +14,9 @@ pub static TOOL: Tool = Tool::new(&[Rule {
 }]);
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if at.text().starts_with("PASS [") {
+        return notes.close(ScopeKind::Program, Ending::Unknown);
+    }
     let [attempt, status, name] = pattern!(
         r"^(TRY \d+ )?(PASS|FAIL|SIG[A-Z]+|TIMEOUT|ABORT|SLOW|LEAK|Summary) \[ *>? *[\d.]+s\] (?:\( *\d+/\d+\) )?(?:\S+ )?(.*)"
     ).groups(at.text())?;

@@ -13,10 +13,10 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "portage/call-stack",
         fit: Fit::Exact,
-        literals: &["^* "],
+        literals: &["^*  ", "^* Call stack"],
         examples: &[" *   emake failed", " * Call stack:"],
         read: Read::Matching(
-            pattern!(r"^\* +(?:\S+ failed|Call stack|ebuild\.sh|environment,|die |.*\|\| die)"),
+            pattern!(r"^\* Call stack|^\*  +(?:\S+ failed|ebuild\.sh|environment,|die |.*\|\| die)"),
             Meaning::Aside,
         ),
     },

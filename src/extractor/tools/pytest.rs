@@ -36,7 +36,7 @@ fn section_name(text: &str) -> Option<&str> {
 fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let title = section_name(at.text())?;
     let name = title.strip_prefix("ERROR ").map_or(title, |rest| rest.rsplit(' ').next().unwrap_or(rest));
-    if !name.to_lowercase().contains("test") || at.before().take(1).any(|line| line.text.contains("= PASSES =")) {
+    if !name.to_lowercase().contains("test") || at.before().take(1).any(|line| line.text().contains("= PASSES =")) {
         return None;
     }
     let body =
@@ -47,7 +47,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     };
     let [file, line] =
         body.filter_map(|line: Line| pattern!(r"^(\S+\.py):(\d+): ").groups(line.trimmed())).last().unwrap_or_default();
-    let kind = if error.text.contains("Failed: Timeout") { Kind::Timeout } else { Kind::TestFailure };
+    let kind = if error.text().contains("Failed: Timeout") { Kind::Timeout } else { Kind::TestFailure };
     let finding = stated_by(error, kind, &error.trimmed()[1..]).located(file, line, "").quoting(errors.take(3));
     open_section(Finding { tests: failed_test(at, name, "").tests, ..finding }, notes)
 }

@@ -81,7 +81,7 @@ fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
         None if contains_any(class, &["URLError", "HTTPError", "ConnectionError"]) => Kind::Network,
         fault => fault.unwrap_or(Kind::CommandError),
     };
-    let frames = at.before().take_while(|line| !line.text.contains("Traceback (most")).filter_map(frame);
+    let frames = at.before().take_while(|line| !line.text().contains("Traceback (most")).filter_map(frame);
     let is_own = |(file, _): &(&str, &str)| !contains_any(file, &["/lib/python", "site-packages", "\\Lib\\", "<"]);
     let (file, line) = frames.clone().find(is_own).or(frames.clone().next())?;
     notes.problem(found(at, kind, text).located(file, line, "").quoting(rest), Strength::Exception)

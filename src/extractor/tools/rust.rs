@@ -86,7 +86,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let causes = at
         .after()
         .take(5)
-        .take_while(|line| line.is_indented() && !line.text.contains(['|', '=']) || line.trimmed() == "Caused by:");
+        .take_while(|line| line.is_indented() && !line.text().contains(['|', '=']) || line.trimmed() == "Caused by:");
     let finding = |kind| found(at, kind, message).quoting(causes.clone());
     if starts_with_any(message, RESOLVER) {
         notes.error(finding(Kind::ConfigureError))

@@ -34,13 +34,13 @@ fn read_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
     .groups(at.text())?;
     let mut frames = at.after().take(30).filter(|line| {
         line.trimmed().starts_with('#')
-            && !contains_any(line.text, &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
+            && !contains_any(line.text(), &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
     });
     let own_frame = frames.find_map(|line| {
         let place = place_at_end(line.trimmed().split(" (").find(|part| part.contains(':') && part.contains('.'))?)?;
         (!is_system_file(&place.file)).then_some((line, place))
     });
-    let access = at.after().take(1).filter(|line| line.text.contains(" of size "));
+    let access = at.after().take(1).filter(|line| line.text().contains(" of size "));
     let finding =
         found(at, Kind::TestFailure, message).quoting(access.chain(own_frame.as_ref().map(|(line, _)| *line)));
     notes.error(Finding { location: own_frame.map(|(_, place)| place), ..finding })

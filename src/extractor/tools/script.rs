@@ -27,7 +27,10 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "script/success",
         fit: Fit::Family,
-        literals: &["build succe", "compilation succe", " successfully"],
+        literals: &[
+            "build succe", "compilation succe", "build completed succ", "build finished succ",
+            "compilation completed succ", "compilation finished succ",
+        ],
         examples: &["Build succeeded.", "[INFO] BUILD SUCCESS", "Build completed successfully"],
         read: Read::Matching(
             pattern!(

@@ -97,7 +97,7 @@ fn file_of_site(site: &str) -> &str {
 /// GNU ld names the object and the function once, above the lines about them.
 fn enclosing_function<'a>(at: Cursor<'a>) -> Option<(&'a str, &'a str)> {
     let is_about_symbol =
-        |line: &Line| contains_any(line.text, UNDEFINED_REFERENCE) || contains_any(line.text, MULTIPLE_DEFINITION);
+        |line: &Line| contains_any(line.text(), UNDEFINED_REFERENCE) || contains_any(line.text(), MULTIPLE_DEFINITION);
     let heading = at.before().take(30).find(|line| !is_about_symbol(line))?.trimmed();
     let (object, function) = heading.split_once(": in function ").or(heading.split_once(": In function "))?;
     Some((head(path_at_end(object), PATH_BYTES), head(function.trim_end_matches(':').trim_matches(QUOTES), PATH_BYTES)))
@@ -134,7 +134,7 @@ fn read_gnu_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
         place.file = file_of_site(&place.file).to_owned();
         place
     });
-    notes.error(finding.quoting(at.after().take(1).filter(|line| line.text.contains("DSO missing"))))
+    notes.error(finding.quoting(at.after().take(1).filter(|line| line.text().contains("DSO missing"))))
 }
 
 fn read_gnu_duplicate(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -161,10 +161,12 @@ fn read_gnu_duplicate(at: Cursor, notes: &mut Notes) -> Option<Role> {
 /// The `>>>` entries under an lld or mold error; old mold runs several together.
 fn lld_entries<'a>(at: Cursor<'a>) -> Vec<&'a str> {
     let is_entry = |line: &Line| {
-        line.trimmed().starts_with(">>>") || line.quote_depth > at.line().quote_depth || line.text.contains(".o:(")
+        line.trimmed().starts_with(">>>")
+            || line.quote_depth() > at.line().quote_depth()
+            || line.text().contains(".o:(")
     };
-    let lines = at.after().take(12).take_while(|line| is_entry(line) && !line.text.contains("error: "));
-    lines.flat_map(|line| line.text.split(">>>")).map(str::trim).filter(|entry| !entry.is_empty()).collect()
+    let lines = at.after().take(12).take_while(|line| is_entry(line) && !line.text().contains("error: "));
+    lines.flat_map(|line| line.text().split(">>>")).map(str::trim).filter(|entry| !entry.is_empty()).collect()
 }
 
 /// The path in `a.c:3 (src/a.c:3)`, or the entry itself.
@@ -244,7 +246,7 @@ fn read_apple_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
     for (function, object) in uses.map_while(|text| text.rsplit_once(" in ")) {
         symbol.add_use(head(object, PATH_BYTES), head(function, PATH_BYTES));
     }
-    let heading = at.before().take(1).filter(|line| line.text.contains("Undefined symbols"));
+    let heading = at.before().take(1).filter(|line| line.text().contains("Undefined symbols"));
     notes.error(symbol_finding(at, Kind::UndefinedSymbol, symbol, "").quoting(heading))
 }
 

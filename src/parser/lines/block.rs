@@ -40,15 +40,20 @@ pub struct Marks {
     pub follows_blank: bool,
 }
 
+/// Where a line is in its block's buffer.
 #[derive(Debug)]
 pub(super) struct Span {
-    pub number: u64,
-    pub start: u32,
-    pub end: u32,
-    pub marks: Marks,
+    number: u64,
+    start: u32,
+    /// After the indentation.
+    text_start: u32,
+    end: u32,
+    marks: Marks,
     /// The text is in `rewritten` and not in `raw`.
-    pub is_rewritten: bool,
-    pub role: Cell<Role>,
+    is_rewritten: bool,
+    /// It holds no rule's literal. If that is not known yet, it is false.
+    is_dismissed: bool,
+    role: Cell<Role>,
 }
 
 /// Where a further piece of a hard-wrapped line starts.
@@ -61,108 +66,166 @@ pub(super) struct Piece {
 /// Blank lines are dropped, since pasting often removes them; [`Line::follows_blank`] tells where they were.
 #[derive(Debug, Default)]
 pub struct Block {
+    /// How many lines the log has before it.
+    pub(super) lines_before: u64,
     pub(super) raw: String,
     /// Lines that had colour inside them, or were joined.
     pub(super) rewritten: String,
     pub(super) spans: Vec<Span>,
-    /// By the index of the line.
-    pub(super) pieces: Vec<(usize, Vec<Piece>)>,
+    /// By where the line starts in `rewritten`.
+    pub(super) pieces: Vec<(u32, Vec<Piece>)>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
-    pub number: u64,
-    /// With its indentation, and without prefixes.
-    pub text: &'a str,
-    pub channel: Option<Channel>,
-    pub quote_depth: u16,
-    pub follows_blank: bool,
     block: &'a Block,
-    index: usize,
+    span: &'a Span,
 }
 
 impl Block {
+    #[inline]
     pub fn len(&self) -> usize {
         self.spans.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn line(&self, index: usize) -> Line<'_> {
-        let span = &self.spans[index];
-        Line {
-            number: span.number,
-            text: &self.buffer_of(span)[span.start as usize..span.end as usize],
-            channel: span.marks.channel,
-            quote_depth: span.marks.quote_depth,
-            follows_blank: span.marks.follows_blank,
-            block: self,
-            index,
+        Line { block: self, span: &self.spans[index] }
+    }
+
+    /// Marks the lines that `may_matter` returns false for.
+    pub fn dismiss_unless(&mut self, mut may_matter: impl FnMut(Line) -> bool) {
+        for index in 0..self.spans.len() {
+            self.spans[index].is_dismissed = !may_matter(self.line(index));
         }
     }
 
-    #[inline]
-    fn buffer_of(&self, span: &Span) -> &str {
-        if span.is_rewritten { &self.rewritten } else { &self.raw }
-    }
-
     /// Adds a line whose text is no part of `raw`. `text` starts with the relay's prefix.
+    #[inline]
     pub(super) fn push_rewritten(&mut self, number: u64, text: &str, marks: Marks) {
         let start = self.rewritten.len() + usize::from(marks.relay_bytes);
         self.rewritten.push_str(text);
-        self.push_span(number, start..self.rewritten.len(), marks, true);
+        self.spans.push(Span {
+            is_rewritten: true,
+            ..Span::new(number, start, &text.as_bytes()[usize::from(marks.relay_bytes)..], marks)
+        });
     }
 
-    #[inline]
-    pub(super) fn push_span(&mut self, number: u64, range: std::ops::Range<usize>, marks: Marks, is_rewritten: bool) {
-        let (start, end) = (range.start as u32, range.end as u32);
-        self.spans.push(Span { number, start, end, marks, is_rewritten, role: Cell::default() });
+    /// Adds a line whose text is in `raw` at `start`.
+    #[inline(always)]
+    pub(super) fn push_raw(&mut self, number: u64, start: usize, text: &[u8], marks: Marks) {
+        self.spans.push(Span::new(number, start, text, marks));
+    }
+}
+
+impl Span {
+    #[inline(always)]
+    fn new(number: u64, start: usize, text: &[u8], marks: Marks) -> Self {
+        let text = text.trim_ascii_end();
+        let end = start + text.len();
+        Self {
+            number,
+            start: start as u32,
+            text_start: (end - text.trim_ascii_start().len()) as u32,
+            end: end as u32,
+            marks,
+            is_rewritten: false,
+            is_dismissed: false,
+            role: Cell::default(),
+        }
     }
 }
 
 impl<'a> Line<'a> {
-    #[inline]
-    pub fn trimmed(self) -> &'a str {
-        self.text.trim_ascii()
+    #[inline(always)]
+    fn buffer(self) -> &'a str {
+        if self.span.is_rewritten { &self.block.rewritten } else { &self.block.raw }
     }
 
-    pub fn is_indented(self) -> bool {
-        self.text.starts_with([' ', '\t'])
+    #[inline(always)]
+    fn slice(self, start: u32, end: u32) -> &'a str {
+        &self.buffer()[start as usize..end as usize]
+    }
+
+    /// With its indentation, and without prefixes or white space at its end.
+    #[inline]
+    pub fn text(self) -> &'a str {
+        self.slice(self.span.start, self.span.end)
+    }
+
+    #[inline(always)]
+    pub fn trimmed(self) -> &'a str {
+        self.slice(self.span.text_start, self.span.end)
+    }
+
+    /// As `trimmed`, without the checks that a `str` needs.
+    #[inline(always)]
+    pub fn bytes(self) -> &'a [u8] {
+        &self.buffer().as_bytes()[self.span.text_start as usize..self.span.end as usize]
+    }
+
+    #[inline(always)]
+    pub fn is_dismissed(self) -> bool {
+        self.span.is_dismissed
+    }
+
+    pub fn number(self) -> u64 {
+        self.span.number
+    }
+
+    #[inline]
+    pub fn channel(self) -> Option<Channel> {
+        self.span.marks.channel
+    }
+
+    pub fn quote_depth(self) -> u16 {
+        self.span.marks.quote_depth
+    }
+
+    pub fn follows_blank(self) -> bool {
+        self.span.marks.follows_blank
     }
 
     pub fn indent(self) -> usize {
-        self.text.len() - self.text.trim_ascii_start().len()
+        (self.span.text_start - self.span.start) as usize
+    }
+
+    pub fn is_indented(self) -> bool {
+        self.indent() > 0
     }
 
     /// The prefix of the tool that relayed this line, or nothing.
-    #[inline]
+    #[inline(always)]
     pub fn relay(self) -> &'a str {
-        let span = &self.block.spans[self.index];
-        if span.marks.relay_bytes == 0 {
-            return "";
+        match u32::from(self.span.marks.relay_bytes) {
+            0 => "",
+            length => self.slice(self.span.start - length, self.span.start),
         }
-        let start = span.start as usize;
-        &self.block.buffer_of(span)[start - usize::from(span.marks.relay_bytes)..start]
     }
 
     /// Known once the rules have seen the line.
     pub fn role(self) -> Role {
-        self.block.spans[self.index].role.get()
+        self.span.role.get()
     }
 
     #[inline]
     pub fn set_role(self, role: Role) {
-        self.block.spans[self.index].role.set(role);
+        self.span.role.set(role);
     }
 
     /// The line as the input has it, which is several lines if it was hard-wrapped.
     pub fn evidence(self) -> impl Iterator<Item = Evidence> {
-        let listed = self.block.pieces.binary_search_by_key(&self.index, |(index, _)| *index);
-        let pieces = listed.map_or(&[][..], |position| &self.block.pieces[position].1);
-        let starts = std::iter::once(Piece { offset: 0, number: self.number }).chain(pieces.iter().copied());
-        let ends = pieces.iter().map(|piece| piece.offset).chain([self.text.len()]);
+        let text = self.text();
+        let listed = self.block.pieces.binary_search_by_key(&self.span.start, |(start, _)| *start);
+        let pieces = match listed {
+            Ok(index) if self.span.is_rewritten => &self.block.pieces[index].1[..],
+            _ => &[],
+        };
+        let starts = std::iter::once(Piece { offset: 0, number: self.number() }).chain(pieces.iter().copied());
+        let ends = pieces.iter().map(|piece| piece.offset).chain([text.len()]);
         starts.zip(ends).map(move |(piece, end)| Evidence {
             log_line: piece.number,
-            text: head(self.text[piece.offset..end].trim_ascii_end(), EVIDENCE_BYTES).to_owned(),
+            text: head(text[piece.offset..end].trim_ascii_end(), EVIDENCE_BYTES).to_owned(),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Block;
 use super::block::Marks;
-use super::escapes::{has_spelled_escapes, push_without_escapes, without_spelled_escapes};
+use super::escapes::{has_spelled_escapes, is_visible, push_without_escapes, without_spelled_escapes};
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
 use crate::parser::wrappers::{actions, buildbot};
@@ -26,6 +26,8 @@ pub struct Cleaner {
     environment: buildbot::Environment,
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
+    /// The log has none of the above but prefixes.
+    is_plain: bool,
     heading: String,
     /// The number that the next line has if no blank one comes between; 0 after a blank one.
     next_number: u64,
@@ -38,10 +40,13 @@ impl Cleaner {
         let mut trial = Self::without_rejoining(sample, relays);
         let mut cleaned = Block::default();
         for (number, text) in (1..).zip(sample) {
-            let line = RawLine { number, text, start: 0, is_printable: false, may_spell_escapes: true };
+            let line = RawLine { number, text, start: cleaned.raw.len(), is_printable: false, may_spell_escapes: true };
             trial.add(line, &mut cleaned);
+            cleaned.raw.push_str(text);
         }
-        Self { rejoiner: Rejoiner::for_sample(sample, &cleaned), ..Self::without_rejoining(sample, relays) }
+        let rejoiner = Rejoiner::for_sample(sample, &cleaned);
+        let is_plain = rejoiner.is_none() && !trial.has_stream_letters && !trial.has_html_entities;
+        Self { rejoiner, is_plain, ..Self::without_rejoining(sample, relays) }
     }
 
     fn without_rejoining(sample: &[&str], relays: &'static [&'static str]) -> Self {
@@ -52,16 +57,32 @@ impl Cleaner {
             has_html_entities: has_entity && !sample.iter().any(|line| line.contains('<')),
             environment: buildbot::Environment::default(),
             rejoiner: None,
+            is_plain: false,
             heading: String::new(),
             next_number: 1,
             scratch: String::new(),
         }
     }
 
-    #[inline]
+    /// Adds a printable line that needs nothing but the removal of its time. Returns false if it may need more.
+    /// `start` is where the block has it.
+    #[inline(always)]
+    pub fn add_quickly(&mut self, number: u64, line: &[u8], start: usize, block: &mut Block) -> bool {
+        let Some(text) = self.prefixes.strip_quickly(line) else { return false };
+        if !self.is_plain || self.environment.may_hide(text) {
+            return false;
+        }
+        let marks = Marks { follows_blank: number > self.next_number, ..Marks::default() };
+        self.next_number = number + 1;
+        block.push_raw(number, start + line.len() - text.len(), text, marks);
+        true
+    }
+
+    #[inline(never)]
     pub fn add(&mut self, raw: RawLine, block: &mut Block) {
         let spells_escapes = raw.may_spell_escapes && has_spelled_escapes(raw.text);
-        if raw.is_printable && !spells_escapes && !self.has_stream_letters && !self.has_html_entities {
+        let is_verbatim = !spells_escapes && !self.has_stream_letters && !self.has_html_entities;
+        if is_verbatim && (raw.is_printable || is_visible(raw.text)) {
             self.add_visible(raw.number, raw.text, Some(raw.start), block);
             return;
         }
@@ -84,7 +105,6 @@ impl Cleaner {
     }
 
     /// `start` is where the block has this very text, if it has.
-    #[inline(always)]
     fn add_visible(&mut self, number: u64, visible: &str, start: Option<usize>, block: &mut Block) {
         let Stripped { text, mut marks, continues, heading } = self.prefixes.strip(visible);
         if !heading.is_empty() && heading != self.heading {
@@ -103,7 +123,7 @@ impl Cleaner {
         let with_relay = || &visible[offset - usize::from(marks.relay_bytes)..];
         match (&mut self.rejoiner, start) {
             (Some(rejoiner), _) => rejoiner.push(number, with_relay(), marks, continues, block),
-            (None, Some(start)) => block.push_span(number, start + offset..start + visible.len(), marks, false),
+            (None, Some(start)) => block.push_raw(number, start + offset, text.as_bytes(), marks),
             (None, None) => block.push_rewritten(number, with_relay(), marks),
         }
     }
@@ -132,7 +152,7 @@ mod tests {
     fn clean(raw: &str) -> String {
         let mut block = Block::default();
         Splitter::new(&["cargo:warning="]).read(&mut raw.as_bytes(), &mut block);
-        block.line(block.len() - 1).text.to_owned()
+        block.line(block.len() - 1).text().to_owned()
     }
 
     #[test]

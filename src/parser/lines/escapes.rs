@@ -8,6 +8,13 @@ use std::sync::LazyLock;
 
 const ESCAPE: u8 = 0x1b;
 
+/// Whether the text has no control but tabs, and no no-break space.
+pub fn is_visible(text: &str) -> bool {
+    // Colour is the usual reason, and comes early. The rest has no early exit, so that it is vectorised.
+    memchr::memchr2(ESCAPE, 0xC2, text.as_bytes()).is_none()
+        && !text.bytes().fold(false, |found, byte| found | (byte < b' ' && byte != b'\t'))
+}
+
 /// Appends `raw` as a terminal would show it.
 pub fn push_without_escapes(raw: &str, out: &mut String) {
     let start = out.len();
@@ -54,14 +61,11 @@ fn push_without_colour(raw: &str, out: &mut String) -> bool {
 /// Whether the text has colour whose ESC was spelled out or lost. If a line has, so has every block that holds it.
 pub fn has_spelled_escapes(text: &str) -> bool {
     static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
-    static ERASE: LazyLock<Finder> = LazyLock::new(|| Finder::new("m[K"));
+    static ERASE: LazyLock<Finder> = LazyLock::new(|| Finder::new("[K"));
     static CARET: LazyLock<Finder> = LazyLock::new(|| Finder::new("^[["));
-    static PICTURE: LazyLock<Finder> = LazyLock::new(|| Finder::new("␛["));
     let bytes = text.as_bytes();
-    RESET.find_iter(bytes).any(|at| at == 0 || bytes[at - 1] != ESCAPE)
-        || ERASE.find(bytes).is_some()
-        || CARET.find(bytes).is_some()
-        || PICTURE.find(bytes).is_some()
+    let lacks_escape = |at: usize| at == 0 || bytes[at - 1] != ESCAPE;
+    RESET.find_iter(bytes).any(lacks_escape) || ERASE.find_iter(bytes).any(lacks_escape) || CARET.find(bytes).is_some()
 }
 
 pub fn without_spelled_escapes(text: &str) -> String {

@@ -6,6 +6,7 @@ mod escapes;
 mod prefix;
 mod rejoin;
 mod split;
+mod template;
 mod window;
 
 pub use block::{Block, Channel, Line, Role};

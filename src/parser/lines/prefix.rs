@@ -1,19 +1,22 @@
 //! Removes what CI systems, mail and relaying tools put before a line: times, counters, quote marks and names.
 
 use super::block::{Channel, Marks};
-use crate::text::{head, split_digits, starts_with_any};
+use super::template::Template;
+use crate::text::{head, leading_digits, split_digits, starts_with_any};
 
 /// Wrappers nest, but not without end.
 const MOST_PREFIXES: usize = 12;
 
 pub struct Prefixes {
     relays: &'static [&'static str],
-    /// By a line's first byte: whether any prefix starts with it.
-    may_start: [bool; 256],
+    /// For the first and the second byte of a line: whether any relay has it there.
+    relay_bytes: [[bool; 256]; 2],
     /// `3: ` is a test's channel only once a runner has announced one.
     numbers_tests: bool,
     /// Every line starts with its job and its step, as `gh run view --log` prints them.
     has_headings: bool,
+    /// The next line most likely starts in the same way.
+    last_time: Template,
 }
 
 /// A line without its prefixes.
@@ -29,32 +32,57 @@ pub struct Stripped<'t> {
 
 impl Prefixes {
     pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
-        let mut may_start = [false; 256];
-        let of_relays = relays.iter().map(|relay| relay.as_bytes()[0]);
-        for byte in b">#[(0123456789JFMASOND\xEF".iter().copied().chain(of_relays) {
-            may_start[usize::from(byte)] = true;
+        let mut relay_bytes = [[false; 256]; 2];
+        for relay in relays {
+            relay_bytes[0][usize::from(relay.as_bytes()[0])] = true;
+            relay_bytes[1][usize::from(relay.as_bytes()[1])] = true;
         }
         let has_headings = sample.iter().any(|line| split_heading(line).is_some());
-        Self { relays, may_start, numbers_tests: false, has_headings }
+        Self { relays, relay_bytes, numbers_tests: false, has_headings, last_time: Template::default() }
     }
 
-    #[inline]
+    /// The line without its time, if that is the only prefix that it can have. This is what most lines need.
+    #[inline(always)]
+    pub fn strip_quickly<'t>(&self, line: &'t [u8]) -> Option<&'t [u8]> {
+        let rest = self.last_time.strip(line).unwrap_or(line);
+        let start = rest.trim_ascii_start();
+        let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
+        let may_have_prefix = match start {
+            [] | [_] | [b'>' | b'#' | b'(', ..] => true,
+            [b'[', inside @ ..] if matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')) => false,
+            [b'[', ..] => true,
+            [b'0'..=b'9', ..] => !matches!(after_digits(start), Some(b' ')),
+            [b'A'..=b'S', _, _, b' ', _, _, b' ', _, _, b':', ..] => true,
+            [first, second, ..] => {
+                self.relay_bytes[0][usize::from(*first)] && self.relay_bytes[1][usize::from(*second)]
+            }
+        };
+        (!may_have_prefix && !self.has_headings).then_some(rest)
+    }
+
     pub fn strip<'t>(&mut self, text: &'t str) -> Stripped<'t> {
         let mut line = Stripped { text, ..Stripped::default() };
+        if self.has_headings
+            && let Some((heading, rest)) = split_heading(text)
+        {
+            line.heading = heading;
+            line.text = rest;
+        }
+        if let Some(rest) = self.last_time.strip(line.text.as_bytes())
+            && !starts_with_stream(rest)
+        {
+            line.text = &line.text[line.text.len() - rest.len()..];
+        } else if let Some(rest) = strip_time(line.text, &mut line) {
+            self.last_time = Template::of(&line.text.as_bytes()[..line.text.len() - rest.len()]);
+            line.text = rest;
+        }
         for _ in 0..MOST_PREFIXES {
             let start = line.text.trim_ascii_start();
-            let may_start = start.as_bytes().first().is_some_and(|byte| self.may_start[usize::from(*byte)]);
-            if may_start && let Some(rest) = self.strip_shape(start, &mut line) {
+            if let Some(rest) = self.strip_shape(start, &mut line) {
                 line.marks.relay_bytes = 0;
                 line.text = rest;
-            } else if may_start && let Some(rest) = self.strip_relay(start) {
+            } else if let Some(rest) = self.strip_relay(start) {
                 line.marks.relay_bytes = (start.len() - rest.len()) as u16;
-                line.text = rest;
-            } else if self.has_headings
-                && let Some((heading, rest)) = split_heading(line.text)
-            {
-                line.marks.relay_bytes = 0;
-                line.heading = heading;
                 line.text = rest;
             } else {
                 break;
@@ -64,20 +92,26 @@ impl Prefixes {
     }
 
     /// `start` is the line's text without its indentation.
-    #[inline]
+    #[inline(always)]
     fn strip_shape<'t>(&mut self, start: &'t str, line: &mut Stripped<'t>) -> Option<&'t str> {
-        match start.as_bytes()[0] {
+        match start.as_bytes().first()? {
             b'>' => strip_quotes(start, &mut line.marks.quote_depth),
             b'#' => strip_numbered_step(start, &mut line.marks).or_else(|| strip_time(start.strip_prefix("# ")?, line)),
             b'0'..=b'9' => strip_time(start, line).or_else(|| self.strip_counter(start, line)),
             b'[' => strip_time(line.text, line).or_else(|| strip_seconds(line.text)),
             b'(' | b'A'..=b'S' => strip_time(line.text, line),
-            _ => start.strip_prefix('\u{feff}'),
+            0xEF => start.strip_prefix('\u{feff}'),
+            _ => None,
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
+        let [first, second] = start.as_bytes().first_chunk()?.map(usize::from);
+        if self.relay_bytes[0][first] && self.relay_bytes[1][second] { self.strip_listed_relay(start) } else { None }
+    }
+
+    fn strip_listed_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
         let first_two = start.as_bytes().first_chunk::<2>();
         for relay in self.relays {
             if relay.as_bytes().first_chunk::<2>() != first_two {
@@ -100,6 +134,7 @@ impl Prefixes {
     }
 
     /// A project's `3>`, a test's `3: `, and the seconds that ninja and docker's summary put first.
+    #[inline(always)]
     fn strip_counter<'t>(&mut self, start: &'t str, line: &mut Stripped<'t>) -> Option<&'t str> {
         let (digits, rest) = split_digits(start)?;
         if let Some(rest) = rest.strip_prefix('>') {
@@ -122,6 +157,11 @@ impl Prefixes {
     }
 }
 
+/// GitLab adds the stream to its time.
+fn starts_with_stream(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'0'..=b'9', b'0'..=b'9' | b'a'..=b'f', b'O' | b'E', b' ' | b'+', ..])
+}
+
 /// The space after a prefix, which an empty line lacks.
 fn strip_space(text: &str) -> Option<&str> {
     if text.is_empty() { Some(text) } else { text.strip_prefix(' ') }
@@ -136,6 +176,7 @@ fn split_heading(text: &str) -> Option<(&str, &str)> {
 }
 
 /// Leaves lld's `>>>`, which looks like three more levels.
+#[inline(always)]
 fn strip_quotes<'t>(text: &'t str, depth: &mut u16) -> Option<&'t str> {
     let marks = &text[..text.len() - text.trim_start_matches(['>', ' ']).len()];
     let mut end = marks.trim_ascii_end().len();
@@ -149,6 +190,7 @@ fn strip_quotes<'t>(text: &'t str, depth: &mut u16) -> Option<&'t str> {
 }
 
 /// `#8 12.34 `: the step, and the seconds since it started.
+#[inline(always)]
 fn strip_numbered_step<'t>(text: &'t str, marks: &mut Marks) -> Option<&'t str> {
     let (step, rest) = split_digits(text.strip_prefix('#')?)?;
     let (_, fraction) = split_digits(rest.strip_prefix(' ')?)?;
@@ -168,17 +210,29 @@ fn skip_shape<'t, const N: usize>(bytes: &'t [u8], shape: &[u8; N]) -> Option<&'
         b'?' => byte.is_ascii(),
         _ => byte == wanted,
     };
-    start.iter().zip(shape).all(fits).then_some(rest)
+    // No early exit, so that it becomes a few vector instructions.
+    start.iter().zip(shape).fold(true, |all, pair| all & fits(pair)).then_some(rest)
 }
 
 /// A time of day, with or without a date, a fraction, a zone and brackets.
-#[inline]
+#[inline(always)]
 fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
     let mut rest = text.as_bytes();
     if let [b'[' | b'(', inside @ ..] = rest {
         rest = inside;
     }
-    rest = skip_shape(rest, b"9999?99?99?").or_else(|| skip_shape(rest, b"aaa ?9 ")).unwrap_or(rest);
+    // Where the first colon is tells the forms apart.
+    if rest.get(13) == Some(&b':')
+        && let Some(time) = skip_shape(rest, b"9999?99?99?")
+    {
+        rest = time;
+    } else if rest.get(9) == Some(&b':')
+        && let Some(time) = skip_shape(rest, b"aaa ?9 ")
+    {
+        rest = time;
+    } else if rest.get(2) != Some(&b':') {
+        return None;
+    }
     rest = skip_shape(rest, b"99:99:99")?;
     if let [b'.' | b',', b'0'..=b'9', ..] = rest {
         rest = &rest[1..];
@@ -193,10 +247,9 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
         rest = after;
     }
     rest = match rest {
-        // GitLab adds the stream.
-        [b' ', b'0'..=b'9', b'0'..=b'9' | b'a'..=b'f', b'O' | b'E', mark @ (b' ' | b'+'), after @ ..] => {
-            line.continues |= *mark == b'+';
-            after
+        [b' ', stream @ ..] if starts_with_stream(stream) => {
+            line.continues |= stream[3] == b'+';
+            &stream[4..]
         }
         [b' ', after @ ..] | [b':', b' ', after @ ..] => after,
         [] => rest,
@@ -206,7 +259,7 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
 }
 
 /// `[   31s] ` and `[0.123s] `.
-#[inline]
+#[inline(always)]
 fn strip_seconds(text: &str) -> Option<&str> {
     let (_, rest) = split_digits(text.strip_prefix('[')?.trim_ascii_start())?;
     let rest = rest.strip_prefix('.').and_then(split_digits).map_or(rest, |(_, rest)| rest);

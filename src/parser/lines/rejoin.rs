@@ -40,7 +40,8 @@ impl Rejoiner {
     pub fn for_sample(raw: &[&str], cleaned: &Block) -> Option<Self> {
         let lines: Vec<Line> = (0..cleaned.len()).map(|index| cleaned.line(index)).collect();
         let names_streams = raw.iter().any(|line| contains_any(head(line, 60), &["Z 00O", "Z 01O", "Z 01E"]));
-        let wrap = if names_streams { Wrap::Marked } else { powershell_wrap(&lines).or_else(|| mail_wrap(&lines))? };
+        let wrap =
+            if names_streams { Wrap::Marked } else { powershell_wrap(raw, &lines).or_else(|| mail_wrap(&lines))? };
         Some(Self { wrap, held: String::new(), number: 0, marks: Marks::default(), pieces: Vec::new() })
     }
 
@@ -83,7 +84,8 @@ impl Rejoiner {
             return;
         }
         if !self.pieces.is_empty() {
-            block.pieces.push((block.len(), std::mem::take(&mut self.pieces)));
+            let start = block.rewritten.len() + usize::from(self.marks.relay_bytes);
+            block.pieces.push((start as u32, std::mem::take(&mut self.pieces)));
         }
         block.push_rewritten(self.number, &self.held, self.marks);
         self.held.clear();
@@ -112,17 +114,17 @@ fn is_indented(text: &str) -> bool {
 /// Short lines alone prove nothing: some statement has to be visibly cut in two.
 fn mail_wrap(lines: &[Line]) -> Option<Wrap> {
     let breakable = lines.iter().filter(|line| line.trimmed().contains(' '));
-    let columns = breakable.map(|line| width(line.text.trim_ascii_end())).max()?;
+    let columns = breakable.map(|line| width(line.text().trim_ascii_end())).max()?;
     if !MAIL_WIDTHS.contains(&columns) {
         return None;
     }
     for index in 1..lines.len() {
         let (line, next) =
-            (lines[index - 1], Next { text: lines[index].text, follows_blank: lines[index].follows_blank });
+            (lines[index - 1], Next { text: lines[index].text(), follows_blank: lines[index].follows_blank() });
         // A line with a caret under it is quoted source, not the rest of a message.
         let below = lines.get(index + 1).map_or("", |line| line.trimmed());
         let is_quoted = below.trim_start_matches(['~', ' ']).starts_with('^');
-        if overflows(line.text, next, columns) && !is_quoted && is_visibly_cut(line.trimmed(), next) {
+        if overflows(line.text(), next, columns) && !is_quoted && is_visibly_cut(line.trimmed(), next) {
             return Some(Wrap::Mail(columns));
         }
     }
@@ -188,13 +190,18 @@ fn starts_a_statement(text: &str) -> bool {
 }
 
 /// The decoration of an error record is padded to the console's width if it has to be broken.
-fn powershell_wrap(lines: &[Line]) -> Option<Wrap> {
-    let record = lines.windows(2).find(|pair| pair[0].text.contains("+ CategoryInfo"))?;
-    let count = |columns: &usize| lines.iter().filter(|line| width(line.text) == *columns).count();
-    let columns = if record[1].text.contains("+ FullyQualified") {
-        lines.iter().map(|line| width(line.text)).max().filter(|columns| count(columns) > 1)?
+fn powershell_wrap(raw: &[&str], lines: &[Line]) -> Option<Wrap> {
+    let record = lines.windows(2).find(|pair| pair[0].trimmed().contains("+ CategoryInfo"))?;
+    // Spaces at the end count, and a clean line has lost them.
+    let padded_width = |line: &Line| {
+        let raw = raw[line.number() as usize - 1];
+        width(line.text()) + raw.len() - raw.trim_ascii_end().len()
+    };
+    let count = |columns: &usize| lines.iter().filter(|line| padded_width(line) == *columns).count();
+    let columns = if record[1].trimmed().contains("+ FullyQualified") {
+        lines.iter().map(padded_width).max().filter(|columns| count(columns) > 1)?
     } else {
-        let about = width(record[0].text);
+        let about = padded_width(&record[0]);
         (about.saturating_sub(2)..=about + 2).max_by_key(count)?
     };
     Some(Wrap::PowerShell(columns))

@@ -11,6 +11,7 @@ use std::io::{self, Read};
 const BLOCK_BYTES: usize = 256 << 10;
 
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
+#[repr(align(128))]
 pub struct Splitter {
     relays: &'static [&'static str],
     block_bytes: usize,
@@ -119,6 +120,7 @@ impl Splitter {
         bytes.truncate(end);
     }
 
+    #[inline(never)]
     fn split(&mut self, raw: &str, cleaner: &mut Cleaner, block: &mut Block) {
         let may_spell_escapes = has_spelled_escapes(raw);
         let bytes = raw.as_bytes();
@@ -126,15 +128,18 @@ impl Splitter {
         while start < bytes.len() {
             let mut end = start + printable_run(&bytes[start..]);
             let is_printable = matches!(bytes.get(end), None | Some(b'\n' | b'\r'));
-            if !is_printable {
-                end += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
-                // A log that was truncated while it was being written goes on after a hole of NULs.
-                start += bytes[start..end].iter().take_while(|byte| **byte == 0).count();
-            }
-            if start < end {
-                let text = self.within_limit(&raw[start..end]);
-                let number = self.line_ends + 1;
-                cleaner.add(RawLine { number, text, start, is_printable, may_spell_escapes }, block);
+            let number = self.line_ends + 1;
+            let is_ordinary = is_printable && !may_spell_escapes && end - start <= LINE_BYTES;
+            if !(is_ordinary && cleaner.add_quickly(number, &bytes[start..end], start, block)) {
+                if !is_printable {
+                    end += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
+                    // A log that was truncated while it was being written goes on after a hole of NULs.
+                    start += bytes[start..end].iter().take_while(|byte| **byte == 0).count();
+                }
+                if start < end {
+                    let text = self.within_limit(&raw[start..end]);
+                    cleaner.add(RawLine { number, text, start, is_printable, may_spell_escapes }, block);
+                }
             }
             self.line_ends += u64::from(bytes.get(end) == Some(&b'\n'));
             start = end + 1;

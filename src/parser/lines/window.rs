@@ -1,7 +1,6 @@
 //! The lines around the current one. How far a rule can see is counted in lines, so it never depends on the blocks.
 
 use super::{Block, Line};
-use std::collections::VecDeque;
 
 /// How many lines a rule can see on either side.
 const REACH: usize = 100;
@@ -11,41 +10,43 @@ const PASSAGE_REACH: usize = 250;
 /// Delays each block until enough lines after it have arrived, and keeps it while later lines can look back at it.
 #[derive(Default)]
 pub struct Window {
-    blocks: VecDeque<Block>,
+    /// None is empty.
+    blocks: Vec<Block>,
     visited_blocks: usize,
-    visited_lines: u64,
+    lines_pushed: u64,
 }
 
+/// A line in the window. It is two words, so that it is passed in registers: most lines meet several rules.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
-    blocks: &'a VecDeque<Block>,
-    block: usize,
-    index: usize,
-    position: u64,
-    line: Line<'a>,
-    text: &'a str,
+    window: &'a Window,
+    /// The block's index in the upper half, and the line's in the lower.
+    address: u64,
 }
 
 impl Window {
-    /// Visits the lines that are ready. Returns a block that is no longer needed, if there is one.
-    pub fn push(&mut self, block: Block, visit: &mut impl FnMut(Cursor)) -> Option<Block> {
+    /// Visits the lines that are ready; `visit` returns how many of the next it has dealt with too.
+    /// Returns a block that is no longer needed, if there is one.
+    pub fn push(&mut self, mut block: Block, visit: &mut impl FnMut(Cursor) -> usize) -> Option<Block> {
         if block.len() == 0 {
             return Some(block);
         }
-        self.blocks.push_back(block);
+        block.lines_before = self.lines_pushed;
+        self.lines_pushed += block.len() as u64;
+        self.blocks.push(block);
         while self.lines_in(self.visited_blocks + 1..self.blocks.len()) >= REACH {
             self.visit_block(visit);
         }
         let mut spent = None;
         while self.lines_in(1..self.visited_blocks) >= PASSAGE_REACH + REACH {
-            spent = self.blocks.pop_front();
+            spent = Some(self.blocks.remove(0));
             self.visited_blocks -= 1;
         }
         spent
     }
 
     /// Visits what is left, since no more lines will come.
-    pub fn drain(&mut self, visit: &mut impl FnMut(Cursor)) {
+    pub fn drain(&mut self, visit: &mut impl FnMut(Cursor) -> usize) {
         while self.visited_blocks < self.blocks.len() {
             self.visit_block(visit);
         }
@@ -59,21 +60,19 @@ impl Window {
 
     /// The last line, once all have been visited.
     pub fn last(&self) -> Option<Cursor<'_>> {
-        let index = self.blocks.back()?.len() - 1;
-        Some(Cursor::new(&self.blocks, self.blocks.len() - 1, index, self.visited_lines))
+        let index = self.blocks.last()?.len() - 1;
+        Some(Cursor::new(self, self.blocks.len() - 1, index))
     }
 
+    #[inline]
     fn lines_in(&self, blocks: std::ops::Range<usize>) -> usize {
         blocks.map(|index| self.blocks[index].len()).sum()
     }
 
-    fn visit_block(&mut self, visit: &mut impl FnMut(Cursor)) {
-        let block = &self.blocks[self.visited_blocks];
-        for index in 0..block.len() {
-            self.visited_lines += 1;
-            let line = block.line(index);
-            let (blocks, position) = (&self.blocks, self.visited_lines);
-            visit(Cursor { blocks, block: self.visited_blocks, index, position, line, text: line.trimmed() });
+    fn visit_block(&mut self, visit: &mut impl FnMut(Cursor) -> usize) {
+        let mut index = 0;
+        while index < self.blocks[self.visited_blocks].len() {
+            index += 1 + visit(Cursor::new(self, self.visited_blocks, index));
         }
         self.visited_blocks += 1;
     }
@@ -81,42 +80,68 @@ impl Window {
 
 impl<'a> Cursor<'a> {
     #[inline]
-    fn new(blocks: &'a VecDeque<Block>, block: usize, index: usize, position: u64) -> Self {
-        let line = blocks[block].line(index);
-        Self { blocks, block, index, position, line, text: line.trimmed() }
+    fn new(window: &'a Window, block: usize, index: usize) -> Self {
+        Self { window, address: (block as u64) << 32 | index as u64 }
     }
 
     #[inline]
+    fn block(self) -> usize {
+        (self.address >> 32) as usize
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.address as u32 as usize
+    }
+
+    #[inline(always)]
     pub fn line(self) -> Line<'a> {
-        self.line
+        self.window.blocks[self.block()].line(self.index())
     }
 
     /// Without white space at its ends.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> &'a str {
-        self.text
+        self.line().trimmed()
     }
 
     /// Counts the lines that are not blank, from 1. Unlike the number, it orders lines that end in a lone CR.
+    #[inline]
     pub fn position(self) -> u64 {
-        self.position
+        self.window.blocks[self.block()].lines_before + self.index() as u64 + 1
     }
 
     #[inline]
     fn step_back(self) -> Option<Self> {
-        if self.index > 0 {
-            return Some(Self::new(self.blocks, self.block, self.index - 1, self.position - 1));
+        if self.index() > 0 {
+            return Some(Self { address: self.address - 1, ..self });
         }
-        let block = self.block.checked_sub(1)?;
-        Some(Self::new(self.blocks, block, self.blocks[block].len() - 1, self.position - 1))
+        let block = self.block().checked_sub(1)?;
+        Some(Self::new(self.window, block, self.window.blocks[block].len() - 1))
     }
 
     #[inline]
     fn step_forward(self) -> Option<Self> {
-        if self.index + 1 < self.blocks[self.block].len() {
-            return Some(Self::new(self.blocks, self.block, self.index + 1, self.position + 1));
+        if self.index() + 1 < self.window.blocks[self.block()].len() {
+            return Some(Self { address: self.address + 1, ..self });
         }
-        (self.block + 1 < self.blocks.len()).then(|| Self::new(self.blocks, self.block + 1, 0, self.position + 1))
+        (self.block() + 1 < self.window.blocks.len()).then(|| Self::new(self.window, self.block() + 1, 0))
+    }
+
+    /// Gives this line's role to the run of alike lines below it, but for the last, and returns how many those are.
+    pub fn skim(self, is_alike: fn(&[u8]) -> bool) -> usize {
+        let block = &self.window.blocks[self.block()];
+        let (role, channel) = (self.line().role(), self.line().channel());
+        let mut last = self.index();
+        while last + 1 < block.len() {
+            let next = block.line(last + 1);
+            if next.channel() != channel || !next.relay().is_empty() || !is_alike(next.bytes()) {
+                break;
+            }
+            block.line(last).set_role(role);
+            last += 1;
+        }
+        (last - self.index()).saturating_sub(1)
     }
 
     /// This line and those above it, of all channels, the nearest first. Each can be looked back from in turn.
@@ -125,31 +150,35 @@ impl<'a> Cursor<'a> {
     }
 
     /// The lines below this one, of all channels.
+    #[inline]
     pub fn downwards(self) -> impl Iterator<Item = Cursor<'a>> + Clone {
-        let mut at = self;
-        let steps = std::iter::from_fn(move || {
-            at = at.step_forward()?;
-            Some(at)
-        });
-        steps.take(REACH)
+        std::iter::successors(self.step_forward(), |at| at.step_forward()).take(REACH)
     }
 
     /// Earlier lines of the same channel, the nearest first.
+    #[inline]
     pub fn before(self) -> impl Iterator<Item = Line<'a>> + Clone {
-        let lines = self.upwards().skip(1).take(REACH).map(Cursor::line);
-        lines.filter(move |line| line.channel == self.line.channel)
+        let channel = self.line().channel();
+        let above = std::iter::successors(self.step_back(), |at| at.step_back()).take(REACH);
+        above.map(Cursor::line).filter(move |line| line.channel() == channel)
     }
 
     /// Later lines of the same channel.
+    #[inline]
     pub fn after(self) -> impl Iterator<Item = Line<'a>> + Clone {
-        self.downwards().map(Cursor::line).filter(move |line| line.channel == self.line.channel)
+        let channel = self.line().channel();
+        self.downwards().map(Cursor::line).filter(move |line| line.channel() == channel)
     }
 
     pub fn previous_text(self) -> &'a str {
         self.before().next().map_or("", Line::trimmed)
     }
 
+    #[inline]
     pub fn next_text(self) -> &'a str {
-        self.after().next().map_or("", Line::trimmed)
+        match self.step_forward() {
+            Some(next) if next.line().channel() == self.line().channel() => next.text(),
+            _ => self.after().next().map_or("", Line::trimmed),
+        }
     }
 }

@@ -181,9 +181,17 @@ pub enum Environment {
 }
 
 impl Environment {
-    #[inline]
+    #[inline(always)]
+    pub fn may_hide(&self, line: &[u8]) -> bool {
+        let is_header_or_entry = matches!(
+            line,
+            [b' ', b' ', b'A'..=b'z', ..] | [b' ', b'a' | b'w' | b'e', ..] | [b'a', b'r', ..] | [b'w', b'a', b't', ..]
+        );
+        is_header_or_entry || *self != Self::Outside
+    }
+
     pub fn hides(&mut self, line: &str) -> bool {
-        if *self == Self::Outside && !line.starts_with([' ', 'a', 'w']) {
+        if !self.may_hide(line.as_bytes()) {
             return false;
         }
         let text = line.trim_ascii();

@@ -31,7 +31,7 @@ pub static TOOL: Tool = Tool::new(&[
 struct Recognised(bool);
 
 fn read_group(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let text = at.line().text;
+    let text = at.line().text();
     if text.starts_with("^^^ +++") {
         return Some(Role::Frame);
     }

@@ -13,7 +13,7 @@ pub static TOOL: Tool = Tool::new(&[Rule {
 struct Diff;
 
 fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let text = at.line().text;
+    let text = at.line().text();
     let is_start = text.starts_with("@@ -") || text.starts_with("--- ") && at.next_text().starts_with("+++ ");
     if !is_start {
         return None;
@@ -24,7 +24,7 @@ fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn follow_hunk(at: Cursor, _: &mut Notes) -> Follow {
     let line = at.line();
-    if line.text.starts_with(['+', '-', ' ']) && !line.follows_blank {
+    if line.text().starts_with(['+', '-', ' ']) && !line.follows_blank() {
         Follow::Claim(Role::Context)
     } else {
         Follow::Stop

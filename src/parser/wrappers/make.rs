@@ -152,7 +152,7 @@ fn directory_left<'a>(at: Cursor<'a>, depth: u32) -> Option<&'a str> {
 fn edge_of(at: Cursor, rule: &str) -> Edge {
     let output = rule.rsplit_once(": ").or(rule.rsplit_once('：')).map_or(rule, |(_, target)| target);
     let mut facts =
-        FailedEdge { outputs: vec![output.to_owned()], log_line: at.line().number, ..FailedEdge::default() };
+        FailedEdge { outputs: vec![output.to_owned()], log_line: at.line().number(), ..FailedEdge::default() };
     facts.target = target_of_object(rule).or_else(|| target_of_edge(&facts, ""));
     Edge { facts, reproduce: None }
 }

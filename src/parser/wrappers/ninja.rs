@@ -4,6 +4,7 @@ use super::target::target_of_edge;
 use crate::limits::{LINE_BYTES, PATH_BYTES};
 use crate::model::FailedEdge;
 use crate::parser::prelude::*;
+use crate::text::leading_digits;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -61,6 +62,7 @@ pub static TOOL: Tool = Tool::new(&[
 /// Buildbot's worker splits a line at 4096 characters, but its pieces can be much shorter.
 const SPLIT_COMMAND_BYTES: usize = 1000;
 const MOST_OUTPUTS: usize = 50;
+const LONGEST_COUNTERS: usize = 60;
 
 #[derive(Default)]
 struct Ninja {
@@ -75,37 +77,50 @@ struct Ninja {
 
 #[derive(Clone, Copy)]
 struct Status<'t> {
-    description: &'t str,
+    description: &'t [u8],
     is_last: bool,
 }
 
 /// `[3/9] …`, and the usual values of `NINJA_STATUS`: `[6/2/3]`, `[ 45% 3/9]`, `[3/9 12.5s]`.
-#[inline]
-fn split_status(text: &str) -> Option<Status<'_>> {
-    let (mut finished, mut rest) = split_digits(text.strip_prefix('[')?.trim_ascii_start())?;
-    if !rest.starts_with('/') {
-        let counters = head(rest, 60).split(']').next()?;
-        let space = counters[..counters.find('/')?].rfind(' ')?;
-        (finished, rest) = split_digits(&rest[space + 1..])?;
+#[inline(always)]
+fn split_status(text: &[u8]) -> Option<Status<'_>> {
+    let mut counters = text.strip_prefix(b"[")?;
+    if counters.get(leading_digits(counters)) != Some(&b'/') {
+        let slash = counters.iter().take(LONGEST_COUNTERS).position(|byte| matches!(byte, b'/' | b']'))?;
+        counters = &counters[counters[..slash].iter().rposition(|byte| *byte == b' ')? + 1..];
     }
-    let (total, rest) = split_digits(rest.strip_prefix('/')?)?;
-    let bracket = rest.bytes().take(60).position(|byte| byte == b']')?;
+    let (finished, rest) = counters.split_at(leading_digits(counters));
+    let rest = rest.strip_prefix(b"/")?;
+    let (total, rest) = rest.split_at(leading_digits(rest));
+    let bracket = rest.iter().take(LONGEST_COUNTERS).position(|byte| *byte == b']')?;
     let description = rest[bracket + 1..].trim_ascii_start();
     // Swift counts in the same way, but goes on after an error without printing FAILED.
-    if description.ends_with(".swift") || description.starts_with("Emitting module") {
+    let is_swift = description.ends_with(b".swift") || description.starts_with(b"Emitting module");
+    if finished.is_empty() || total.is_empty() || is_swift {
         return None;
     }
-    Some(Status { description, is_last: !rest.starts_with('/') && finished == total })
+    let is_last = rest[0] != b'/' && finished.last() == total.last() && finished == total;
+    Some(Status { description, is_last })
 }
 
 fn read_status(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let status = split_status(at.text())?;
+    let status = split_status(at.line().bytes())?;
+    let ninja = notes.state::<Ninja>();
+    if ninja.failed_output.is_none() && !ninja.run_has_failed && !status.is_last {
+        notes.run = Some(|line| split_status(line).is_some_and(|status| !status.is_last));
+        return notes.progress();
+    }
+    read_notable_status(at, status, notes)
+}
+
+#[cold]
+fn read_notable_status(at: Cursor, status: Status, notes: &mut Notes) -> Option<Role> {
     let ninja = notes.state::<Ninja>();
     if ninja.run_has_failed {
         notes.close(ScopeKind::Edge, Ending::Unknown);
         return notes.progress();
     }
-    if ninja.failed_output.take_if(|output| status.description.ends_with(output.as_str())).is_some() {
+    if ninja.failed_output.take_if(|output| status.description.ends_with(output.as_bytes())).is_some() {
         notes.close(ScopeKind::Step, Ending::Retried);
     }
     if status.is_last && !at.next_text().starts_with("FAILED:") { notes.success() } else { notes.progress() }
@@ -119,11 +134,11 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
         Some(output) if is_siso => vec![output.trim_start_matches("./").to_owned()],
         _ => rest.split_whitespace().take(MOST_OUTPUTS).map(str::to_owned).collect(),
     };
-    let status = split_status(at.previous_text());
+    let status = split_status(at.previous_text().as_bytes());
     if outputs.is_empty() || status.is_none() && !are_outputs(at, &outputs) {
         return None;
     }
-    let mut facts = FailedEdge { outputs, log_line: at.line().number, ..FailedEdge::default() };
+    let mut facts = FailedEdge { outputs, log_line: at.line().number(), ..FailedEdge::default() };
     let ninja = notes.state::<Ninja>();
     let mut following = at.after().skip(usize::from(is_siso)).map(Line::trimmed);
     if let Some(command) = following.next().filter(|text| is_command(text)) {
@@ -133,7 +148,7 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
         facts.command_is_partial = pieces > 0 || command.len() + 200 >= LINE_BYTES;
         facts.command = Some(command.to_owned());
     }
-    facts.target = target_of_edge(&facts, status.map_or("", |status| status.description));
+    facts.target = target_of_edge(&facts, &String::from_utf8_lossy(status.map_or(b"", |status| status.description)));
     let reproduce = match &ninja.directory {
         Some(directory) => shell_command(&["ninja", "-C"], &[directory, &facts.outputs[0]]),
         None => shell_command(&["ninja"], &[&facts.outputs[0]]),
@@ -185,14 +200,14 @@ fn is_command(text: &str) -> bool {
     let is_diagnostic =
         contains_any(head(text, 400), &[": error", ": fatal error", ": In ", ": undefined ", ": warning: "]);
     !is_diagnostic
-        && split_status(text).is_none()
+        && split_status(text.as_bytes()).is_none()
         && !starts_with_any(text, &["ninja: ", "FAILED: ", "In file included", "Traceback", "error", "```", "Step "])
 }
 
 fn is_piece_of_command(text: &str) -> bool {
     let mut words = text.split_whitespace();
     !text.contains(": ")
-        && split_status(text).is_none()
+        && split_status(text.as_bytes()).is_none()
         && words.all(|word| word.contains(['/', '\\', '-', '.', '&', ':']))
 }
 
@@ -237,7 +252,7 @@ fn read_samurai_job(at: Cursor, message: &str, notes: &mut Notes) -> Option<Role
     let output = command.split_whitespace().skip_while(|word| *word != "-o").nth(1);
     let outputs = output.map(str::to_owned).into_iter().collect();
     let mut facts =
-        FailedEdge { outputs, command: non_empty(command), log_line: at.line().number, ..FailedEdge::default() };
+        FailedEdge { outputs, command: non_empty(command), log_line: at.line().number(), ..FailedEdge::default() };
     facts.target = target_of_edge(&facts, "");
     notes.state::<Ninja>().run_has_failed = true;
     let reproduce = output.and_then(|output| shell_command(&["samu"], &[output]));

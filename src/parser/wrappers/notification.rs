@@ -105,13 +105,13 @@ fn ends_excerpt(at: Cursor, quote_depth: u16) -> bool {
     if text.starts_with("```") {
         // The log is not escaped, so a fence may be its own.
         let has_later_fence =
-            at.after().take(50).any(|line| line.trimmed() == "```" && line.quote_depth == quote_depth);
+            at.after().take(50).any(|line| line.trimmed() == "```" && line.quote_depth() == quote_depth);
         if !has_later_fence || at.next_text() == "</details>" {
             return true;
         }
     }
     let is_bare_change_url = text.starts_with("https://github.com/") && text.contains("/pull/") && !text.contains(' ');
-    at.line().quote_depth < quote_depth || is_bare_change_url || starts_with_any(text, &["</details>", "Sincerely,"])
+    at.line().quote_depth() < quote_depth || is_bare_change_url || starts_with_any(text, &["</details>", "Sincerely,"])
 }
 
 fn read_first_fence(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -141,7 +141,7 @@ fn numbered_step(number: u32, name: &str) -> Scope {
 fn start_excerpt(at: Cursor, number: u32, name: &str, notes: &mut Notes) -> Option<Role> {
     notes.state::<Notification>().announced = None;
     notes.open(numbered_step(number, name), Ending::Failed);
-    enter(Place::Excerpt { quote_depth: at.line().quote_depth }, notes)
+    enter(Place::Excerpt { quote_depth: at.line().quote_depth() }, notes)
 }
 
 /// The first sentence, which mail and HTML spread over several lines.

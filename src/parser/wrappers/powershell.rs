@@ -51,8 +51,8 @@ fn read_concise_view(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let heading = at.before().next()?;
-    let framed = at.after().take(6).take_while(|line| line.text.contains(" | "));
-    let gutter = framed.filter(|line| line.trimmed().starts_with('|') && !line.text.ends_with('~'));
+    let framed = at.after().take(6).take_while(|line| line.text().contains(" | "));
+    let gutter = framed.filter(|line| line.trimmed().starts_with('|') && !line.text().ends_with('~'));
     let words: Vec<&str> = gutter.clone().map(|line| line.trimmed()[1..].trim()).collect();
     let cmdlet = heading.trimmed().split(": ").next()?;
     let message = format!("{cmdlet}: {}", words.join(" "));

@@ -60,7 +60,7 @@ pub(super) enum Prompt {
 }
 
 fn read_prompt(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let command = at.line().text.strip_prefix("$ ")?.trim_ascii_end();
+    let command = at.line().text().strip_prefix("$ ")?.trim_ascii_end();
     match notes.state::<Prompt>() {
         Prompt::Unknown => None,
         Prompt::Cleanup => Some(Role::Frame),
