@@ -17,6 +17,7 @@ pub enum Kind {
     BuildGraphError,
     #[default]
     CommandError,
+    LintError,
     TestFailure,
     OutOfMemory,
     OutOfDisk,
@@ -53,6 +54,7 @@ impl Kind {
             Self::ConfigureError => ("configure-error", "configure error"),
             Self::BuildGraphError => ("build-graph-error", "build graph error"),
             Self::CommandError => ("command-error", "command failed"),
+            Self::LintError => ("lint-error", "check failed"),
             Self::TestFailure => ("test-failure", "test failure"),
             Self::OutOfMemory => ("out-of-memory", "out of memory"),
             Self::OutOfDisk => ("out-of-disk", "out of disk"),

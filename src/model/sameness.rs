@@ -34,8 +34,10 @@ pub fn fingerprint(finding: &Finding) -> String {
         }
     }
     facts.sort();
-    let is_in_source =
-        matches!(finding.kind, Kind::CompileError | Kind::MissingHeader | Kind::ConfigureError | Kind::CommandError);
+    let is_in_source = matches!(
+        finding.kind,
+        Kind::CompileError | Kind::MissingHeader | Kind::ConfigureError | Kind::CommandError | Kind::LintError
+    );
     if is_in_source && let Some(place) = &finding.location {
         facts.push(file_name(&place.file).to_owned());
     }

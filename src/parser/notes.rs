@@ -155,6 +155,12 @@ impl Notes {
         self.state_problem(Problem::new(finding, strength))
     }
 
+    /// A wrapper's report that its child failed. It proves the failure, and yields to whatever the child printed.
+    pub fn relay(&mut self, finding: Finding) -> Option<Role> {
+        self.problem(finding.unsure(), Strength::Relay);
+        self.failure()
+    }
+
     /// A known tool's error.
     pub fn error(&mut self, finding: Finding) -> Option<Role> {
         self.problem(finding, Strength::Known)

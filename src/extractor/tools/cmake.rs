@@ -139,6 +139,9 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .find(|[file, _]| file.ends_with("CMakeLists.txt"))
             .map(|[file, line]| Location::new(file, line, ""));
     }
+    if pattern!(r"failed with (?:return|exit) code").matches(&finding.message) {
+        return notes.relay(finding.quoting(body));
+    }
     notes.error(finding.quoting(body))
 }
 
