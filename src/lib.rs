@@ -22,6 +22,9 @@ mod triage;
 
 #[doc(hidden)]
 pub use cli::main;
+#[cfg(feature = "trainer")]
+#[doc(hidden)]
+pub use extractor::train;
 
 /// Diagnoses a log, mail or archive, and returns what `--format json` prints for it.
 ///

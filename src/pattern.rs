@@ -82,7 +82,8 @@ inventory::collect!(Listed);
 mod tests {
     #[test]
     fn every_pattern_compiles() {
-        let compiled = inventory::iter::<super::Listed>().map(|listed| listed.0.regex()).count();
+        let patterns: Vec<_> = inventory::iter::<super::Listed>().map(|listed| listed.0.regex()).collect();
+        let compiled = patterns.len();
         assert!(compiled > 100, "only {compiled} patterns were found");
     }
 }

@@ -18,7 +18,7 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     }
     for mut part in log.parts {
         if let Some(PartStep { name, number, status, is_command }) = part.step {
-            let step = StepStart { name, number, is_listed: !is_command, is_command };
+            let step = StepStart { name, number, is_listed: !is_command, is_command, ..StepStart::default() };
             extractor.tell(Event::Open(Scope::Step(Box::new(step)), status.into()));
         }
         let outcome = extractor.read(&mut part.text);

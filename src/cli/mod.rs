@@ -99,8 +99,12 @@ fn configure(flags: &Flags) -> Result<Triage> {
     let change = change_under_test(flags)?;
     // The baseline is read with the project's rules and no other option.
     let mut triage = Triage { scan_options: scan::Options { rules, ..scan::Options::default() }, ..Triage::default() };
+    triage.scan_options.keeps_line_keys = true;
     let baseline = diagnose_all(&input::expand(&flags.baseline, &mut complain), &triage);
     triage.baseline = baseline.into_iter().collect::<Result<_>>().context("--baseline")?;
+    triage.scan_options.keeps_line_keys = false;
+    let passing_lines = triage.baseline.iter_mut().flat_map(|report| std::mem::take(&mut report.line_keys));
+    triage.scan_options.passing_lines = std::sync::Arc::new(passing_lines.collect());
     triage.explainer = Explainer::new(flags.source.as_deref(), flags.build_dir.as_deref(), change)?;
     triage.fetch = flags.fetch;
     triage.scan_options.context_lines = flags.context.unwrap_or(0);

@@ -2,17 +2,17 @@
 
 use super::judge::Unclaimed;
 use super::tools::{self, machine, unknown};
-use crate::parser::lines::Block;
+use crate::parser::lines::{Block, Vocabulary};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool, wrappers};
-use crate::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
+use crate::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
 use crate::rules::ProjectRules;
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
 pub struct Rulebook {
     pub rules: Vec<&'static Rule>,
-    pub relays: Vec<&'static str>,
+    relays: Vec<&'static str>,
     /// Without one, every rule sees every line. The answer is the same.
     prefilter: Option<Arc<Prefilter>>,
     /// Rules before this one have only anchored literals, so a line that they claim need not be searched.
@@ -33,6 +33,27 @@ impl Rulebook {
     pub fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Rulebook> = LazyLock::new(|| Rulebook::new(Rulebook::rules_by_name(), true));
         &BUILT_IN
+    }
+
+    #[cfg(feature = "trainer")]
+    pub fn without_tools() -> Self {
+        let general = wrappers::ALL.iter().copied().chain([&machine::TOOL, &tools::script::TOOL, &unknown::TOOL]);
+        let quotations = tools::ALL.iter().flat_map(|tool| tool.rules).filter(|rule| rule.fit == Fit::Quotation);
+        Self::new(general.flat_map(|tool| tool.rules).chain(quotations).collect(), true)
+    }
+
+    pub fn vocabulary(&'static self) -> Vocabulary {
+        Vocabulary { relays: &self.relays, is_known: |line| Self::built_in().knows_start(line) }
+    }
+
+    /// Whether a rule names this start of a line, and not just its first two bytes.
+    fn knows_start(&self, line: &str) -> bool {
+        let mut owners = Vec::new();
+        if let Some(prefilter) = &self.prefilter {
+            prefilter.find_starts(line.as_bytes(), &mut owners);
+        }
+        let mut literals = owners.into_iter().flat_map(|owner| self.rules[owner].literals);
+        literals.any(|literal| literal.as_bytes()[0] == ANCHOR && literal.len() > 3 && holds(line, literal))
     }
 
     pub fn rules_by_name() -> Vec<&'static Rule> {
@@ -198,6 +219,10 @@ impl<'o> Dispatcher<'o> {
     fn ask_followers(&mut self, at: Cursor) -> Option<Role> {
         let mut index = 0;
         while let Some(following) = self.notes.followers.get(index).copied() {
+            if following.channel.is_some_and(|channel| at.line().channel() != Some(channel)) {
+                index += 1;
+                continue;
+            }
             self.notes.current_rule = following.rule;
             match (following.follower)(at, &mut self.notes) {
                 Follow::Claim(role) => return Some(role),
@@ -222,6 +247,7 @@ impl<'o> Dispatcher<'o> {
             }
             None => self.owners.extend(0..self.rulebook.rules.len()),
         }
+        self.notes.channel = line.channel();
         self.order_owners(0);
         let mut asked = 0;
         while let Some(owner) = self.owners.get(asked).filter(|owner| **owner < self.rulebook.first_unanchored) {

@@ -14,7 +14,11 @@ use crate::parser::{Cursor, Event, Role};
 use crate::rules::ProjectRules;
 use dispatch::{Dispatcher, Rulebook, dismiss_lines};
 use judge::Judge;
+use judge::passing_run::{self, LineKeys};
+#[cfg(feature = "trainer")]
+pub use judge::trainer::train;
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::mpsc::{TrySendError, channel, sync_channel};
 
 /// Blocks that may wait between the thread that reads and the one that judges.
@@ -27,6 +31,10 @@ pub struct Options {
     pub context_lines: usize,
     /// Whether the report lists the best candidates that lost.
     pub keeps_passed_over: bool,
+    /// Whether the report of a log that passed has the keys of its lines.
+    pub keeps_line_keys: bool,
+    /// Those of the baseline.
+    pub passing_lines: Arc<LineKeys>,
 }
 
 /// Diagnoses one log, which may come in several parts. Lines are numbered through all of them.
@@ -44,6 +52,7 @@ struct LineReader<'o> {
     judge: Judge,
     /// Kept for its memory.
     events: Vec<Event>,
+    line_keys: LineKeys,
 }
 
 impl<'o> Extractor<'o> {
@@ -55,10 +64,11 @@ impl<'o> Extractor<'o> {
         let reader = LineReader {
             options,
             dispatcher: Dispatcher::new(rulebook, &options.rules),
-            judge: Judge::new(options.context_lines),
+            judge: Judge::new(options.context_lines, options.passing_lines.clone()),
             events: Vec::new(),
+            line_keys: LineKeys::new(),
         };
-        Self { splitter: Splitter::new(&rulebook.relays), window: Window::default(), reader }
+        Self { splitter: Splitter::new(rulebook.vocabulary()), window: Window::default(), reader }
     }
 
     /// Reads one part. An error comes after the lines before it have been judged.
@@ -128,10 +138,13 @@ impl<'o> Extractor<'o> {
 
     /// `stated` is the verdict that is known from outside the text, which overrules it.
     pub fn finish(self, stated: Verdict) -> Report {
-        let LineReader { options, mut dispatcher, judge, .. } = self.reader;
+        let LineReader { options, mut dispatcher, judge, line_keys, .. } = self.reader;
         let mut report = judge.finish(stated, self.window.last(), &mut dispatcher);
         if !options.keeps_passed_over {
             report.passed_over.clear();
+        }
+        if report.verdict == Verdict::Passed {
+            report.line_keys = line_keys;
         }
         let facts = dispatcher.into_facts();
         report.build = facts.build;
@@ -143,10 +156,24 @@ impl<'o> Extractor<'o> {
     }
 }
 
+/// What the trainer learns from. Without all rules, only the wrappers and what holds for any tool are known.
+#[cfg(feature = "trainer")]
+fn guesses_in(log: &str, has_all_rules: bool) -> Vec<judge::trainer::Guess> {
+    static GENERAL: std::sync::LazyLock<Rulebook> = std::sync::LazyLock::new(Rulebook::without_tools);
+    let options = Options::default();
+    let mut extractor = Extractor::with_rulebook(&options, if has_all_rules { Rulebook::built_in() } else { &GENERAL });
+    extractor.reader.judge.fitting = judge::Fitting::Kept;
+    extractor.read(&mut log.as_bytes()).expect("a string can be read");
+    extractor.reader.judge.into_guesses(extractor.window.last(), &mut extractor.reader.dispatcher)
+}
+
 impl LineReader<'_> {
     /// Returns how many of the next lines need not be read.
     #[inline(always)]
     fn read_line(&mut self, at: Cursor) -> usize {
+        if self.options.keeps_line_keys && self.line_keys.len() < passing_run::MOST_LINES {
+            self.line_keys.insert(passing_run::key_of(at.text()));
+        }
         if !self.dispatcher.read(at) {
             return 0;
         }

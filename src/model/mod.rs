@@ -66,6 +66,9 @@ pub struct Report {
     /// It was read from JSON, so it has all that its log could tell.
     #[serde(skip)]
     pub is_stored: bool,
+    /// Of a baseline that passed: a key for each of its lines.
+    #[serde(skip)]
+    pub line_keys: std::collections::HashSet<u64>,
     /// Part of the log could not be read to its end.
     #[serde(skip)]
     pub is_incomplete: bool,

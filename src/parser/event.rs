@@ -73,6 +73,8 @@ pub struct StepStart {
     pub is_listed: bool,
     /// The step is one command, so that whatever follows is that command's own output.
     pub is_command: bool,
+    /// The system runs it only if the steps before it passed or were allowed to fail, unless it is told otherwise.
+    pub needs_earlier_steps: bool,
 }
 
 #[derive(Debug, Default)]

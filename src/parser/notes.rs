@@ -2,7 +2,7 @@
 //!
 //! The methods that add an event return the role that such a line has, so that a rule can end with one.
 
-use super::{Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
+use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
 use crate::limits::PATH_BYTES;
 use crate::model::{Build, Finding, GnAnalyze};
 use crate::text::{head, non_empty, push_new};
@@ -36,6 +36,8 @@ pub struct Following {
     /// The type that the follower's tool keeps its state in.
     owner: TypeId,
     pub follower: Follower,
+    /// It sees only the lines of the channel on which it started, if that was one.
+    pub channel: Option<Channel>,
     /// The rule that started it.
     pub rule: &'static str,
 }
@@ -60,6 +62,7 @@ pub struct Notes {
     pub run: Option<fn(&[u8]) -> bool>,
     /// The name of the rule that is reading.
     pub current_rule: &'static str,
+    pub channel: Option<Channel>,
     states: Vec<(TypeId, Box<dyn Any + Send>)>,
 }
 
@@ -81,12 +84,20 @@ impl Notes {
     /// Gives the next lines to `follower`, unless the tool with the state `T` follows them already.
     pub fn follow<T: Any>(&mut self, follower: Follower) {
         if !self.is_followed_by::<T>() {
-            self.followers.push(Following { owner: TypeId::of::<T>(), follower, rule: self.current_rule });
+            self.followers.push(Following {
+                owner: TypeId::of::<T>(),
+                follower,
+                channel: self.channel,
+                rule: self.current_rule,
+            });
         }
     }
 
     pub fn is_followed_by<T: Any>(&self) -> bool {
-        self.followers.iter().any(|following| following.owner == TypeId::of::<T>())
+        self.followers.iter().any(|following| {
+            following.owner == TypeId::of::<T>()
+                && following.channel.is_none_or(|channel| self.channel == Some(channel))
+        })
     }
 
     pub fn warn(&mut self, warning: &str) {

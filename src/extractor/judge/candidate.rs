@@ -8,6 +8,8 @@ use crate::text::{file_name, stem};
 /// An error's own notes, a stack and a summary usually fit in so many lines above the report of failure.
 pub const RIGHT_ABOVE: u64 = 15;
 const NEAR: u64 = 60;
+/// A command that prints more than this after a fault of the machine did not die of it.
+const OUTLIVED: u64 = 200;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
@@ -19,6 +21,12 @@ pub struct Place {
 }
 
 impl Place {
+    /// Whether an event here says something of a line at `other`: a job's own lines say nothing of another job's.
+    #[inline]
+    pub fn concerns(self, other: Self) -> bool {
+        self.channel.is_none() || other.channel.is_none() || self.channel == other.channel
+    }
+
     #[inline]
     pub fn of(at: Cursor) -> Self {
         let line = at.line();
@@ -40,6 +48,12 @@ pub struct Candidate {
     pub edge_at: Option<u64>,
     /// The source file whose compilation printed it.
     pub unit: Option<String>,
+    /// Its step runs only if those before it passed or were allowed to fail.
+    pub needs_earlier_steps: bool,
+    /// Its passage has been weighed.
+    pub is_weighed: bool,
+    /// Only for the trainer, which gets them in place of their weights.
+    pub traits: Vec<String>,
 }
 
 impl Candidate {
@@ -63,6 +77,14 @@ impl Candidate {
         self.finding().kind.is_exhaustion() && self.finding().confidence == Confidence::High
     }
 
+    fn is_fault(&self) -> bool {
+        self.finding().kind.is_exhaustion() || self.finding().kind == Kind::Network
+    }
+
+    pub fn is_outlived_fault(&self, failure: u64) -> bool {
+        self.is_fault() && failure - self.at.position > OUTLIVED
+    }
+
     pub fn is_made_into(&self, output: &str) -> bool {
         self.unit.as_deref().is_some_and(|unit| file_name(output).contains(stem(unit)))
     }
@@ -74,6 +96,7 @@ impl Candidate {
     pub fn tier(&self) -> Tier {
         let counts_as_known = self.is_known() || self.has(Reason::ExplainsNextError);
         match self.fate {
+            _ if self.has(Reason::AlsoInPassingRun) => Tier::Guess,
             fate if counts_as_known && fate.is_failure() => Tier::Blamed,
             Fate::Undecided if counts_as_known => Tier::Unanswered,
             _ => Tier::Guess,
@@ -86,17 +109,23 @@ impl Candidate {
 
     /// Among known errors in a failed scope the first is the best, so only a guess gains by being near the end.
     fn nearness(&self) -> Option<Reason> {
-        if self.tier() != Tier::Guess || self.is_known() {
+        if self.tier() != Tier::Guess {
             return None;
+        }
+        if self.is_known() {
+            return self.is_fault().then_some(Reason::FaultOutlived);
         }
         if self.is_right_above_failure() {
             return Some(Reason::RightAboveFailure);
         }
-        (self.failure_at? - self.at.position <= NEAR).then_some(Reason::NearFailure)
+        if self.failure_at? - self.at.position <= NEAR {
+            return Some(Reason::NearFailure);
+        }
+        self.is_fault().then_some(Reason::FaultOutlived)
     }
 
     pub fn reasons(&self) -> impl Iterator<Item = Reason> {
-        let exhaustion = (self.is_known() && self.is_exhaustion()).then_some(Reason::Exhaustion);
+        let exhaustion = (self.tier() != Tier::Guess && self.is_exhaustion()).then_some(Reason::Exhaustion);
         let own = [Reason::Reads(self.problem.strength), Reason::Fate(self.fate)];
         own.into_iter().chain(exhaustion).chain(self.nearness()).chain(self.further_reasons.iter().copied())
     }

@@ -47,7 +47,7 @@ impl Candidates {
     }
 
     fn add_lead(&mut self, lead: Candidate) {
-        if self.leads.len() == 2 * LEADS_KEPT {
+        if self.leads.len() >= 2 * LEADS_KEPT && lead.traits.is_empty() {
             let mut latest = self.leads.split_off(self.leads.len() - LATEST_LEADS_KEPT);
             self.leads.sort_by_cached_key(|lead| -lead.score());
             self.leads.truncate(LEADS_KEPT - LATEST_LEADS_KEPT);
@@ -148,10 +148,14 @@ impl Candidates {
     }
 
     fn decide_since(&mut self, first: u64, decide: &dyn Fn(&Candidate) -> Fate) {
-        self.first_undecided = None;
+        let mut first_left = u64::MAX;
         for candidate in self.since(first).filter(|candidate| candidate.fate == Fate::Undecided) {
             candidate.fate = decide(candidate);
+            if candidate.fate == Fate::Undecided {
+                first_left = first_left.min(candidate.at.position);
+            }
         }
+        self.first_undecided = (first_left < u64::MAX).then_some(first_left);
     }
 
     /// Drops the candidates from this position on, but for those that `keep` returns true for.

@@ -2,12 +2,13 @@
 
 use super::candidate::{Candidate, RIGHT_ABOVE};
 use super::candidates::Candidates;
-use super::reason::{Fate, LEAST_SCORE, Reason, Tier};
+use super::reason::{Fate, LEAST_SCORE, Reason, Tier, score};
 use crate::model::{Confidence, Kind, PassedOver};
 use crate::parser::{Problem, Strength};
 use std::collections::BTreeMap;
 
 const PASSED_OVER_SHOWN: usize = 5;
+const LEAST_WEIGHT_NAMED: i32 = 8;
 
 pub struct Chosen {
     pub findings: Vec<Problem>,
@@ -15,15 +16,7 @@ pub struct Chosen {
 }
 
 pub fn choose(candidates: Candidates) -> Chosen {
-    let mut all = candidates.errors;
-    all.extend(candidates.leads);
-    all.sort_by_key(|candidate| candidate.at.position);
-    // A CI system's own kill looks like the kernel's.
-    if all.iter().any(Candidate::is_halt) {
-        all.retain(|candidate| !candidate.problem.is_kill);
-    }
-    mark_effects(&mut all);
-    mark_explaining_downloads(&mut all);
+    let all = settled(candidates);
     let mut order = known_errors(&all);
     order.extend(guesses(&all, order.is_empty()));
     let mut rest: Vec<Option<Candidate>> = all.into_iter().map(Some).collect();
@@ -48,6 +41,41 @@ fn mark_effects(all: &mut [Candidate]) {
     for lead in all.iter_mut().filter(|lead| !lead.is_known() && lead.at.position > failure && lead.edge_at.is_none()) {
         lead.further_reasons.push(Reason::AfterFailure);
     }
+}
+
+/// Steps that run after a failure report and upload. One that compiles or links shows that the failure was allowed.
+fn mark_forgiven_steps(all: &mut [Candidate]) {
+    let builds = |error: &&Candidate| {
+        error.needs_earlier_steps
+            && error.tier() == Tier::Blamed
+            && (error.is_compilers() || !error.finding().symbols.is_empty())
+    };
+    let Some(last) = all.iter().rfind(builds) else { return };
+    let (failed_steps, key) = (last.earlier_failed_steps, last.finding().repeat_key());
+    // A step that prints the log again has the same errors.
+    if all.iter().any(|error| {
+        error.earlier_failed_steps < failed_steps && error.is_known() && error.finding().repeat_key() == key
+    }) {
+        return;
+    }
+    for candidate in all.iter_mut().filter(|candidate| candidate.earlier_failed_steps < failed_steps) {
+        candidate.further_reasons.push(Reason::LaterStepRan);
+    }
+}
+
+/// The candidates with all their reasons, in the order of the log.
+pub fn settled(candidates: Candidates) -> Vec<Candidate> {
+    let mut all = candidates.errors;
+    all.extend(candidates.leads);
+    all.sort_by_key(|candidate| candidate.at.position);
+    // A CI system's own kill looks like the kernel's.
+    if all.iter().any(Candidate::is_halt) {
+        all.retain(|candidate| !candidate.problem.is_kill);
+    }
+    mark_effects(&mut all);
+    mark_forgiven_steps(&mut all);
+    mark_explaining_downloads(&mut all);
+    all
 }
 
 /// A script that cannot download something says so in its own words, which name no cause.
@@ -126,7 +154,12 @@ fn is_sure(candidate: &Candidate) -> bool {
 }
 
 fn why(candidate: &Candidate) -> Vec<String> {
-    candidate.reasons().map(Reason::describe).collect()
+    let is_slight = |reason: &Reason| matches!(reason, Reason::Fitted(_, weight) if weight.abs() < LEAST_WEIGHT_NAMED);
+    let (slight, mut named): (Vec<Reason>, Vec<Reason>) = candidate.reasons().partition(is_slight);
+    if !slight.is_empty() {
+        named.push(Reason::Fitted("slighter traits", score(slight)));
+    }
+    named.into_iter().map(Reason::describe).collect()
 }
 
 fn into_problem(candidate: Candidate) -> Problem {

@@ -1,7 +1,7 @@
 //! Ties candidates to the failed commands of a build tool, which names them before their output or after it.
 
 use super::Judge;
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Place};
 use super::passage::{Lookback, Passage};
 use super::reason::{Fate, Tier};
 use super::scopes::EXCUSED_LINES;
@@ -18,8 +18,8 @@ pub struct Edges {
     /// Each with the position of its line.
     listed: Vec<(u64, FailedEdge)>,
     left_out: usize,
-    /// The failed edge whose output is being read, with the position of its line.
-    open: Option<(u64, Edge)>,
+    /// The failed edge whose output is being read, with the place of its line.
+    open: Option<(Place, Edge)>,
     last_failed_at: Option<u64>,
 }
 
@@ -34,10 +34,11 @@ impl Edges {
 
     /// Gives a new candidate to the open edge, if there is one.
     pub fn claim(&self, candidate: &mut Candidate) {
-        if let Some((position, edge)) = &self.open
-            && candidate.at.position >= *position
+        if let Some((opened, edge)) = &self.open
+            && candidate.at.position >= opened.position
+            && opened.concerns(candidate.at)
         {
-            put_in_edge(candidate, edge, *position);
+            put_in_edge(candidate, edge, opened.position);
         }
     }
 
@@ -51,7 +52,7 @@ impl Edges {
     }
 
     pub fn drop_since(&mut self, position: u64) {
-        self.open.take_if(|(opened, _)| *opened >= position);
+        self.open.take_if(|(opened, _)| opened.position >= position);
         self.listed.truncate(self.listed.partition_point(|(listed, _)| *listed < position));
     }
 
@@ -82,11 +83,15 @@ impl Judge {
         }
         self.signs.note_failure(self.now);
         self.edges.list(&edge.facts, self.now.position);
-        self.edges.open = Some((self.now.position, edge));
+        self.edges.open = Some((self.now, edge));
     }
 
     pub(super) fn close_edge(&mut self, lookback: &mut Lookback) {
-        let Some((opened, _)) = self.edges.open else { return };
+        let Some((place, _)) = self.edges.open else { return };
+        if !self.now.concerns(place) {
+            return;
+        }
+        let opened = place.position;
         let is_output = |role| !matches!(role, Role::Context | Role::Frame);
         let has_output = self.candidates.has_blamed_since(opened)
             || lookback.roles_between(opened, self.now.position).any(is_output);
@@ -95,7 +100,7 @@ impl Judge {
         self.weigh_passage(Passage::of_edge(start), lookback);
         let Some((_, edge)) = self.edges.open.take() else { return };
         for candidate in self.candidates.since(start) {
-            if candidate.fate == Fate::Undecided || candidate.fate.is_failure() {
+            if place.concerns(candidate.at) && (candidate.fate == Fate::Undecided || candidate.fate.is_failure()) {
                 put_in_edge(candidate, &edge, opened);
             }
         }

@@ -8,8 +8,10 @@ mod candidates;
 mod choose;
 mod context;
 mod edges;
+mod fitted;
 mod merge;
 mod passage;
+pub mod passing_run;
 mod reason;
 mod scopes;
 mod steps;
@@ -18,15 +20,20 @@ mod test_scopes;
 mod tests;
 mod verdict;
 
+#[cfg(feature = "trainer")]
+pub use fitted::trainer;
 pub use passage::Unclaimed;
 
-use crate::model::{Evidence, Kind, Report, Verdict};
+use crate::model::{Evidence, Finding, Kind, Report, Verdict};
 use crate::parser::{Cursor, Ending, Event, Problem, ScopeKind, Strength};
 use candidate::{Candidate, Place};
 use candidates::Candidates;
 use edges::Edges;
+pub use fitted::Fitting;
 use passage::Lookback;
-use reason::Fate;
+use passing_run::LineKeys;
+use reason::{Fate, Reason};
+use std::sync::Arc;
 use steps::Steps;
 use test_scopes::{TestOutcome, TestScopes};
 use verdict::Signs;
@@ -34,6 +41,8 @@ use verdict::Signs;
 #[derive(Default)]
 pub struct Judge {
     context_lines: usize,
+    passing_lines: Arc<LineKeys>,
+    pub fitting: Fitting,
     now: Place,
     candidates: Candidates,
     steps: Steps,
@@ -53,8 +62,8 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(context_lines: usize) -> Self {
-        Self { context_lines, ..Self::default() }
+    pub fn new(context_lines: usize, passing_lines: Arc<LineKeys>) -> Self {
+        Self { context_lines, passing_lines, ..Self::default() }
     }
 
     /// Most events of most logs say that an edge or a test is done, while no test's output is being read.
@@ -108,6 +117,7 @@ impl Judge {
                 let outcomes = self.tests.take(event, self.now.channel);
                 self.add_tests(outcomes);
             }
+            event if self.tests.is_another_jobs(self.now.channel) => self.take_scope(event, lookback),
             event if self.tests.swallows(&event, self.now.channel) => {}
             event => {
                 self.close_tests(lookback);
@@ -162,9 +172,23 @@ impl Judge {
             earlier_failed_steps: self.steps.failed_so_far(),
             edge_at: None,
             unit: None,
+            needs_earlier_steps: self.steps.needs_earlier_steps,
+            is_weighed: false,
+            traits: Vec::new(),
         };
         self.edges.claim(&mut candidate);
+        // What a build tool or a runner names as failed did fail, whatever another run printed.
+        let is_named = candidate.is_known() && candidate.fate.is_failure();
+        if !is_named && self.is_in_passing_run(candidate.finding()) {
+            candidate.further_reasons.push(Reason::AlsoInPassingRun);
+        }
         candidate
+    }
+
+    fn is_in_passing_run(&self, finding: &Finding) -> bool {
+        let own_line = || finding.evidence.iter().find(|line| line.log_line == finding.log_line);
+        !self.passing_lines.is_empty()
+            && own_line().is_some_and(|line| self.passing_lines.contains(&passing_run::key_of(&line.text)))
     }
 
     fn add_tests(&mut self, outcomes: Vec<TestOutcome>) {
@@ -210,18 +234,9 @@ impl Judge {
 
     /// `stated` is the verdict that is known from outside the text, and `last` the log's last line.
     pub fn finish(mut self, stated: Verdict, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Report {
-        let lookback = &mut Lookback { at: last, unclaimed };
-        self.move_past(last);
-        self.close_tests(lookback);
-        self.close_edge(lookback);
-        let verdict = match stated {
-            Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now),
-            stated => stated,
-        };
+        let verdict = self.end_log(stated, last, unclaimed);
         let mut report = Report { verdict, ..Report::default() };
-        self.keep_last_lines(lookback);
         if verdict == Verdict::Failed {
-            self.end_failed_log(lookback);
             self.candidates.warn_of_limits(&mut report.warnings);
             let chosen = choose::choose(self.candidates);
             report.findings = merge::merged(chosen.findings, &mut report.warnings);
@@ -233,6 +248,47 @@ impl Judge {
         }
         report.steps = self.steps.finish(verdict, &mut report.warnings);
         report
+    }
+
+    fn end_log(&mut self, stated: Verdict, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Verdict {
+        let last_position = last.map_or(0, Cursor::position);
+        self.keep_last_lines(&mut Lookback { at: last, unclaimed });
+        // An upload after the build changes nothing.
+        let last = last.map(|last| passage::before_chatter(last, self.now.position));
+        let lookback = &mut Lookback { at: last, unclaimed };
+        self.move_past(last);
+        self.close_tests(lookback);
+        self.close_edge(lookback);
+        let mut verdict = match stated {
+            Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now, last_position),
+            stated => stated,
+        };
+        if verdict == Verdict::Unknown && self.ends_in_a_relay(lookback) {
+            verdict = Verdict::Failed;
+        }
+        if verdict == Verdict::Failed {
+            self.end_failed_log(lookback);
+            for lead in self.candidates.leads.iter_mut().filter(|lead| !lead.is_right_above_failure()) {
+                let strength = lead.problem.strength;
+                self.fitting.apply(lead, || fitted::outside_passages(strength));
+            }
+        }
+        verdict
+    }
+
+    /// The guesses of a failed log, unless a known error decides it.
+    #[cfg(feature = "trainer")]
+    pub fn into_guesses(mut self, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Vec<trainer::Guess> {
+        self.end_log(Verdict::Failed, last, unclaimed);
+        if self.candidates.has_standing_error() {
+            return Vec::new();
+        }
+        let guess = |lead: Candidate| trainer::Guess {
+            log_line: lead.finding().log_line,
+            score: lead.score(),
+            traits: lead.traits,
+        };
+        choose::settled(self.candidates).into_iter().map(guess).collect()
     }
 
     /// The step in which a failed log stops is taken to be the failed one if no other is.

@@ -2,17 +2,24 @@
 //!
 //! This is the only place that looks at lines which no rule claimed, so the rest of a log never pays for it.
 
-use super::candidate::Place;
+use super::candidate::{Candidate, Place};
+use super::fitted::{Fitting, PassageLine, Traits};
 use super::reason::{Fate, Reason};
 use super::{Judge, context};
-use crate::model::Evidence;
-use crate::parser::{Channel, Cursor, Problem, Role, Strength};
+use crate::model::{Confidence, Evidence};
+use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
 
 /// A log with more failures than this has its cause among the first, or at the end.
 const MOST_PASSAGES: usize = 200;
 /// The best lines of a passage that are kept.
 const KEPT_OF_A_PASSAGE: usize = 10;
 const LAST_LINES: usize = 8;
+/// How many lines a guess shows.
+const SHOWN_LINES: usize = 8;
+/// A driver may say where its logs are after it has said that it failed.
+const LINES_AFTER_RELAY: usize = 4;
+/// So many lines that start alike are an upload or the like.
+const LEAST_CHATTER: usize = 12;
 
 /// What the judge asks of the tools about a line that may not have been claimed.
 pub trait Unclaimed {
@@ -49,7 +56,6 @@ pub struct Passage {
     edge_start: Option<u64>,
     /// It is all one command's output, so its last words count whatever they are.
     is_one_command: bool,
-    channel: Option<Channel>,
 }
 
 impl Passage {
@@ -64,60 +70,113 @@ impl Passage {
     pub fn of_edge(start: u64) -> Self {
         Self { edge_start: Some(start), ..Self::default() }
     }
+}
 
-    pub fn of_branch(channel: Channel) -> Self {
-        Self { is_one_command: true, channel: Some(channel), ..Self::default() }
-    }
+/// A line of a passage. A lead that a rule has read from it is among the candidates already.
+struct Weighed<'a> {
+    at: Cursor<'a>,
+    fresh: Option<Candidate>,
 }
 
 impl Judge {
     pub(super) fn weigh_passage(&mut self, passage: Passage, lookback: &mut Lookback) {
         let scope_start = passage.edge_start.unwrap_or(self.steps.start_position());
-        let is_step_end = passage.is_one_command;
-        let has_had_enough = self.passages_weighed >= MOST_PASSAGES && !is_step_end;
+        let has_had_enough = self.passages_weighed >= MOST_PASSAGES && !passage.is_one_command;
         if has_had_enough || self.steps.is_cleaning_up() || self.candidates.has_blamed_since(scope_start) {
             return;
         }
         self.passages_weighed += 1;
         let weighed_until = std::mem::replace(&mut self.passage_start, self.now.position);
-        let start = if passage.channel.is_some() { scope_start } else { scope_start.max(weighed_until) };
+        // The other jobs' passes say nothing of this one's lines.
+        let start = if self.now.channel.is_some() { scope_start } else { scope_start.max(weighed_until) };
+        let mut lines = self.candidates_in(passage, start, lookback);
+        self.add_fitted_reasons(&mut lines);
+        let scores: Vec<i32> = lines.iter_mut().map(|line| self.lead_of(line).map_or(0, |lead| lead.score())).collect();
+        let mut best: Vec<usize> = (0..lines.len()).collect();
+        best.sort_by_key(|index| -scores[*index]);
+        best.truncate(if self.fitting == Fitting::Kept { usize::MAX } else { KEPT_OF_A_PASSAGE });
+        for index in best {
+            let shown: Vec<Line> = lines[best_stretch(&scores, index)].iter().map(|line| line.at.line()).collect();
+            let (at, context_lines) = (lines[index].at, self.context_lines);
+            if let Some(lead) = self.lead_of(&mut lines[index]) {
+                show_passage(lead, at, &shown, context_lines);
+            }
+            if let Some(fresh) = lines[index].fresh.take() {
+                self.candidates.add(fresh);
+            }
+        }
+    }
+
+    fn lead_of<'s>(&'s mut self, line: &'s mut Weighed) -> Option<&'s mut Candidate> {
+        let position = line.at.position();
+        let read_by_a_rule =
+            self.candidates.leads_since(position).first_mut().filter(|lead| lead.at.position == position);
+        line.fresh.as_mut().or(read_by_a_rule)
+    }
+
+    /// The output after `start`, in the order of the log.
+    fn candidates_in<'a>(&mut self, passage: Passage, start: u64, lookback: &mut Lookback<'a>) -> Vec<Weighed<'a>> {
         // A compiler's warnings can fill an excerpt before its error comes.
         let has_remarks = lookback.roles_between(start, self.now.position).any(|role| role == Role::Remark);
-        let mut has_seen_output = false;
-        let mut weighed = Vec::new();
+        let mut lines: Vec<Weighed> = Vec::new();
         for at in lookback.upwards().take_while(|at| at.position() > start) {
             let place = Place::of(at);
-            let role = lookback.unclaimed.role(at);
-            let is_elsewhere = passage.channel.is_some_and(|channel| place.channel != Some(channel));
-            if is_elsewhere || self.is_hearsay(place) || matches!(role, Role::Context | Role::Frame) {
+            if !self.now.concerns(place) || self.is_hearsay(place) {
                 continue;
             }
-            let is_last = !std::mem::replace(&mut has_seen_output, true);
-            let Some(problem) =
-                matches!(role, Role::Output | Role::Warning).then(|| lookback.unclaimed.weigh(at)).flatten()
-            else {
-                continue;
-            };
-            let is_vague = problem.strength < Strength::Complaint;
-            let is_right_above = place.position + 1 >= self.now.position;
-            let has_last_words = is_last && (passage.is_one_command || is_right_above && problem.names_its_tool);
-            let fate = if place.position < self.last_progress { Fate::BuildWentOn } else { Fate::FailureFollows };
-            let mut candidate = self.candidate(Box::new(problem), place, fate);
-            candidate.failure_at = Some(self.now.position);
-            if is_vague && passage.edge_start.is_some() && !has_remarks {
-                candidate.further_reasons.push(Reason::OutputOfEdge);
-            } else if is_vague && has_last_words {
-                candidate.further_reasons.push(Reason::LastWords);
+            let mut line = Weighed { at, fresh: None };
+            let now = self.now.position;
+            if let Some(lead) = self.lead_of(&mut line) {
+                lead.failure_at.get_or_insert(now);
+                lines.push(line);
+            } else if matches!(lookback.unclaimed.role(at), Role::Output | Role::Warning)
+                && let Some(problem) = lookback.unclaimed.weigh(at)
+            {
+                let is_vague = problem.strength < Strength::Complaint;
+                let is_right_above = place.position + 1 >= self.now.position;
+                let has_last_words =
+                    lines.is_empty() && (passage.is_one_command || is_right_above && problem.names_its_tool);
+                let fate = if place.position < self.last_progress { Fate::BuildWentOn } else { Fate::FailureFollows };
+                let mut candidate = self.candidate(Box::new(problem), place, fate);
+                candidate.failure_at = Some(self.now.position);
+                if is_vague && passage.edge_start.is_some() && !has_remarks {
+                    candidate.further_reasons.push(Reason::OutputOfEdge);
+                } else if is_vague && has_last_words {
+                    candidate.further_reasons.push(Reason::LastWords);
+                }
+                lines.push(Weighed { at, fresh: Some(candidate) });
             }
-            weighed.push((candidate, at));
         }
-        weighed.sort_by_cached_key(|(candidate, _)| (-candidate.score(), candidate.at.position));
-        for (mut candidate, at) in weighed.into_iter().take(KEPT_OF_A_PASSAGE) {
-            if self.context_lines > 0 {
-                context::add(&mut candidate.problem.finding, at, self.context_lines);
+        lines.reverse();
+        lines
+    }
+
+    fn add_fitted_reasons(&mut self, lines: &mut [Weighed]) {
+        let describe = |line: &mut Weighed<'_>, judge: &mut Self| {
+            judge
+                .lead_of(line)
+                .map_or((Strength::Plain, false), |lead| (lead.problem.strength, lead.finding().location.is_some()))
+        };
+        let mut described = Vec::new();
+        for line in lines.iter_mut() {
+            let (strength, has_place) = describe(line, self);
+            described.push(PassageLine { line: line.at.line(), strength, has_place });
+        }
+        let traits = Traits::of_passage(&described);
+        let fitting = self.fitting;
+        for (index, line) in lines.iter_mut().enumerate() {
+            if let Some(lead) = self.lead_of(line) {
+                fitting.apply(lead, || traits.of_line(index));
             }
-            self.candidates.add(candidate);
         }
+    }
+
+    /// Whether the log's last words say that something failed, in the words of a driver that has no rules.
+    pub(super) fn ends_in_a_relay(&self, lookback: &mut Lookback) -> bool {
+        lookback.upwards().take(LINES_AFTER_RELAY).take_while(|at| at.position() > self.last_progress).any(|at| {
+            let is_output = lookback.unclaimed.role(at) == Role::Output && !self.is_hearsay(Place::of(at));
+            is_output && lookback.unclaimed.weigh(at).is_some_and(|problem| problem.strength == Strength::Relay)
+        })
     }
 
     /// Offers a failed test the vaguer lines of its output, which no rule has read.
@@ -144,5 +203,41 @@ impl Judge {
         let mut last: Vec<Evidence> = lines.filter_map(|line| line.evidence().next()).take(LAST_LINES).collect();
         last.reverse();
         self.last_lines = Some(last);
+    }
+}
+
+/// The lines around `index` that hold the most of the passage's likely causes.
+fn best_stretch(scores: &[i32], index: usize) -> std::ops::Range<usize> {
+    let stretch = |start: usize| start..scores.len().min(start + SHOWN_LINES);
+    let worth =
+        |start: &usize| scores[stretch(*start)].iter().map(|score| i64::from(*score).max(0).pow(4)).sum::<i64>();
+    stretch((index.saturating_sub(SHOWN_LINES - 1)..=index).max_by_key(worth).unwrap_or(index))
+}
+
+/// One line of an unknown tool is often the wrong one, and seldom tells enough.
+fn show_passage(lead: &mut Candidate, at: Cursor, shown: &[Line], context_lines: usize) {
+    let finding = &mut lead.problem.finding;
+    if context_lines > 0 && finding.context.is_empty() {
+        context::add(finding, at, context_lines);
+    }
+    if finding.confidence == Confidence::Low && finding.tests.is_empty() {
+        finding.evidence = shown.iter().flat_map(|line| line.evidence()).take(2 * SHOWN_LINES).collect();
+    }
+}
+
+/// The last line before whatever runs of alike, unclaimed lines end the log, but not before `least_position`.
+pub fn before_chatter(last: Cursor<'_>, least_position: u64) -> Cursor<'_> {
+    let first_word = |at: &Cursor<'_>| at.text().split(' ').next().map(str::to_owned);
+    let mut end = last;
+    loop {
+        let is_alike = |at: &Cursor| {
+            at.position() > least_position && at.line().role() == Role::Output && first_word(at) == first_word(&end)
+        };
+        let within_reach = last.upwards().skip((last.position() - end.position()) as usize);
+        let run = within_reach.clone().take_while(is_alike).count();
+        match within_reach.clone().nth(run) {
+            Some(above) if run >= LEAST_CHATTER => end = above,
+            _ => return end,
+        }
     }
 }

@@ -37,6 +37,11 @@ pub enum Reason {
     FollowsOn,
     Crash,
     FailedCheck,
+    FaultOutlived,
+    AlsoInPassingRun,
+    LaterStepRan,
+    /// A trait of the line, and its weight from `fitted/weights.txt`.
+    Fitted(&'static str, i32),
 }
 
 /// Structure gives the tier, from the best to the worst. Weights order the candidates within one.
@@ -62,7 +67,8 @@ impl Reason {
 
     pub fn describe(self) -> String {
         let (weight, words) = self.entry();
-        format!("{words} ({weight:+})")
+        let source = if matches!(self, Self::Fitted(..)) { "fitted: " } else { "" };
+        format!("{source}{words} ({weight:+})")
     }
 
     #[rustfmt::skip]
@@ -104,6 +110,10 @@ impl Reason {
             Self::FollowsOn                  => (-10, "an earlier error of this compilation may have caused it"),
             Self::Crash                      => ( 10, "a crash explains what else the test printed"),
             Self::FailedCheck                => (  5, "a failed check with its place"),
+            Self::FaultOutlived              => (-35, "the command went on long after this fault"),
+            Self::AlsoInPassingRun           => (-99, "a run that passed has this line too"),
+            Self::LaterStepRan               => (-15, "the job went on to build, so this step was allowed to fail"),
+            Self::Fitted(name, weight)       => (weight, name),
         }
     }
 }

@@ -55,7 +55,9 @@ impl Judge {
 
     #[inline]
     pub(super) fn go_on(&mut self) {
-        self.candidates.decide(|_| Fate::BuildWentOn);
+        let now = self.now;
+        self.candidates
+            .decide(|candidate| if now.concerns(candidate.at) { Fate::BuildWentOn } else { Fate::Undecided });
         self.candidates.end_command(self.now.position + 1);
         self.last_progress = self.now.position;
         self.signs.note_progress();
@@ -96,8 +98,17 @@ impl Judge {
     pub(super) fn blame_undecided(&mut self) {
         let names_edges =
             self.edges.has_failed_since(self.command_start) && self.candidates.has_blamed_since(self.command_start);
+        let now = self.now;
         self.candidates.decide(|candidate| {
-            if names_edges && candidate.unit.is_some() { Fate::NotNamed } else { Fate::FailureFollows }
+            if !now.concerns(candidate.at) {
+                Fate::Undecided
+            } else if names_edges && candidate.unit.is_some() {
+                Fate::NotNamed
+            } else if candidate.is_outlived_fault(now.position) {
+                Fate::BuildWentOn
+            } else {
+                Fate::FailureFollows
+            }
         });
     }
 
@@ -162,7 +173,8 @@ impl Judge {
             candidate.fate = Fate::Retried;
         }
         self.signs.forget_failure_since(start);
-        self.passage_start = self.now.position;
+        // The line that announces the retry may say why.
+        self.passage_start = self.now.position.saturating_sub(1);
     }
 
     /// Jobs can share a log, so an error at which a tool stops is not the probe's.
@@ -188,12 +200,20 @@ impl Judge {
     }
 
     fn fail_branch(&mut self, channel: Channel, name: String, lookback: &mut Lookback) {
+        if self.steps.is_cleaning_up() {
+            return;
+        }
+        self.now.channel = Some(channel);
         self.signs.note_failure(self.now);
         self.blame_undecided();
-        self.weigh_passage(Passage::of_branch(channel), lookback);
+        self.weigh_passage(Passage::of_step(true), lookback);
         self.note_failure_for_leads();
         let number = self.steps.add_failed_inner(name, self.now);
         for candidate in self.candidates.since(0).filter(|candidate| candidate.at.channel == Some(channel)) {
+            // A command is still the step that failed. Of a group of branches only this one did.
+            if !self.steps.is_one_command() {
+                candidate.problem.finding.steps.clear();
+            }
             candidate.problem.finding.steps.push(number);
         }
     }

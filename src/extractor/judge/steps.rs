@@ -18,6 +18,7 @@ pub struct Steps {
     /// Lines up to this position belong to a failure, whatever passes later.
     failed_at: Option<u64>,
     is_one_command: bool,
+    pub needs_earlier_steps: bool,
     is_cleaning_up: bool,
     failed_count: u32,
     last_number: u32,
@@ -60,6 +61,7 @@ impl Steps {
         self.is_cleaning_up = false;
         self.start_position = now.position;
         self.is_one_command = step.is_command;
+        self.needs_earlier_steps = step.needs_earlier_steps;
     }
 
     /// A failed step inside the current one. Returns its number.

@@ -36,6 +36,8 @@ struct Nest {
 #[derive(Default)]
 pub struct TestScopes {
     main: Nest,
+    /// The job in which the last test started.
+    job: Option<Channel>,
     /// The latest first.
     channels: Vec<(Channel, Nest)>,
     /// The output of the channel that has just failed, for the test that is named next.
@@ -196,6 +198,10 @@ impl TestScopes {
         self.main.program.is_none() && self.main.case.is_none() && !is_a_tests(channel)
     }
 
+    pub fn is_another_jobs(&self, channel: Option<Channel>) -> bool {
+        matches!((self.job, channel), (Some(job), Some(other @ Channel::Branch(_))) if job != other)
+    }
+
     fn nest(&mut self, channel: Option<Channel>) -> &mut Nest {
         let Some(channel @ Channel::Test(_)) = channel else { return &mut self.main };
         let index = self.channels.iter().position(|(known, _)| *known == channel).unwrap_or_else(|| {
@@ -210,6 +216,9 @@ impl TestScopes {
     pub fn take(&mut self, event: Event, channel: Option<Channel>) -> Vec<TestOutcome> {
         let mut outcomes = Vec::new();
         let above = self.failed_channel.take();
+        if !is_a_tests(channel) {
+            self.job = channel;
+        }
         // A channel is one program, so what runs in it are its cases.
         let has_programs = !is_a_tests(channel);
         let nest = self.nest(channel);
@@ -257,6 +266,9 @@ impl TestScopes {
 
     /// Returns the problem if no test is there to take it.
     pub fn absorb(&mut self, problem: Box<Problem>, channel: Option<Channel>) -> Option<Box<Problem>> {
+        if self.is_another_jobs(channel) {
+            return Some(problem);
+        }
         let nest = self.nest(channel);
         let Some(test) = nest.case.as_mut().or(nest.program.as_mut()) else { return Some(problem) };
         test.offer(problem);

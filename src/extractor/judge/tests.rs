@@ -321,8 +321,59 @@ fn a_test_shows_the_most_telling_thing_that_it_printed() {
 #[test]
 fn a_flood_of_vague_lines_keeps_the_best_and_the_latest() {
     let flood: String = (0..900).map(|number| format!("frob: error: widget {number}\n")).collect();
-    assert_eq!(lines_of(&failed(&format!("curl: (6) Could not resolve host: a\n{flood}"))), [1]);
+    assert_eq!(lines_of(&failed(&format!("E: Unable to locate package zip\n{flood}"))), [1]);
     assert!(lines_of(&failed(&flood))[0] > 880);
+}
+
+#[test]
+fn a_fault_that_the_command_outlived_explains_little() {
+    let log = |lines| format!("curl: (6) Could not resolve host: a\n{}frob: error: no widget", quiet(lines));
+    cause(&log(50), Network, 1);
+    cause(&log(70), CommandError, 72);
+    let log = |lines| format!("cache: error: out of memory\n{}frob: error: no widget", quiet(lines));
+    cause(&log(190), OutOfMemory, 1);
+    cause(&log(210), CommandError, 212);
+}
+
+#[test]
+fn a_failed_step_was_allowed_if_a_later_one_compiles() {
+    assert_eq!(lines_of(&actions(&[(ERROR, true), (OTHER_ERROR, true)])), [7, 3]);
+    assert_eq!(lines_of(&actions(&[(ERROR, true), ("ninja: error: loading 'build.ninja'", true)])), [3, 7]);
+    assert_eq!(lines_of(&actions(&[(&format!("{ERROR}\n{OTHER_ERROR}"), true), (OTHER_ERROR, true)]))[0], 3);
+}
+
+#[test]
+fn an_unknown_driver_fails_the_log_whatever_is_uploaded_after_it() {
+    let log = "the till cannot open\n[driver] task exited with status 3\n";
+    for ending in [String::new(), quiet(12), quiet(100) + &"sending a part\n".repeat(100)] {
+        assert_eq!(lines_of(&scan(&format!("{log}{ending}"))), [1]);
+    }
+    assert_eq!(scan(&format!("{log}{}", quiet(11))).verdict, Verdict::Unknown);
+    assert_eq!(scan(&format!("{log}+ frob")).verdict, Verdict::Unknown);
+}
+
+#[test]
+fn a_guess_shows_the_lines_around_it() {
+    let report = failed(&format!("{}the till cannot open\nwidget 7 is too wide\nthe drawer is missing", quiet(20)));
+    let shown: Vec<u64> = top(&report).evidence.iter().map(|line| line.log_line).collect();
+    assert_eq!(shown, (16..=23).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_line_of_a_passing_run_is_no_cause_unless_its_edge_failed() {
+    use crate::extractor::{Extractor, Options};
+    let lines_with_baseline = |log: &str| {
+        let passing = ["/w/7/cache: error: 12 entries are stale", ERROR].map(super::passing_run::key_of);
+        let options = Options { passing_lines: std::sync::Arc::new(passing.into()), ..Options::default() };
+        let mut extractor = Extractor::new(&options);
+        extractor.read(&mut log.as_bytes()).unwrap();
+        lines_of(&extractor.finish(Verdict::Failed))
+    };
+    assert_eq!(
+        lines_with_baseline(&format!("/w/8/cache: error: 3 entries are stale\n{ERROR}\nfrob: cannot open the till")),
+        [3]
+    );
+    assert_eq!(lines_with_baseline(&format!("FAILED: a.o\ncc a.c\n{ERROR}")), [3]);
 }
 
 #[test]

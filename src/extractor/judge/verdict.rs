@@ -67,7 +67,8 @@ impl Signs {
         self.first_failure.take_if(|failure| failure.channel == Some(channel));
     }
 
-    pub fn verdict(&self, a_step_failed: bool, candidates: &Candidates, end: Place) -> Verdict {
+    /// `end` is where the build stops, and `last_position` where the log does.
+    pub fn verdict(&self, a_step_failed: bool, candidates: &Candidates, end: Place, last_position: u64) -> Verdict {
         if self.stated != Verdict::Unknown {
             return self.stated;
         }
@@ -75,7 +76,7 @@ impl Signs {
         if is_reported || candidates.has_standing_error() || stops_at_an_error(candidates, end) {
             return Verdict::Failed;
         }
-        let stops_at_success = self.last_success.is_some_and(|success| end.position - success <= LINES_AFTER_SUCCESS);
+        let stops_at_success = self.last_success.is_some_and(|success| last_position - success < LINES_AFTER_SUCCESS);
         match self.presumed {
             Verdict::Unknown if self.ran_to_its_end || stops_at_success => Verdict::Passed,
             presumed => presumed,

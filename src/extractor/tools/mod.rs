@@ -43,7 +43,7 @@ mod rust;
 mod rust_test;
 mod sanitizer;
 mod scons;
-mod script;
+pub(super) mod script;
 mod symbols;
 mod tap;
 mod unittest;

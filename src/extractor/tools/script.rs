@@ -42,7 +42,10 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "script/excuse",
         fit: Fit::Program,
-        literals: &["as expected", "as it should", "retrying", "will retry", "trying again", "falling back"],
+        literals: &[
+            "as expected", "as it should", "retrying", "will retry", "trying again", "falling back", "locally instead",
+            "compiling locally",
+        ],
         examples: &["probe.c failed as expected", "Download failed, retrying in 5 seconds"],
         read: Read::With(read_excuse),
     },
@@ -65,8 +68,11 @@ fn read_excuse(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if was_meant.matches(text) {
         return notes.close(ScopeKind::Command, Ending::Forgiven);
     }
-    pattern!(r"(?i)\b(?:retrying|will retry|trying again|falling back)\b").find(text)?;
-    notes.close(ScopeKind::Command, Ending::Retried)
+    pattern!(r"(?i)\b(?:retrying|will retry|trying again|falling back|locally instead|compiling locally)\b")
+        .find(text)?;
+    notes.close(ScopeKind::Command, Ending::Retried);
+    // If every try fails, this line may be all that says why.
+    None
 }
 
 #[cfg(test)]

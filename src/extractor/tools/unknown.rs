@@ -57,8 +57,13 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     if at.previous_text().ends_with(" aborted!") || is_annotation && strength == Strength::Plain {
         strength = strength.max(Strength::Error);
     }
-    if strength > Strength::Complaint && only_relays(text) {
+    if says_that_it_failed(text) {
+        strength = Strength::Relay;
+    } else if strength > Strength::Complaint && only_points_elsewhere(text) {
         strength = Strength::Complaint;
+    }
+    if contains_any(text, &[": note: ", ": remark: "]) {
+        return None;
     }
     // A line that points at a log has its cause there.
     if strength == Strength::Plain && text.contains(".log") {
@@ -92,15 +97,22 @@ fn sounds_harmless(text: &str) -> bool {
         && !pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR").matches(text)
 }
 
-/// Says that something else failed.
-fn only_relays(text: &str) -> bool {
+/// Says that a command, a task or some tests failed, and not why.
+fn says_that_it_failed(text: &str) -> bool {
+    let relay = pattern!(
+        r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
+        r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:\W*$|\. )|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
+        r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
+    );
+    relay.matches(text)
+        && !pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix").matches(text)
+}
+
+fn only_points_elsewhere(text: &str) -> bool {
     pattern!(
-        r"(?i)(?:failed|exited|returned|terminated|finished|completed) with (?:an? )?(?:exit |error ",
-        r"|non-zero )?(?:code|status)|non-?zero (?:exit|return|status)|exit (?:code|status|value):? ?-?\d+\W*$",
-        r"|(?:compilation|build|command|tests?|step|task|job|script)s? (?:has |have )?fail(?:ed|ure)\W*$",
-        r"|one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:",
-        r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$",
-        r"|no names found|no tags? (?:can|exactly)"
+        r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:",
+        r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$|no names found|no tags? (?:can|exactly)",
+        r"|^(?:\[\w+\])?\s*at \S+\("
     )
     .matches(text)
 }

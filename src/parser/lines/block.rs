@@ -12,6 +12,13 @@ pub enum Channel {
     Test(u32),
 }
 
+impl Channel {
+    /// The channel of a job that has a name. Those of numbered steps are small numbers.
+    pub fn named(name: &str) -> Self {
+        Self::Branch(xxhash_rust::xxh3::xxh3_64(name.as_bytes()) as u32 | 1 << 31)
+    }
+}
+
 /// What a line turned out to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {

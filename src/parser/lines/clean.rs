@@ -1,10 +1,11 @@
 //! Takes each raw line through the removal of colour and prefixes, and adds what is left to a block.
 
-use super::Block;
 use super::block::Marks;
 use super::escapes::{has_spelled_escapes, is_visible, push_without_escapes, without_spelled_escapes};
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
+use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
+use super::{Block, Vocabulary};
 use crate::parser::wrappers::{actions, buildbot};
 use crate::text::contains_any;
 
@@ -19,8 +20,20 @@ pub struct RawLine<'t> {
     pub may_spell_escapes: bool,
 }
 
+struct Tagged {
+    number: u64,
+    text: String,
+    marks: Marks,
+    form: Form,
+}
+
 pub struct Cleaner {
     prefixes: Prefixes,
+    is_known: IsKnown,
+    constant: Option<Constant>,
+    names: Names,
+    /// Lines that are held back until it is known whether their tags are prefixes.
+    tagged: Vec<Tagged>,
     has_stream_letters: bool,
     has_html_entities: bool,
     environment: buildbot::Environment,
@@ -36,32 +49,47 @@ pub struct Cleaner {
 
 impl Cleaner {
     /// Learns from the start of a log what cannot be told from one line.
-    pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
-        let mut trial = Self::without_rejoining(sample, relays);
-        let mut cleaned = Block::default();
-        for (number, text) in (1..).zip(sample) {
-            let line = RawLine { number, text, start: cleaned.raw.len(), is_printable: false, may_spell_escapes: true };
-            trial.add(line, &mut cleaned);
-            cleaned.raw.push_str(text);
-        }
-        let rejoiner = Rejoiner::for_sample(sample, &cleaned);
-        let is_plain = rejoiner.is_none() && !trial.has_stream_letters && !trial.has_html_entities;
-        Self { rejoiner, is_plain, ..Self::without_rejoining(sample, relays) }
+    pub fn for_sample(sample: &[&str], vocabulary: Vocabulary) -> Self {
+        let without_constant = Self::new(sample, vocabulary, None).cleaned(sample);
+        let lines: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
+        let constant = Constant::for_sample(&lines, vocabulary.is_known);
+        let mut cleaner = Self::new(sample, vocabulary, Some(constant.clone()));
+        cleaner.rejoiner = Rejoiner::for_sample(sample, &Self::new(sample, vocabulary, Some(constant)).cleaned(sample));
+        cleaner.is_plain &= cleaner.rejoiner.is_none();
+        cleaner
     }
 
-    fn without_rejoining(sample: &[&str], relays: &'static [&'static str]) -> Self {
+    /// Without a constant it learns no prefix at all.
+    fn new(sample: &[&str], vocabulary: Vocabulary, constant: Option<Constant>) -> Self {
         let has_entity = sample.iter().any(|line| contains_any(line, &["&quot;", "&lt;", "&gt;", "&#39;", "&#x27;"]));
+        let has_html_entities = has_entity && !sample.iter().any(|line| line.contains('<'));
+        let has_stream_letters = buildbot::has_stream_letters(sample);
         Self {
-            prefixes: Prefixes::for_sample(sample, relays),
-            has_stream_letters: buildbot::has_stream_letters(sample),
-            has_html_entities: has_entity && !sample.iter().any(|line| line.contains('<')),
+            prefixes: Prefixes::for_sample(sample, vocabulary.relays),
+            is_known: vocabulary.is_known,
+            is_plain: !has_html_entities && !has_stream_letters && constant.as_ref().is_none_or(Constant::is_empty),
+            constant,
+            names: Names::default(),
+            tagged: Vec::new(),
+            has_stream_letters,
+            has_html_entities,
             environment: buildbot::Environment::default(),
             rejoiner: None,
-            is_plain: false,
             heading: String::new(),
             next_number: 1,
             scratch: String::new(),
         }
+    }
+
+    fn cleaned(mut self, sample: &[&str]) -> Block {
+        let mut block = Block::default();
+        for (number, text) in (1..).zip(sample) {
+            let start = block.raw.len();
+            self.add(RawLine { number, text, start, is_printable: false, may_spell_escapes: true }, &mut block);
+            block.raw.push_str(text);
+        }
+        self.finish(&mut block);
+        block
     }
 
     /// Adds a printable line that needs nothing but the removal of its time. Returns false if it may need more.
@@ -69,7 +97,7 @@ impl Cleaner {
     #[inline(always)]
     pub fn add_quickly(&mut self, number: u64, line: &[u8], start: usize, block: &mut Block) -> bool {
         let Some(text) = self.prefixes.strip_quickly(line) else { return false };
-        if !self.is_plain || self.environment.may_hide(text) {
+        if !self.is_plain || !self.tagged.is_empty() || self.environment.may_hide(text) {
             return false;
         }
         let marks = Marks { follows_blank: number > self.next_number, ..Marks::default() };
@@ -106,13 +134,75 @@ impl Cleaner {
 
     /// `start` is where the block has this very text, if it has.
     fn add_visible(&mut self, number: u64, visible: &str, start: Option<usize>, block: &mut Block) {
-        let Stripped { text, mut marks, continues, heading } = self.prefixes.strip(visible);
-        if !heading.is_empty() && heading != self.heading {
-            self.add_heading(number, heading, block);
+        let mut line = self.prefixes.strip(visible);
+        if !line.heading.is_empty() && line.heading != self.heading {
+            self.add_heading(number, line.heading, block);
         }
+        if let Some(rest) = self.constant.as_ref().and_then(|constant| constant.strip(line.text)) {
+            self.go_on_after_prefix(&mut line, rest);
+        }
+        let tag = if self.constant.is_some() { split_tag(line.text) } else { None };
+        if let Some(tag) = tag
+            && (self.names.has(&tag) || !(self.is_known)(line.text.trim_ascii_start()))
+        {
+            let continues_run = self.tagged.first().is_some_and(|first| first.form == tag.form);
+            if !continues_run {
+                self.release_tagged(block);
+            }
+            if continues_run || !self.names.has(&tag) {
+                self.tagged.push(Tagged { number, text: line.text.to_owned(), marks: line.marks, form: tag.form });
+                return self.learn_tags(block);
+            }
+            self.strip_tag(&mut line, tag);
+        } else {
+            self.release_tagged(block);
+        }
+        self.push(number, visible, line, start, block);
+    }
+
+    fn go_on_after_prefix<'t>(&mut self, line: &mut Stripped<'t>, rest: &'t str) {
+        line.text = rest;
+        line.marks.relay_bytes = 0;
+        self.prefixes.strip_more(line);
+    }
+
+    fn strip_tag<'t>(&mut self, line: &mut Stripped<'t>, tag: Tag<'t>) {
+        line.marks.channel = line.marks.channel.or(tag.channel());
+        self.go_on_after_prefix(line, tag.rest);
+    }
+
+    fn learn_tags(&mut self, block: &mut Block) {
+        if self.tagged.len() == RUN {
+            let tags: Vec<Tag> = self.tagged.iter().filter_map(|line| split_tag(&line.text)).collect();
+            self.names.learn(&tags);
+            self.release_tagged(block);
+        }
+    }
+
+    #[inline]
+    fn release_tagged(&mut self, block: &mut Block) {
+        if self.tagged.is_empty() {
+            return;
+        }
+        for held in std::mem::take(&mut self.tagged) {
+            let mut line =
+                Stripped { text: &held.text, marks: Marks { relay_bytes: 0, ..held.marks }, ..Stripped::default() };
+            if let Some(tag) = split_tag(&held.text).filter(|tag| self.names.has(tag)) {
+                self.strip_tag(&mut line, tag);
+            }
+            self.push(held.number, &held.text, line, None, block);
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, number: u64, visible: &str, line: Stripped, start: Option<usize>, block: &mut Block) {
+        let Stripped { text, mut marks, continues, .. } = line;
         marks.follows_blank = number > self.next_number;
         if text.trim_ascii_start().is_empty() {
-            self.next_number = 0;
+            // What is left of a line after its last CR is no blank line.
+            if number >= self.next_number {
+                self.next_number = 0;
+            }
             return;
         }
         self.next_number = number + 1;
@@ -137,8 +227,16 @@ impl Cleaner {
         block.push_rewritten(number, &relay, Marks { relay_bytes: relay.len() as u16, ..Marks::default() });
     }
 
-    /// Adds the line that is held back, if there is one.
+    /// Tells that the line that was added last ended in a CR.
+    pub fn note_return(&mut self) {
+        if let Some(rejoiner) = &mut self.rejoiner {
+            rejoiner.ended_in_return = true;
+        }
+    }
+
+    /// Adds the lines that are held back.
     pub fn finish(&mut self, block: &mut Block) {
+        self.release_tagged(block);
         if let Some(rejoiner) = &mut self.rejoiner {
             rejoiner.release(block);
         }
@@ -147,11 +245,12 @@ impl Cleaner {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Block, Splitter};
+    use super::super::{Block, Splitter, Vocabulary};
 
     fn clean(raw: &str) -> String {
         let mut block = Block::default();
-        Splitter::new(&["cargo:warning="]).read(&mut raw.as_bytes(), &mut block);
+        Splitter::new(Vocabulary { relays: &["cargo:warning="], is_known: |_| false })
+            .read(&mut raw.as_bytes(), &mut block);
         block.line(block.len() - 1).text().to_owned()
     }
 

@@ -1,6 +1,7 @@
 //! Removes what CI systems, mail and relaying tools put before a line: times, counters, quote marks and names.
 
 use super::block::{Channel, Marks};
+use super::shared_prefix::may_have_tag;
 use super::template::Template;
 use crate::text::{head, leading_digits, split_digits, starts_with_any};
 
@@ -48,9 +49,10 @@ impl Prefixes {
         let start = rest.trim_ascii_start();
         let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
         let may_have_prefix = match start {
-            [] | [_] | [b'>' | b'#' | b'(', ..] => true,
+            [] | [_] | [b'>' | b'#' | b'(' | b':', ..] => true,
             [b'[', inside @ ..] if matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')) => false,
             [b'[', ..] => true,
+            _ if may_have_tag(rest) => true,
             [b'0'..=b'9', ..] => !matches!(after_digits(start), Some(b' ')),
             [b'A'..=b'S', _, _, b' ', _, _, b' ', _, _, b':', ..] => true,
             [first, second, ..] => {
@@ -70,15 +72,23 @@ impl Prefixes {
         }
         if let Some(rest) = self.last_time.strip(line.text.as_bytes())
             && !starts_with_stream(rest)
+            && !rest.starts_with(b":")
         {
             line.text = &line.text[line.text.len() - rest.len()..];
         } else if let Some(rest) = strip_time(line.text, &mut line) {
             self.last_time = Template::of(&line.text.as_bytes()[..line.text.len() - rest.len()]);
             line.text = rest;
         }
+        self.strip_more(&mut line);
+        line
+    }
+
+    /// Goes on after a prefix that someone else has removed.
+    #[inline(always)]
+    pub fn strip_more(&mut self, line: &mut Stripped) {
         for _ in 0..MOST_PREFIXES {
             let start = line.text.trim_ascii_start();
-            if let Some(rest) = self.strip_shape(start, &mut line) {
+            if let Some(rest) = self.strip_shape(start, line) {
                 line.marks.relay_bytes = 0;
                 line.text = rest;
             } else if let Some(rest) = self.strip_relay(start) {
@@ -88,7 +98,6 @@ impl Prefixes {
                 break;
             }
         }
-        line
     }
 
     /// `start` is the line's text without its indentation.
@@ -243,8 +252,14 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
         [b'+' | b'-', zone @ ..] => skip_shape(zone, b"99:99").or_else(|| skip_shape(zone, b"9999"))?,
         _ => rest,
     };
-    if let [b']' | b')', after @ ..] = rest {
-        rest = after;
+    match rest {
+        // A letter for the line's level may follow the bracket.
+        [b']', b' ' | b'W' | b'E' | b'i', b':', after @ ..] => {
+            let after = after.strip_prefix(b" ").unwrap_or(after);
+            return Some(&text[text.len() - after.len()..]);
+        }
+        [b']' | b')', after @ ..] => rest = after,
+        _ => {}
     }
     rest = match rest {
         [b' ', stream @ ..] if starts_with_stream(stream) => {

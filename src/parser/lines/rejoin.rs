@@ -32,6 +32,8 @@ pub struct Rejoiner {
     held: String,
     number: u64,
     marks: Marks,
+    /// The last piece ended in a CR, after which a terminal starts the line again.
+    pub ended_in_return: bool,
     pieces: Vec<Piece>,
 }
 
@@ -42,13 +44,22 @@ impl Rejoiner {
         let names_streams = raw.iter().any(|line| contains_any(head(line, 60), &["Z 00O", "Z 01O", "Z 01E"]));
         let wrap =
             if names_streams { Wrap::Marked } else { powershell_wrap(raw, &lines).or_else(|| mail_wrap(&lines))? };
-        Some(Self { wrap, held: String::new(), number: 0, marks: Marks::default(), pieces: Vec::new() })
+        Some(Self {
+            wrap,
+            held: String::new(),
+            number: 0,
+            marks: Marks::default(),
+            ended_in_return: false,
+            pieces: Vec::new(),
+        })
     }
 
     /// `line` starts with its relay's prefix.
     pub fn push(&mut self, number: u64, line: &str, marks: Marks, is_marked: bool, block: &mut Block) {
         let next = Next { text: &line[usize::from(marks.relay_bytes)..], follows_blank: marks.follows_blank };
-        let Some(glue) = self.glue_for(next, is_marked) else {
+        let glue = self.glue_for(next, is_marked);
+        self.ended_in_return = false;
+        let Some(glue) = glue else {
             self.release(block);
             self.held.push_str(line);
             self.number = number;
@@ -70,7 +81,7 @@ impl Rejoiner {
         let start = usize::from(self.marks.relay_bytes) + self.pieces.last().map_or(0, |piece| piece.offset);
         let last_piece = &self.held[start..];
         match self.wrap {
-            Wrap::Marked => is_marked.then_some(""),
+            Wrap::Marked => (is_marked && !self.ended_in_return).then_some(""),
             Wrap::Mail(columns) => {
                 let overflows = overflows(last_piece, next, columns - slack(last_piece, next));
                 (overflows && continues_in_mail(last_piece, next)).then_some(" ")

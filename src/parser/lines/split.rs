@@ -2,7 +2,7 @@
 
 use super::clean::{Cleaner, RawLine};
 use super::escapes::has_spelled_escapes;
-use super::{Block, SAMPLE_LINES};
+use super::{Block, SAMPLE_LINES, Vocabulary};
 use crate::limits::LINE_BYTES;
 use crate::text::{counted, head};
 use std::io::{self, Read};
@@ -13,7 +13,7 @@ const BLOCK_BYTES: usize = 256 << 10;
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
 #[repr(align(128))]
 pub struct Splitter {
-    relays: &'static [&'static str],
+    vocabulary: Vocabulary,
     block_bytes: usize,
     /// Made from the first lines of each part.
     cleaner: Option<Cleaner>,
@@ -32,9 +32,9 @@ pub enum Rest {
 }
 
 impl Splitter {
-    pub fn new(relays: &'static [&'static str]) -> Self {
+    pub fn new(vocabulary: Vocabulary) -> Self {
         Self {
-            relays,
+            vocabulary,
             block_bytes: BLOCK_BYTES,
             cleaner: None,
             unfinished: Vec::new(),
@@ -70,7 +70,7 @@ impl Splitter {
         block.rewritten.clear();
         block.spans.clear();
         block.pieces.clear();
-        let mut cleaner = self.cleaner.take().unwrap_or_else(|| Cleaner::for_sample(&sample_of(&raw), self.relays));
+        let mut cleaner = self.cleaner.take().unwrap_or_else(|| Cleaner::for_sample(&sample_of(&raw), self.vocabulary));
         self.split(&raw, &mut cleaner, block);
         block.raw = raw;
         match rest {
@@ -139,6 +139,9 @@ impl Splitter {
                 if start < end {
                     let text = self.within_limit(&raw[start..end]);
                     cleaner.add(RawLine { number, text, start, is_printable, may_spell_escapes }, block);
+                    if bytes.get(end) == Some(&b'\r') {
+                        cleaner.note_return();
+                    }
                 }
             }
             self.line_ends += u64::from(bytes.get(end) == Some(&b'\n'));

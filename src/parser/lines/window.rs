@@ -38,7 +38,7 @@ impl Window {
             self.visit_block(visit);
         }
         let mut spent = None;
-        while self.lines_in(1..self.visited_blocks) >= PASSAGE_REACH + REACH {
+        while self.lines_in(1..self.visited_blocks) >= 2 * PASSAGE_REACH + REACH {
             spent = Some(self.blocks.remove(0));
             self.visited_blocks -= 1;
         }

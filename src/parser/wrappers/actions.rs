@@ -128,7 +128,7 @@ pub(super) fn start_step(name: &str, notes: &mut Notes) {
     if std::mem::replace(&mut actions.in_a_step, true) {
         notes.close(ScopeKind::Step, Ending::Passed);
     }
-    notes.start_step(StepStart::command(&name));
+    notes.start_step(StepStart { needs_earlier_steps: true, ..StepStart::command(&name) });
 }
 
 fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -35,7 +35,9 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "docker/classic-step",
         fit: Fit::Status,
-        literals: &["^Step ", "^---> "],
+        literals: &[
+            "^Step 1", "^Step 2", "^Step 3", "^Step 4", "^Step 5", "^Step 6", "^Step 7", "^Step 8", "^Step 9", "^---> ",
+        ],
         examples: &["Step 3/4 : RUN make", " ---> Running in 1f2e3d4c5b6a"],
         read: Read::With(read_classic_step),
     },
@@ -62,7 +64,7 @@ fn read_step(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let name = known.map_or(format!("docker step {number}"), |(_, name)| name.clone());
         // The line may also say why.
         notes.last_events.push(Event::Result(Scope::Branch(channel, name), Ending::Failed));
-        return None;
+        return rest.contains("did not complete successfully").then_some(Role::Context);
     }
     if !rest.starts_with('[') {
         return None;

@@ -1,5 +1,6 @@
 //! Jenkins: pipelines and freestyle jobs.
 
+use crate::parser::Channel;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -13,7 +14,7 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "jenkins/failed-step",
         fit: Fit::Markup,
-        literals: &["^Build step '", "^Stage \""],
+        literals: &["^Build step '", "^Stage \"", "^Failed in branch "],
         examples: &[
             "Build step 'Execute shell' marked build as failure",
             "Stage \"Test\" skipped due to earlier failure(s)",
@@ -79,17 +80,26 @@ fn read_pipeline(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let step = at.text().strip_prefix("[Pipeline] ")?;
     match step.strip_prefix("{ (").and_then(|name| name.strip_suffix(')')) {
         Some("Declarative: Post Actions") => notes.start_cleanup(),
+        Some(branch) if branch.starts_with("Branch: ") => None,
+        // The stage before it failed.
+        Some(_) if is_skipped_stage(at.next_text()) => notes.start_cleanup(),
         Some(stage) => notes.start_step(StepStart::named(stage)),
         None => None,
     };
     Some(Role::Frame)
 }
 
+fn is_skipped_stage(text: &str) -> bool {
+    text.starts_with("Stage \"") && text.contains("skipped due to earlier failure")
+}
+
 fn read_failed_step(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if text.starts_with("Build step '") && text.ends_with("marked build as failure") {
         notes.close(ScopeKind::Step, Ending::Failed);
-    } else if !text.starts_with("Stage \"") || !text.contains("skipped due to earlier failure") {
+    } else if let Some(branch) = text.strip_prefix("Failed in branch ") {
+        return notes.result(Scope::Branch(Channel::named(branch), format!("Branch: {branch}")), Ending::Failed);
+    } else if !is_skipped_stage(text) {
         return None;
     }
     notes.start_cleanup()

@@ -10,7 +10,7 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "make/message",
         fit: Fit::Status,
-        literals: &["make:", "make[", "make.exe"],
+        literals: &["^make", "make:", "make[", "make.exe"],
         examples: &[
             "make: *** [Makefile:5: a.o] Error 1",
             "gmake[2]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.",

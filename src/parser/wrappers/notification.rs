@@ -18,7 +18,10 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "notification/step",
         fit: Fit::Markup,
-        literals: &["^Step "],
+        literals: &[
+            "^Step 0", "^Step 1", "^Step 2", "^Step 3", "^Step 4", "^Step 5", "^Step 6", "^Step 7", "^Step 8",
+            "^Step 9",
+        ],
         examples: &["Step 6 (compile) failure: build (failure)"],
         read: Read::With(read_step_heading),
     },

@@ -23,7 +23,7 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "travis/exit-code",
         fit: Fit::Status,
-        literals: &["\" exited with ", "\" failed"],
+        literals: &["^The command \"", "\" exited with ", "\" failed"],
         examples: &[
             "The command \"make\" exited with 2.",
             "The command \"pip install a\" failed. Retrying, 2 of 3.",
@@ -68,7 +68,10 @@ fn read_exit_code(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let result = pattern!(
         r#"" (?:(?:failed and )?exited with (\d+)(?: during .*)?|failed (\d+) times|failed\. Retrying, .*)\.$"#
     );
-    match result.groups(at.text())? {
+    let Some(groups) = result.groups(at.text()) else {
+        return at.text().starts_with("The command \"").then_some(Role::Context);
+    };
+    match groups {
         ["", ""] => notes.close(ScopeKind::Step, Ending::Retried),
         ["", _] => notes.failure(),
         [code, _] => notes.close(ScopeKind::Step, Ending::of(code == "0")),

@@ -1,0 +1,259 @@
+//! Prefixes that no list knows, recognised from the lines that share them.
+//!
+//! One that nearly all of the first lines have is learned from those, whatever it looks like. One that starts later, or
+//! that names one of several jobs, must have one of a few forms and is learned from a run of lines.
+
+use super::block::Channel;
+use crate::text::{contains_any, leading_digits, split_digits};
+
+/// Tells whether some rule reads lines that start in this way, which are then a tool's own.
+pub type IsKnown = fn(&str) -> bool;
+
+const LONGEST: usize = 120;
+/// So many lines in a row show that a form is a prefix, if a name comes twice. The rows of a table all differ.
+pub const RUN: usize = 4;
+const NAMES_KEPT: usize = 64;
+
+/// What the whole log has before its lines. A `0` stands for any number, and a space for any run of spaces.
+#[derive(Clone, Default)]
+pub struct Constant(String);
+
+/// The text with each number and each run of white space as one byte, and where each byte of that ends in the text.
+fn outline(text: &str) -> impl Iterator<Item = (char, usize)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let first = rest.chars().next()?;
+        let (mark, length) = match first {
+            '0'..='9' => ('0', leading_digits(rest.as_bytes())),
+            ' ' | '\t' => (' ', rest.len() - rest.trim_ascii_start().len()),
+            other => (other, other.len_utf8()),
+        };
+        rest = &rest[length..];
+        Some((mark, text.len() - rest.len()))
+    })
+}
+
+impl Constant {
+    /// `lines` are without the prefixes that are known.
+    pub fn for_sample(lines: &[&str], is_known: IsKnown) -> Self {
+        let outlines: Vec<Vec<char>> =
+            lines.iter().map(|line| outline(line).map(|(mark, _)| mark).take(LONGEST).chain([' ']).collect()).collect();
+        let Some(middle) = outlines.get(lines.len() / 2) else { return Self::default() };
+        let shared_with_middle = |other: &Vec<char>| other.iter().zip(middle).take_while(|(a, b)| a == b).count();
+        let mut lengths: Vec<usize> = outlines.iter().map(shared_with_middle).collect();
+        lengths.sort_unstable();
+        // One line in twenty may be the wrapper's own.
+        let shared = lengths[lines.len() / 20];
+        let line = lines[lines.len() / 2];
+        let ends = outline(line).take(shared).enumerate().filter(|(_, (mark, _))| *mark == ' ');
+        let mut word_start = 0;
+        let mut length = 0;
+        for (index, (_, end)) in ends {
+            let word = line[word_start..end].trim_ascii();
+            let is_tools_own = is_known(&line[word_start..]);
+            if is_diagnostic(word)
+                || is_counter(word) && !line[..word_start].contains('[')
+                || is_tools_own && !word.starts_with('[')
+            {
+                break;
+            }
+            let least_lines = match word.chars().last() {
+                Some('|' | '│' | '>' | '»' | ']') => 2,
+                Some(':' | ')' | '-') => 5,
+                _ if word_start == 0 && !word.contains(|c: char| c.is_ascii_digit()) => usize::MAX,
+                _ => 12,
+            };
+            if lines.len() >= least_lines && !is_tools_own && (least_lines < 12 || length == 0) {
+                length = index + 1;
+            }
+            word_start = end;
+        }
+        Self(middle[..length].iter().collect())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Leaves the line's own indentation.
+    pub fn strip<'t>(&self, line: &'t str) -> Option<&'t str> {
+        let wanted = self.0.strip_suffix(' ')?;
+        let mut marks = outline(line);
+        let mut end = 0;
+        for expected in wanted.chars() {
+            (_, end) = marks.next().filter(|(mark, _)| *mark == expected)?;
+        }
+        let rest = &line[end..];
+        if rest.is_empty() { Some(rest) } else { rest.strip_prefix([' ', '\t']) }
+    }
+}
+
+/// A place in a file, or a word of alarm: what many lines of one tool start with.
+fn is_diagnostic(word: &str) -> bool {
+    crate::parser::prelude::place_at_end(word).is_some() && !word.ends_with(']')
+        || contains_any(&word.to_ascii_lowercase(), &["err", "warn", "fail", "fatal"])
+}
+
+/// `[3/9]`, `45%]`, `3/9`.
+fn is_counter(word: &str) -> bool {
+    split_digits(word.trim_start_matches(['[', '('])).is_some_and(|(_, rest)| rest.starts_with(['/', '%']))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    /// `name  | `, where the name may be missing.
+    Bar,
+    /// `name> `.
+    Arrow,
+    /// `[name] `.
+    Bracket,
+    /// `package:task: `.
+    Colons,
+}
+
+/// A start of a line that may be a job's name.
+pub struct Tag<'t> {
+    pub form: Form,
+    pub name: &'t str,
+    pub rest: &'t str,
+}
+
+/// Whether the line may have a tag. It looks at a few bytes, since every line is asked.
+#[inline(always)]
+pub fn may_have_tag(line: &[u8]) -> bool {
+    const EACH_BYTE: u64 = u64::MAX / 0xFF;
+    let mut name_end = 0;
+    for word in line.as_chunks::<8>().0.iter().take(LONGEST_NAME / 8) {
+        let spaces = u64::from_le_bytes(*word).wrapping_sub(0x21 * EACH_BYTE) & (0x80 * EACH_BYTE);
+        name_end += spaces.trailing_zeros() as usize / 8;
+        if spaces != 0 {
+            break;
+        }
+    }
+    name_end += line[name_end..].iter().take(8).take_while(|byte| **byte != b' ').count();
+    match (&line[..name_end], &line[name_end..]) {
+        ([.., b'>' | b'|'], _) => true,
+        ([name @ .., b':'], _) => name.contains(&b':') && name.last().is_some_and(u8::is_ascii_alphabetic),
+        ([], _) => false,
+        (_, [b' ', b' ' | b'|', ..]) => line[name_end..].trim_ascii_start().starts_with(b"|"),
+        _ => false,
+    }
+}
+
+const LONGEST_NAME: usize = 64;
+
+pub fn split_tag(line: &str) -> Option<Tag<'_>> {
+    let (form, name, rest) = if let Some(inside) = line.trim_ascii_start().strip_prefix('[') {
+        let (name, rest) = inside.split_at(inside.bytes().take(LONGEST_NAME).position(|byte| byte == b']')?);
+        if is_level(name) || !name.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        (Form::Bracket, name, &rest[1..])
+    } else if may_have_tag(line.as_bytes()) {
+        let (word, rest) = line.split_at(line.find(' ').unwrap_or(line.len()));
+        match word.as_bytes().last()? {
+            b'>' => (Form::Arrow, &word[..word.len() - 1], rest),
+            b':' => (Form::Colons, &word[..word.len() - 1], rest),
+            b'|' => (Form::Bar, &word[..word.len() - 1], rest),
+            _ => (Form::Bar, word, rest.trim_ascii_start().strip_prefix('|')?),
+        }
+    } else {
+        return None;
+    };
+    let rest = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
+    let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_./:@#+ ".contains(c))
+        && (name.contains(char::is_alphabetic) || name.is_empty() && form == Form::Bar)
+        && !name.contains("::")
+        && !(form == Form::Colons && (name.contains('.') || is_diagnostic(name)));
+    is_name.then_some(Tag { form, name, rest })
+}
+
+fn is_level(name: &str) -> bool {
+    const LEVELS: &[&str] = &[
+        "info", "debug", "warn", "warning", "error", "fatal", "trace", "fail", "failed", "ok", "pass", "success", "x",
+        "e",
+    ];
+    LEVELS.iter().any(|level| name.trim_ascii().eq_ignore_ascii_case(level))
+}
+
+/// The tags that have turned out to be prefixes, the latest first.
+#[derive(Default)]
+pub struct Names(Vec<(Form, String)>);
+
+impl Names {
+    pub fn has(&self, tag: &Tag) -> bool {
+        self.0.iter().any(|(form, name)| *form == tag.form && name == tag.name)
+    }
+
+    /// Learns the tags of a run of lines, if they are prefixes.
+    pub fn learn(&mut self, run: &[Tag]) {
+        let repeats = |(index, tag): (usize, &Tag)| run[..index].iter().any(|earlier| earlier.name == tag.name);
+        if !run.iter().enumerate().any(repeats) {
+            return;
+        }
+        for tag in run {
+            if !self.has(tag) {
+                self.0.truncate(NAMES_KEPT);
+                self.0.insert(0, (tag.form, tag.name.to_owned()));
+            }
+        }
+    }
+}
+
+impl Tag<'_> {
+    /// A tool that only quotes another's output has no name.
+    pub fn channel(&self) -> Option<Channel> {
+        (!self.name.is_empty()).then(|| Channel::named(self.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    const LOG: &str = "[1/2] CC b.o\n[2/2] CC a.o\nFAILED: a.o\ncc -c a.c\na.c:1:5: error: no name 'n'\n    1 | int n\n\n\
+        1 error generated.\nninja: build stopped: subcommand failed.";
+
+    fn prefixed(prefix: &str, log: &str) -> String {
+        log.lines().map(|line| format!("{prefix}{line}\n")).collect()
+    }
+
+    #[test]
+    fn a_prefix_on_every_line_changes_nothing() {
+        let plain = serde_json::to_value(scan(LOG)).unwrap();
+        for prefix in [
+            "web-1  | ", "[05:06:07]W:\t [Step 1/2] ", "Aug 12 09:58:44 host runner[812]: ", "[pod/shop-7/build] ",
+            "shop> ", "@shop/till:build: ", "Step #3 - \"build\": ", "==> default: ", "(worker 3) ",
+            "I0812 09:58:44.123456 1 run.go:12] ",
+        ] {
+            assert_eq!(serde_json::to_value(scan(&prefixed(prefix, LOG))).unwrap(), plain, "{prefix}");
+        }
+    }
+
+    #[test]
+    fn a_prefix_may_start_in_the_middle() {
+        for prefix in ["web-1  | ", "| ", "shop-1.0> ", "[linux] ", "till:build: "] {
+            let log = format!("{}{}", "packing a picture\n".repeat(300), prefixed(prefix, LOG));
+            let finding = cause(&log, CompileError, 305);
+            assert_eq!((place(&finding).as_str(), &finding.outputs[0][..]), ("a.c:1:5", "a.o"), "{prefix}");
+        }
+    }
+
+    #[test]
+    fn interleaved_jobs_are_kept_apart() {
+        let other = ["[1/9] CC x.o", "probe.c:1:1: error: survived", "[2/9] CC y.o"].into_iter().cycle();
+        let mixed: String =
+            LOG.lines().zip(other).map(|(ours, theirs)| format!("app-1 | {ours}\ndb-1  | {theirs}\n")).collect();
+        let report = scan(&mixed);
+        assert_eq!((lines_of(&report), &report.findings[0].outputs[0][..]), (vec![9], "a.o"));
+    }
+
+    #[test]
+    fn what_a_tool_starts_its_own_lines_with_stays() {
+        let errors = "a.c:1:1: error: no name 'n'\n".repeat(20);
+        assert_eq!(place(&cause(&errors, CompileError, 1)), "a.c:1:1");
+        let status: String = (1..=20).map(|edge| format!("[{edge}/20] Building C object {edge}.o\n")).collect();
+        assert_eq!(scan(&status).verdict, crate::model::Verdict::Passed);
+    }
+}
