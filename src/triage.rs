@@ -114,6 +114,10 @@ impl Visitor for Reporting<'_> {
     fn warn(&self, report: &mut Report, warning: &str) {
         report.warnings.push(warning.to_owned());
     }
+
+    fn is_blank(&self, report: &Report) -> bool {
+        report.verdict == Verdict::Unknown && report.findings.is_empty() && !report.is_incomplete
+    }
 }
 
 /// The diagnosis of the build that `excerpt` links to. It is an error if that says less than the excerpt does.

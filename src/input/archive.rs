@@ -13,9 +13,10 @@ use zip::ZipArchive;
 /// What each member starts with, and so the archive too.
 pub(super) const MAGIC: &[u8; 4] = b"PK\x03\x04";
 
-/// The zip format's numbers for the two methods that CI systems use.
+/// The zip format's numbers for the methods that can be read.
 const STORED: u16 = 0;
 const DEFLATED: u16 = 8;
+const BZIP2: u16 = 12;
 
 /// Visits the members in parallel. One that cannot be read costs only its own result.
 pub(super) fn read<V: Visitor>(
@@ -98,12 +99,21 @@ fn salvage<V: Visitor>(
         }
         let member: ByteStream = match header.method {
             DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(&mut input)),
+            BZIP2 => Box::new(bzip2::bufread::BzDecoder::new(&mut input)),
             STORED => Box::new(input.by_ref().take(header.packed_bytes.into())),
             _ => continue,
         };
         let member_name = format!("{name}!{}", String::from_utf8_lossy(&member_name));
         results.extend(unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth));
     }
+    finish_damaged(unpacker, results)
+}
+
+/// The results of the members that were read before the damage, with a warning on the last.
+pub(super) fn finish_damaged<V: Visitor>(
+    unpacker: &Unpacker<V>,
+    mut results: Vec<Result<V::Output>>,
+) -> Result<Vec<Result<V::Output>>> {
     let Some(last) = results.iter_mut().flatten().last() else {
         bail!("the archive is cut off or damaged, and no log in it can be read")
     };

@@ -13,9 +13,9 @@ pub struct Expansion {
 }
 
 /// Calls `on_read` with the size of each read, which fails if that does.
-pub struct Watched<R, F> {
-    pub input: R,
-    pub on_read: F,
+struct Watched<R, F> {
+    input: R,
+    on_read: F,
 }
 
 impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Watched<R, F> {

@@ -1,13 +1,11 @@
 //! JSON as input: our own reports, and API answers that hold a log in a string.
 
-use super::unpack::ByteStream;
+use super::unpack::{ByteStream, read_up_to};
 use super::{Log, Numbering, Part};
-use anyhow::Result;
-use serde_json::Value;
-use std::io::{Cursor, Read};
-
-/// A larger document is read as plain text.
-const MOST_PARSED_BYTES: u64 = 4 << 20;
+use crate::limits::DOCUMENT_BYTES;
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
+use std::io::Cursor;
 
 /// Whether the text starts as our own JSON output does, even after a tool has sorted its keys.
 pub(super) fn is_stored(start: &str) -> bool {
@@ -24,43 +22,36 @@ pub(super) fn is_document(start: &str) -> bool {
 }
 
 /// The strings that hold whole lines are the log, as in Buildbot's `logchunks` and a GitHub comment's `body`.
-pub(super) fn document_log<'a>(name: &str, mut input: ByteStream<'a>) -> Result<Log<'a>> {
-    let mut bytes = Vec::new();
-    input.by_ref().take(MOST_PARSED_BYTES).read_to_end(&mut bytes)?;
-    let is_whole = (bytes.len() as u64) < MOST_PARSED_BYTES;
-    let text = if is_whole { lines_in(&bytes).unwrap_or_default() } else { String::new() };
+/// A document that is too large to hold is read as plain text.
+pub(super) fn document_log<'a>(name: &str, input: ByteStream<'a>) -> Log<'a> {
+    let bytes = match read_up_to(input, DOCUMENT_BYTES) {
+        Ok(bytes) => bytes,
+        Err(stream) => return Log::of_text(name, stream),
+    };
+    let text = lines_in(&bytes).unwrap_or_default();
     if text.is_empty() {
-        return Ok(Log::of_text(name, Cursor::new(bytes).chain(input)));
+        return Log::of_text(name, Cursor::new(bytes));
     }
     let parts = vec![Part::new(Cursor::new(text), Numbering::Own("the text in the JSON".into()))];
-    Ok(Log { name: name.to_owned(), parts, ..Log::default() })
+    Log { name: name.to_owned(), parts, ..Log::default() }
 }
 
 /// `None` unless all of it is JSON: one value, or several in a row.
+/// No tree is built, since that can take thirty times the document's size.
 fn lines_in(json: &[u8]) -> Option<String> {
-    let mut text = String::new();
-    for value in serde_json::Deserializer::from_slice(json).into_iter() {
-        collect_lines(&value.ok()?, &mut text);
+    for value in Deserializer::from_slice(json).into_iter::<IgnoredAny>() {
+        value.ok()?;
     }
-    Some(text)
-}
-
-fn collect_lines(value: &Value, text: &mut String) {
-    match value {
-        Value::String(lines) if lines.contains('\n') => {
-            text.push_str(lines.trim_end_matches('\n'));
+    let mut text = String::new();
+    let mut rest = json;
+    while let Some(quote) = memchr::memchr(b'"', rest) {
+        let mut strings = Deserializer::from_slice(&rest[quote..]).into_iter::<String>();
+        let string = strings.next()?.ok()?;
+        if string.contains('\n') {
+            text.push_str(string.trim_end_matches('\n'));
             text.push('\n');
         }
-        Value::Array(items) => {
-            for item in items {
-                collect_lines(item, text);
-            }
-        }
-        Value::Object(fields) => {
-            for field in fields.values() {
-                collect_lines(field, text);
-            }
-        }
-        _ => {}
+        rest = &rest[quote + strings.byte_offset()..];
     }
+    Some(text)
 }

@@ -1,17 +1,14 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
-use super::expansion::Watched;
-use super::refusal::PastLimit;
-use super::unpack::{ByteStream, Unpacker, decoded};
-use super::{Log, Numbering, Part, PartStep, Visitor, archive, html};
-use crate::limits::{DOCUMENT_BYTES, NESTING};
+use super::mbox::Mails;
+use super::unpack::{ByteStream, Unpacker, decoded, peek};
+use super::{Log, Numbering, Part, PartStep, Visitor, archive, flowed, html, tarball};
+use crate::limits::NESTING;
 use crate::model::Verdict;
 use crate::text::push_new;
 use anyhow::{Context, Result, ensure};
-use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use rayon::prelude::*;
-use std::cell::Cell;
 use std::io::{BufReader, Cursor};
 
 /// A mailbox is read this much at a time: enough messages to keep every core busy, in little memory.
@@ -46,11 +43,15 @@ pub(super) fn is_message(start: &str) -> bool {
         if name.contains(' ') {
             return false;
         }
-        if KNOWN_HEADERS.contains(&name.to_ascii_lowercase().as_str()) {
+        if is_known_header(name) {
             known += 1;
         }
     }
     known >= FEWEST_KNOWN_HEADERS
+}
+
+pub(super) fn is_known_header(name: &str) -> bool {
+    KNOWN_HEADERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn is_mailbox(start: &str) -> bool {
@@ -72,17 +73,11 @@ pub(super) fn read_mailbox<V: Visitor>(
     input: ByteStream,
     depth: usize,
 ) -> Vec<Result<V::Output>> {
-    // The iterator holds a message whole, so the limit has to be in what it reads from.
-    let message_bytes = Cell::new(0);
-    let on_read = |count| {
-        message_bytes.set(message_bytes.get() + count);
-        if message_bytes.get() > DOCUMENT_BYTES { Err(PastLimit::Document.into()) } else { Ok(()) }
-    };
     let visit = |message: RawMessage, is_alone: bool| {
         let numbered = format!("{name}#{}", message.number);
         let log_name = if is_alone { name } else { &numbered };
-        let log = message_log(unpacker, log_name, &message.bytes, message.lines_before, depth);
-        log.and_then(|log| unpacker.visitor.log(log)).context(numbered)
+        read_message(unpacker, log_name, &message.bytes, message.lines_before, depth)
+            .unwrap_or_else(|error| vec![Err(error.context(numbered))])
     };
 
     let mut results = Vec::new();
@@ -90,15 +85,14 @@ pub(super) fn read_mailbox<V: Visitor>(
     let mut batch_bytes = 0;
     let mut lines_read = 0;
     let mut failure = None;
-    for (number, message) in (1..).zip(MessageIterator::new(BufReader::new(Watched { input, on_read }))) {
+    for (number, message) in (1..).zip(Mails::new(BufReader::new(input))) {
         let bytes = match message {
-            Ok(message) => message.unwrap_contents(),
+            Ok(bytes) => bytes,
             Err(error) => {
                 failure = Some(error);
                 break;
             }
         };
-        message_bytes.set(0);
         // The iterator drops the `From ` line.
         let lines_before = lines_read + 1;
         lines_read = lines_before + line_ends(&bytes);
@@ -106,12 +100,12 @@ pub(super) fn read_mailbox<V: Visitor>(
         batch.push(RawMessage { number, lines_before, bytes });
         // The first message waits for the second, since its name depends on whether there is one.
         if batch_bytes > BATCH_BYTES && number > 1 {
-            results.par_extend(batch.par_drain(..).map(|message| visit(message, false)));
+            results.par_extend(batch.par_drain(..).flat_map_iter(|message| visit(message, false)));
             batch_bytes = 0;
         }
     }
     let is_alone = results.is_empty() && batch.len() == 1 && failure.is_none();
-    results.par_extend(batch.into_par_iter().map(|message| visit(message, is_alone)));
+    results.par_extend(batch.into_par_iter().flat_map_iter(|message| visit(message, is_alone)));
     if let Some(error) = failure {
         results.push(Err(anyhow::Error::new(error).context(name.to_owned())));
     }
@@ -133,20 +127,39 @@ fn check_structure(raw: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// One log, with a part for the body and for each attachment. The input has `lines_before` lines before `raw`.
-pub(super) fn message_log<'a>(
-    unpacker: &'a Unpacker<impl Visitor>,
+/// What the parts of a mail come to.
+struct Contents<'a> {
+    log: Log<'a>,
+    /// Each with its name and its depth.
+    archives: Vec<(String, ByteStream<'a>, usize)>,
+}
+
+/// One log, with a part for the body and for each attachment, and then the logs of the attached archives.
+/// The input has `lines_before` lines before `raw`.
+pub(super) fn read_message<V: Visitor>(
+    unpacker: &Unpacker<V>,
     name: &str,
     raw: &[u8],
     lines_before: u64,
     depth: usize,
-) -> Result<Log<'a>> {
+) -> Result<Vec<Result<V::Output>>> {
     check_structure(raw)?;
     let message = MessageParser::default().parse(raw).context("not a mail that can be read")?;
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);
-    add_parts(unpacker, &message, Some((raw, lines_before)), depth, &mut log);
-    Ok(log)
+    let mut contents = Contents { log, archives: Vec::new() };
+    add_parts(unpacker, &message, Some((raw, lines_before)), depth, &mut contents);
+
+    let has_warnings = !contents.log.warnings.is_empty();
+    let own = unpacker.visitor.log(contents.log)?;
+    let mut results = Vec::new();
+    for (label, bytes, depth) in contents.archives {
+        results.extend(unpacker.unpack_layer(&format!("{name}!{label}"), bytes, depth));
+    }
+    if results.is_empty() || has_warnings || !unpacker.visitor.is_blank(&own) {
+        results.insert(0, Ok(own));
+    }
+    Ok(results)
 }
 
 /// `source` is the message as the input has it, with the number of lines before it.
@@ -155,10 +168,11 @@ fn add_parts<'a>(
     message: &Message,
     source: Option<(&[u8], u64)>,
     depth: usize,
-    log: &mut Log<'a>,
+    contents: &mut Contents<'a>,
 ) {
     for (index, part) in message.text_bodies().chain(message.attachments()).enumerate() {
-        if log.parts.len() + log.warnings.len() >= MOST_PARTS {
+        let Contents { log, archives } = contents;
+        if log.parts.len() + log.warnings.len() + archives.len() >= MOST_PARTS {
             push_new(&mut log.warnings, format!("only the first {MOST_PARTS} parts of the mail were read"));
             return;
         }
@@ -172,20 +186,21 @@ fn add_parts<'a>(
             PartType::Message(inner) => {
                 // The offsets of an encoded message count in its decoded text.
                 let source = if part.encoding == Encoding::None { source } else { None };
-                add_parts(unpacker, inner, source, depth + 1, log);
+                add_parts(unpacker, inner, source, depth + 1, contents);
                 continue;
             }
             PartType::Html(page) => html::page_text(page).into_bytes(),
             _ if part.content_type().is_some_and(|kind| kind.ctype() == "image") => continue,
             _ => part.contents().to_vec(),
         };
-        if bytes.starts_with(archive::MAGIC) {
-            log.warnings.push(format!("the attachment {label} was not read: save it, and name it as an input"));
-            continue;
-        }
         let numbering = source
             .and_then(|(raw, lines_before)| numbering(part, raw, lines_before))
             .unwrap_or(Numbering::Own(label.clone()));
+        let (bytes, numbering) = if has_parameter(part, "format", "flowed") {
+            flowed::unflow(&String::from_utf8_lossy(&bytes), has_parameter(part, "delsp", "yes"), numbering)
+        } else {
+            (bytes, numbering)
+        };
         // Buildbot names each attachment after its step.
         let step = file_name.and_then(|name| name.strip_suffix(".stdio")).map(|name| PartStep {
             name: name.to_owned(),
@@ -194,10 +209,22 @@ fn add_parts<'a>(
             is_command: false,
         });
         match unpacker.decompressed(Box::new(Cursor::new(bytes)), depth + 1) {
-            Ok((text, _)) => log.parts.push(Part { step, ..Part::new(decoded(text), numbering) }),
+            Ok((unpacked, depth)) => {
+                let (head, unpacked) = peek(unpacked);
+                if head.starts_with(archive::MAGIC) || tarball::is_tar(&head) {
+                    archives.push((label, unpacked, depth));
+                } else {
+                    log.parts.push(Part { step, ..Part::new(decoded(unpacked), numbering) });
+                }
+            }
             Err(error) => log.warnings.push(format!("{label} was not read: {error}")),
         }
     }
+}
+
+fn has_parameter(part: &MessagePart, name: &str, value: &str) -> bool {
+    let given = part.content_type().and_then(|kind| kind.attribute(name));
+    given.is_some_and(|given| given.eq_ignore_ascii_case(value))
 }
 
 /// `None` if the part's lines have no counterpart in the input.

@@ -4,13 +4,18 @@
 mod archive;
 pub mod buildbot;
 mod expansion;
+mod flowed;
+mod gzip;
 mod html;
 mod http;
 mod json;
 mod mail;
+mod mbox;
+mod notifications;
 mod paste;
 mod refusal;
 mod sources;
+mod tarball;
 mod unpack;
 
 pub use refusal::is_refusal;
@@ -36,6 +41,9 @@ pub trait Visitor: Sync {
 
     /// Adds what came to light only after the log had been visited.
     fn warn(&self, output: &mut Self::Output, warning: &str);
+
+    /// Whether the log turned out to say nothing of any build, as a covering letter does.
+    fn is_blank(&self, output: &Self::Output) -> bool;
 }
 
 /// The text of one build.

@@ -2,7 +2,7 @@
 
 use super::expansion::Expansion;
 use super::refusal::PastLimit;
-use super::{Log, Visitor, archive, html, json, mail};
+use super::{Log, Visitor, archive, gzip, html, json, mail, notifications, tarball};
 use crate::limits::{DOCUMENT_BYTES, NESTING};
 use anyhow::{Result, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -49,6 +49,9 @@ impl<V: Visitor> Unpacker<'_, V> {
         if head.starts_with(archive::MAGIC) {
             return archive::read(self, name, input, depth + 1);
         }
+        if tarball::is_tar(&head) {
+            return tarball::read(self, name, input, depth + 1);
+        }
         let (head, text) = peek(Box::new(decoded(input)));
         let start = String::from_utf8_lossy(&head);
         if mail::is_mailbox(&start) {
@@ -58,12 +61,18 @@ impl<V: Visitor> Unpacker<'_, V> {
             let outputs = self.visitor.stored(&whole(text)?)?;
             return Ok(outputs.into_iter().map(Ok).collect());
         }
-        let log = if mail::is_message(&start) {
-            mail::message_log(self, name, &whole(text)?, 0, depth)?
-        } else if html::is_page(&start) {
+        if mail::is_message(&start) {
+            return mail::read_message(self, name, &whole(text)?, 0, depth);
+        }
+        let log = if html::is_page(&start) {
             Log::of_text(name, Cursor::new(html::page_text(&String::from_utf8_lossy(&whole(text)?))))
         } else if json::is_document(&start) {
-            json::document_log(name, text)?
+            json::document_log(name, text)
+        } else if let Some(log) = notifications::lone_link(name, &start) {
+            log
+        } else if notifications::starts_with_one(&start) {
+            let logs = notifications::logs(name, text);
+            return logs.into_iter().map(|log| self.visitor.log(log).map(Ok)).collect();
         } else {
             let mut log = Log::of_text(name, text);
             if looks_binary(&start) {
@@ -81,6 +90,11 @@ impl<V: Visitor> Unpacker<'_, V> {
         }
         let (head, input) = peek(input);
         let decoder: ByteStream = match niffler::sniff(Box::new(&head[..])).map_or(Format::No, |(_, format)| format) {
+            // pzstd starts with a frame that is to be skipped, which niffler does not know.
+            _ if matches!(head[..], [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]) => Box::new(zstd::Decoder::new(input)?),
+            // A tar starts with a file's name, which may be any bytes.
+            _ if tarball::is_tar(&head) => return Ok((input, depth)),
+            Format::Gzip => Box::new(gzip::Decoder::new(input)),
             Format::No => return Ok((input, depth)),
             // niffler takes any text that starts with BZ for bzip2, and stops after the first xz stream.
             Format::Bzip if !head.starts_with(b"BZh") => return Ok((input, depth)),
@@ -108,15 +122,31 @@ pub(super) fn whole(input: impl Read) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > DOCUMENT_BYTES { Err(PastLimit::Document.into()) } else { Ok(bytes) }
 }
 
-/// The first bytes, and the stream from its start. An error comes after the bytes before it.
-fn peek(mut input: ByteStream) -> (Vec<u8>, ByteStream) {
+/// All of the input if it ends without an error in fewer bytes than that. Otherwise the stream from its start.
+pub(super) fn read_up_to(mut input: ByteStream, most_bytes: u64) -> Result<Vec<u8>, ByteStream> {
+    let mut bytes = Vec::new();
+    let is_whole = read_start(&mut input, most_bytes, &mut bytes);
+    if is_whole { Ok(bytes) } else { Err(Box::new(Cursor::new(bytes).chain(input))) }
+}
+
+/// The first bytes, and the stream from its start.
+pub(super) fn peek(mut input: ByteStream) -> (Vec<u8>, ByteStream) {
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
-    let rest: ByteStream = match input.by_ref().take(HEAD_BYTES).read_to_end(&mut head) {
-        Ok(count) if (count as u64) < HEAD_BYTES => Box::new(io::empty()),
-        Ok(_) => input,
-        Err(error) => Box::new(Failing(Some(error))),
-    };
-    (head.clone(), Box::new(Cursor::new(head).chain(rest)))
+    read_start(&mut input, HEAD_BYTES, &mut head);
+    (head.clone(), Box::new(Cursor::new(head).chain(input)))
+}
+
+/// Moves bytes from `input` to `start`, and returns whether that was all. An error is left for the next read.
+fn read_start(input: &mut ByteStream, most_bytes: u64, start: &mut Vec<u8>) -> bool {
+    match input.by_ref().take(most_bytes).read_to_end(start) {
+        Ok(count) if (count as u64) < most_bytes => {
+            *input = Box::new(io::empty());
+            return true;
+        }
+        Ok(_) => {}
+        Err(error) => *input = Box::new(Failing(Some(error))),
+    }
+    false
 }
 
 /// Gives its error once, and then ends.
