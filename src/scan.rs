@@ -2,7 +2,7 @@
 
 use crate::extractor::Extractor;
 use crate::input::{Log, LogVerdict, Numbering, PartStep, is_refusal};
-use crate::model::{Report, Verdict};
+use crate::model::{Report, Verdict, cause_id};
 use crate::parser::{Event, Scope, StepStart};
 use anyhow::Result;
 
@@ -46,6 +46,9 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     report.build = log.build.or(std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);
+    for finding in &mut report.findings {
+        finding.cause_id = cause_id(finding);
+    }
     Ok(report)
 }
 

@@ -1,5 +1,13 @@
 //! Small helpers for the strings and paths of a log, which may come from any platform.
 
+use crate::pattern::{Pattern, pattern};
+
+/// The folder in which Bazel or nix puts its copy of the repository. Group 1 is the character before it.
+pub static SANDBOX: &Pattern = pattern!(
+    r#"(^|[\s'"`(=])(?:(?:[A-Za-z]:)?/[^\s'"]*/execroot/[\w.-]+|/build/source|/nix/store/\w{32}-source"#,
+    r"|(?:/private)?/tmp/nix-build-[^\s/]+/[^\s/]+|/nix/var/nix/builds/[^\s/]+/[^\s/]+)/"
+);
+
 /// What follows the last slash of either kind.
 pub fn file_name(path: &str) -> &str {
     match memchr::memrchr2(b'/', b'\\', path.as_bytes()) {

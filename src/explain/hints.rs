@@ -49,6 +49,12 @@ fn is_refused_for_good(finding: &Finding) -> bool {
     says(&[" 404", " 403", " 401", "Not Found", "Permission denied"])
 }
 
+fn is_cancellation(finding: &Finding) -> bool {
+    let message = finding.message.to_ascii_lowercase();
+    // GitHub says of a runner that is shut down that it may have been "manually canceled".
+    contains_any(&message, &["cancel", "abort", "interrupt"]) && !message.contains("shutdown")
+}
+
 fn machine(finding: &Finding) -> Option<&'static str> {
     Some(match finding.kind {
         Kind::OutOfDisk => {
@@ -68,9 +74,11 @@ fn machine(finding: &Finding) -> Option<&'static str> {
                 unlikely to help"
         }
         Kind::Network => "this is the machine's network or a remote service, not the code; a retry may help",
-        Kind::WorkerLost => {
-            "this is the machine, not the code: the job was cancelled or its worker went away; a retry may help"
+        Kind::WorkerLost if is_cancellation(finding) => {
+            "the job was cancelled, which may be for another job's failure, a newer commit or a person's choice; \
+                look at the run's other jobs first"
         }
+        Kind::WorkerLost => "this is the machine, not the code: the job's worker went away; a retry may help",
         Kind::Timeout if finding.tests.is_empty() => {
             "the job ran out of time: a retry may help if the machine was slow, but not if the code hangs"
         }
@@ -180,6 +188,12 @@ mod tests {
     fn generated_headers_and_vtables() {
         assert!(hint("a.c:3:10: fatal error: 'Ops.h.inc' file not found").contains("generated"));
         assert!(hint("ld.lld: error: undefined symbol: vtable for Cart").contains("virtual function of Cart"));
+    }
+
+    #[test]
+    fn a_cancelled_job_is_not_blamed_on_the_machine() {
+        assert!(hint("##[error]The operation was canceled.").contains("another job's failure"));
+        assert!(hint("##[error]The runner has received a shutdown signal.").contains("the machine"));
     }
 
     #[test]

@@ -55,6 +55,9 @@ impl Explainer {
             for hint in hints {
                 push_new(&mut finding.hints, hint);
             }
+            if !report.is_stored {
+                paths::leave_sandbox(finding);
+            }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source.as_ref());
         }
         baseline::compare(&mut findings, baseline, &mut report.warnings);

@@ -1,16 +1,27 @@
 //! Makes a finding's paths relative to the repository, where its root can be told.
 
 use super::tree::Tree;
-use crate::model::Finding;
-use crate::text::{is_absolute, is_system_file, normal_path};
+use crate::model::{Finding, Location};
+use crate::text::{SANDBOX, is_absolute, is_system_file, normal_path};
 
 /// `/home/travis/build/OWNER/REPO`, with the empty part before the first slash.
 const TRAVIS_ROOT_PARTS: usize = 6;
 /// The end of the root: `work/REPO/REPO` on GitHub, `_work/1/s` on Azure.
 const WORK_ROOT_PARTS: usize = 3;
 
+fn places(finding: &mut Finding) -> impl Iterator<Item = &mut Location> {
+    finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain)
+}
+
+/// A sandbox is gone when the build ends, so a path into it is of no use.
+pub fn leave_sandbox(finding: &mut Finding) {
+    for place in places(finding) {
+        place.file = SANDBOX.replace(&place.file, "$1");
+    }
+}
+
 pub fn make_relative(finding: &mut Finding, root_in_log: Option<&str>, source: Option<&Tree>) {
-    for place in finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain) {
+    for place in places(finding) {
         if let Some(path) = relative(&place.file, root_in_log, source) {
             place.file = path;
         }

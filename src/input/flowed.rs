@@ -35,7 +35,9 @@ pub(super) fn unflow(text: &str, deletes_space: bool, numbering: Numbering) -> (
     let first_lines = first_lines.into_iter();
     let numbering = match numbering {
         Numbering::After(lines) => Numbering::Table(first_lines.map(|index| lines + index as u64 + 1).collect()),
-        Numbering::Table(starts) => Numbering::Table(first_lines.filter_map(|index| starts.get(index)).copied().collect()),
+        Numbering::Table(starts) => {
+            Numbering::Table(first_lines.filter_map(|index| starts.get(index)).copied().collect())
+        }
         own @ Numbering::Own(_) => own,
     };
     (joined.into_bytes(), numbering)

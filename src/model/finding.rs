@@ -56,6 +56,9 @@ pub struct Finding {
     pub reproduce: Option<String>,
     /// The same for the same failure on any machine and in any release.
     pub fingerprint: String,
+    /// Equal for the findings of one mistake, across files, tests, logs and compilers. Compare it; do not store it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cause_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<ChangeLink>,
     #[serde(skip_serializing_if = "Option::is_none")]

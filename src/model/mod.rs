@@ -3,10 +3,11 @@
 mod finding;
 mod kind;
 mod sameness;
+mod wording;
 
 pub use finding::*;
 pub use kind::Kind;
-pub use sameness::fingerprint;
+pub use sameness::{cause_id, fingerprint};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,6 +55,9 @@ pub struct Report {
     pub passed_over: Vec<PassedOver>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gn_analyze: Option<GnAnalyze>,
+    /// From the test runners' own summaries.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_count: Option<TestCount>,
     /// Test suites that the build chose not to run.
     #[serde(default)]
     pub skipped: Vec<String>,
@@ -125,6 +129,13 @@ pub struct Step {
     pub log_line: Option<u64>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TestCount {
+    pub failed: u32,
+    /// The tests that ran, so not those that were skipped.
+    pub total: u32,
+}
+
 /// A command that the build tool reports as failed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct FailedEdge {
@@ -193,8 +204,11 @@ impl Build {
 }
 
 impl Report {
-    /// A pass that proves little, because every suite was skipped.
+    /// A pass that proves little, because every suite or every test was skipped.
     pub fn tested_nothing(&self) -> bool {
+        if let Some(count) = self.test_count {
+            return self.verdict == Verdict::Passed && count.total == 0;
+        }
         let ran_a_suite = self.steps.iter().any(|step| step.name.starts_with("test "));
         let unaffected = self.gn_analyze.as_ref().is_some_and(|gn| gn.status.as_deref() == Some("No dependency"));
         self.verdict == Verdict::Passed && !ran_a_suite && (unaffected || !self.skipped.is_empty())

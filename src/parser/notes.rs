@@ -4,7 +4,7 @@
 
 use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
 use crate::limits::PATH_BYTES;
-use crate::model::{Build, Finding, GnAnalyze};
+use crate::model::{Build, Finding, GnAnalyze, TestCount};
 use crate::text::{head, non_empty, push_new};
 use std::any::{Any, TypeId};
 
@@ -13,6 +13,7 @@ use std::any::{Any, TypeId};
 pub struct Facts {
     pub build: Build,
     pub gn_analyze: Option<GnAnalyze>,
+    pub test_count: Option<TestCount>,
     pub skipped: Vec<String>,
     pub warnings: Vec<String>,
     /// Where the first command ran, which is the checkout unless the log names another.

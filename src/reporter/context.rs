@@ -1,6 +1,6 @@
-//! `--context`: the log around a finding, as numbered lines.
+//! The log around a finding, as numbered lines: for `--context`, and for the passage of a guess.
 
-use crate::model::Finding;
+use crate::model::{Confidence, Evidence, Finding};
 
 pub struct ContextLine<'f> {
     /// The line's number, after a `>` if it is the finding's own line. All margins of a finding have one width.
@@ -10,10 +10,28 @@ pub struct ContextLine<'f> {
 }
 
 pub fn lines(finding: &Finding) -> Vec<ContextLine<'_>> {
-    let highest = finding.context.iter().map(|line| line.log_line).max().unwrap_or(0);
+    numbered(&finding.context, finding)
+}
+
+/// A guess may be a line or two off, so the reader gets the lines around it too. Empty for other findings.
+pub fn passage(finding: &Finding) -> Vec<ContextLine<'_>> {
+    let is_guess = finding.confidence == Confidence::Low && finding.symbols.is_empty();
+    if is_guess && finding.evidence.len() > 1 { numbered(&finding.evidence, finding) } else { Vec::new() }
+}
+
+impl ContextLine<'_> {
+    pub fn row(&self) -> String {
+        format!("{}{}", self.margin, self.text).trim_end().to_owned()
+    }
+}
+
+fn numbered<'f>(log: &'f [Evidence], finding: &Finding) -> Vec<ContextLine<'f>> {
+    let mut log: Vec<&Evidence> = log.iter().collect();
+    log.sort_by_key(|line| line.log_line);
+    let highest = log.iter().map(|line| line.log_line).max().unwrap_or(0);
     let digits = highest.to_string().len();
     let mut lines = Vec::new();
-    for line in &finding.context {
+    for line in log {
         let is_own = line.log_line == finding.log_line;
         let mark = if is_own { '>' } else { ' ' };
         lines.push(ContextLine { margin: format!("{mark} {:digits$}  ", line.log_line), text: &line.text, is_own });

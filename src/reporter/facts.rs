@@ -1,13 +1,12 @@
 //! What there is to say about a report and a finding, in words that every format shares.
 
-use super::inert;
+use super::brevity::tidied;
 use super::label::{Fact, Label};
+use super::{context, inert, overview};
 use crate::model::{
     Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
 };
 use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
 pub const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
@@ -184,6 +183,20 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     facts
 }
 
+/// The other tests or places that one mistake shows in.
+pub fn same_cause(repeats: &[&Finding], most: usize) -> Option<Fact> {
+    let noun = if repeats.first()?.tests.is_empty() { "more place" } else { "more test" };
+    let mut names = Vec::new();
+    for finding in repeats {
+        names.push(match (finding.tests.first(), place(finding)) {
+            (Some(test), _) => test.name.clone(),
+            (None, Some(place)) => place.to_string(),
+            (None, None) => finding.targets.first().cloned().unwrap_or_else(|| log_position(finding)),
+        });
+    }
+    Some(Label::SameCause.with(format!("{}: {}", counted(repeats.len(), noun), listed(&names, most))))
+}
+
 /// Where the symbols are used and defined.
 fn add_symbol_facts(facts: &mut Vec<Fact>, finding: &Finding, all: bool) {
     let most = |count| if all { usize::MAX } else { count };
@@ -290,7 +303,8 @@ pub fn coverage(report: &Report) -> Vec<Fact> {
     if let Some(analysis) = &report.gn_analyze
         && let Some(status) = &analysis.status
     {
-        let files = format!("{} ({})", counted(analysis.files.len(), "changed file"), by_folder(&analysis.files));
+        let folders = overview::by_folder(analysis.files.iter().map(|file| top_folder(file)));
+        let files = format!("{} ({folders})", counted(analysis.files.len(), "changed file"));
         let text = if analysis.files.is_empty() {
             status.clone()
         } else if status == "No dependency" {
@@ -300,39 +314,32 @@ pub fn coverage(report: &Report) -> Vec<Fact> {
         };
         facts.push(Label::GnAnalyze.with(text));
     }
+    if report.test_count.is_some_and(|count| count.total == 0) {
+        facts.push(Label::Tests.with("0 ran: the runner found none, or skipped them all"));
+    }
     if !report.skipped.is_empty() {
         facts.push(Label::Skipped.with(listed(&report.skipped, MOST_SKIPPED)));
     }
     facts
 }
 
-/// `30 in mlir/, 1 in utils/`.
-fn by_folder(files: &[String]) -> String {
-    let mut counts = BTreeMap::new();
-    for file in files {
-        let folder = file.trim_start_matches('/').split_once('/').map_or(".", |(folder, _)| folder);
-        *counts.entry(folder).or_insert(0) += 1;
-    }
-    let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
-    counts.sort_by_key(|(_, count)| Reverse(*count));
-    let mut shares = Vec::new();
-    for (folder, count) in counts {
-        shares.push(if folder == "." { format!("{count} at the top") } else { format!("{count} in {folder}/") });
-    }
-    listed(&shares, MOST_LISTED)
+fn top_folder(file: &str) -> &str {
+    file.trim_start_matches('/').split_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The whole of a finding, or of a failure without one, as plain lines.
 pub fn plain(report: &Report, finding: Option<&Finding>) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(finding) = finding {
-        lines.push(inert(&finding.message));
+        lines.push(inert(&tidied(&finding.message)));
         for symbol in symbols(finding) {
-            lines.push(inert(&format!("  {}", symbol.name)));
+            lines.push(inert(&format!("  {}", tidied(&symbol.name))));
         }
-        for line in excerpt(finding) {
-            lines.push(inert(&line.text));
+        let passage = context::passage(finding);
+        if passage.is_empty() {
+            lines.extend(excerpt(finding).iter().map(|line| inert(&line.text)));
         }
+        lines.extend(passage.iter().map(|line| inert(&line.row())));
         for fact in details(report, finding, false) {
             lines.extend(fact.to_string().lines().map(inert));
         }

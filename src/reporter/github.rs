@@ -10,7 +10,7 @@ const MOST: usize = 10;
 const MESSAGE_BYTES: usize = 3000;
 
 pub fn render(diagnosis: &Diagnosis) -> String {
-    let failures = batch::failures(diagnosis);
+    let failures = batch::by_cause(batch::failures(diagnosis));
     let mut out = String::new();
     for (index, failure) in failures.iter().take(MOST).enumerate() {
         let mut message = clipped(&failure.lines().join("\n"), MESSAGE_BYTES);

@@ -3,8 +3,10 @@
 //! Whatever could be markup, a mention or a link is put in a code span, where GitHub and GitLab leave it alone.
 
 use super::batch::{self, Failure};
+use super::brevity::{tidied, to_fit};
+use super::context::ContextLine;
 use super::label::{Fact, Label};
-use super::{View, context, facts, inert, why};
+use super::{View, context, facts, inert, overview, why};
 use crate::model::{Diagnosis, Evidence, Finding, Report, Verdict};
 use crate::text::{clipped, counted, starts_with_any};
 
@@ -16,6 +18,7 @@ const CONTEXT_BYTES: usize = MOST_BYTES / 2;
 const MOST_FAILURES: usize = 10;
 const MOST_FACTS: usize = 20;
 const MOST_INPUTS: usize = 20;
+const MOST_PLACES: usize = 10;
 const MOST_UNGROUPED: usize = 10;
 const MOST_WARNINGS: usize = 3;
 const EVIDENCE_LINES: usize = 20;
@@ -34,7 +37,10 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let mut footer = fact_list(&links);
     let room = MOST_BYTES.saturating_sub(footer.len());
 
-    let failures = batch::failures(diagnosis);
+    let mut failures = batch::failures(diagnosis);
+    if !view.all {
+        failures = batch::by_cause(failures);
+    }
     let wanted = if view.all { failures.len() } else { failures.len().min(MOST_FAILURES) };
     let sections = failures[..wanted].iter().map(|failure| section(failure, is_batch, view, CONTEXT_BYTES / wanted));
     let shown = append_within(&mut out, room, sections);
@@ -77,7 +83,10 @@ fn left_out(count: usize, noun: &str) -> String {
 fn heading(report: &Report) -> String {
     let title = prose(&facts::title(report));
     match report.verdict {
-        Verdict::Failed => format!("## Failed: {title}\n"),
+        Verdict::Failed => match &overview::of(report)[..] {
+            [] => format!("## Failed: {title}\n"),
+            counts => format!("## Failed: {title}\n\n{}", fact_list(counts)),
+        },
         Verdict::Unknown => format!("## Unknown: {title}\n\n{}\n", facts::NO_VERDICT),
         Verdict::Passed if report.tested_nothing() => {
             format!("## Passed, but nothing was tested: {title}\n\n{}", fact_list(&facts::coverage(report)))
@@ -95,6 +104,7 @@ fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) 
         let last_lines = evidence("Its last lines", &failure.report.last_lines);
         return format!("\n{}\n\n{}{last_lines}", facts::NO_CAUSE, fact_list(&details));
     };
+    details.extend(facts::same_cause(&failure.repeats, MOST_PLACES));
     details.extend(facts::details(failure.report, finding, false));
     details.truncate(MOST_FACTS);
     if view.why {
@@ -106,25 +116,26 @@ fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) 
     if let Some(place) = facts::place(finding) {
         title += &format!(" at {}", code(&place.to_string()));
     }
-    let mut message = vec![finding.message.as_str()];
+    let brief = |text: &str| to_fit(&tidied(text), |text| text.len() <= LINE_BYTES);
+    let mut message = vec![brief(&finding.message)];
     for symbol in facts::symbols(finding) {
-        message.push(&symbol.name);
+        message.push(brief(&symbol.name));
     }
+    let passage: Vec<String> = context::passage(finding).iter().map(ContextLine::row).collect();
     let log = if view.context && !finding.context.is_empty() {
         context_block(finding, context_bytes)
+    } else if !passage.is_empty() {
+        folded("Evidence", passage.iter().take(EVIDENCE_LINES).map(String::as_str))
     } else {
         evidence("Evidence", &finding.evidence)
     };
-    format!("\n### {title}\n\n{}\n{}{log}", fenced(message.into_iter(), ""), fact_list(&details))
+    format!("\n### {title}\n\n{}\n{}{log}", fenced(message.iter().map(String::as_str), ""), fact_list(&details))
 }
 
 /// Past `most_bytes`, the lines farthest from the finding's own are left out.
 fn context_block(finding: &Finding, most_bytes: usize) -> String {
     let lines = context::lines(finding);
-    let mut rows = Vec::new();
-    for line in &lines {
-        rows.push(format!("{}{}", line.margin, line.text).trim_end().to_owned());
-    }
+    let rows: Vec<String> = lines.iter().map(ContextLine::row).collect();
     let own = lines.iter().position(|line| line.is_own).unwrap_or(0);
     let mut kept = 0..rows.len();
     let mut bytes: usize = rows.iter().map(|row| fenced_line(row, "").len()).sum();
@@ -160,6 +171,10 @@ fn fact_list(facts: &[Fact]) -> String {
 }
 
 fn fact_item(Fact { label, text }: &Fact, indent: &str) -> String {
+    if *label == Label::ByReason {
+        let rows: String = text.lines().map(|row| format!("{indent}  - {}\n", code(row))).collect();
+        return format!("{indent}- **{label}:**\n{rows}");
+    }
     let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
     let shown = match label {
         Label::Build | Label::Change | Label::Known if is_plain_url(first) => format!("<{}>", inert(first)),

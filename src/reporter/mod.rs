@@ -1,6 +1,7 @@
 //! One file for each output format. A log's text stays text in all of them.
 
 mod batch;
+mod brevity;
 mod context;
 mod facts;
 mod github;
@@ -8,6 +9,7 @@ mod gitlab;
 mod junit;
 mod label;
 mod markdown;
+mod overview;
 mod safety;
 mod sarif;
 mod screen;

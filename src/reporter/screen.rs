@@ -1,9 +1,9 @@
 //! Lays text out in a terminal's columns.
 
+use super::brevity::{tidied, to_fit};
 use super::context::ContextLine;
 use super::label::{Fact, Label};
 use super::{View, inert};
-use crate::text::{file_name, is_absolute};
 use colored::Colorize;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
@@ -18,8 +18,8 @@ const HINT_LINES: usize = 4;
 /// What cannot be wrapped loses its middle past this many times the width. An edit is copied, so it gets more.
 const WORD_WIDTHS: usize = 2;
 const VERBATIM_WIDTHS: usize = 4;
-/// Dropping the folders of a shorter path gains too little.
-const SHORT_PATH_BYTES: usize = 24;
+/// A message that takes more lines than this loses its folders and templates, even if it would not be cut.
+const EASY_LINES: usize = 2;
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -62,6 +62,11 @@ impl Screen {
         painted.to_string()
     }
 
+    /// A form of the text that fits, or the shortest there is, unless everything is asked for.
+    fn brief(&self, text: &str, fits: impl Fn(&str) -> bool) -> String {
+        if self.view.all { text.to_owned() } else { to_fit(&tidied(text), fits) }
+    }
+
     pub fn blank(&mut self) {
         self.lines.push(String::new());
     }
@@ -70,7 +75,10 @@ impl Screen {
     pub fn paragraph(&mut self, lead: &str, style: Style, text: &str, indent: usize, most_lines: usize) {
         let first_room = self.view.width.saturating_sub(lead.width());
         let room = self.view.width.saturating_sub(indent);
-        let mut rows = wrapped(&inert(text), first_room, room);
+        // Only a hint is our own prose, in which each path is there to be used.
+        let easy_lines = if most_lines < HINT_LINES { most_lines.min(EASY_LINES) } else { most_lines };
+        let text = self.brief(text, |text| wrapped(text, first_room, room).len() <= easy_lines);
+        let mut rows = wrapped(&inert(&text), first_room, room);
         if rows.len() > self.most(most_lines) {
             let rest = rows.split_off(most_lines - 1).join(" ");
             let last_room = if rows.is_empty() { first_room } else { room };
@@ -86,7 +94,7 @@ impl Screen {
 
     /// One line as it stands, cut to the width unless everything is asked for.
     pub fn row(&mut self, indent: usize, text: &str) {
-        let text = shortened(&inert(text), self.most(self.view.width - indent));
+        let text = self.fitted(text, indent);
         self.lines.push(format!("{:indent$}{text}", ""));
     }
 
@@ -113,7 +121,7 @@ impl Screen {
     fn fitted(&self, line: &str, margin: usize) -> String {
         let room = self.most(self.view.width - margin);
         // The ends of a command say the most, and folders the least.
-        let line = if line.width() > room { without_folders(line) } else { line.to_owned() };
+        let line = self.brief(line, |line| line.width() <= room);
         shortened(&inert(&line), room)
     }
 
@@ -129,6 +137,13 @@ impl Screen {
             // A command or a link is copied, so it is never wrapped or cut.
             Label::Reproduce | Label::Configure | Label::Command | Label::Build | Label::Known => {
                 self.lines.push(format!("{}{}", self.paint(&lead, Style::Label), inert(text)));
+                return;
+            }
+            Label::ByReason => {
+                for (index, row) in text.lines().enumerate() {
+                    let start = if index == 0 { self.paint(&lead, Style::Label) } else { " ".repeat(lead.len()) };
+                    self.lines.push(format!("{start}{}", self.fitted(row, lead.len())));
+                }
                 return;
             }
             // The reasons were asked for, and add up only if all are there.
@@ -193,16 +208,4 @@ fn without_middle(text: &str, columns: usize) -> String {
     let start = fitting(text.chars(), columns / 2 - 1);
     let end: String = fitting(text.chars().rev(), columns / 2).chars().rev().collect();
     format!("{start}…{end}")
-}
-
-fn without_folders(line: &str) -> String {
-    let mut words = Vec::new();
-    for word in line.split(' ') {
-        if is_absolute(word) && word.len() > SHORT_PATH_BYTES {
-            words.push(format!("…/{}", file_name(word)));
-        } else {
-            words.push(word.to_owned());
-        }
-    }
-    words.join(" ")
 }

@@ -3,9 +3,10 @@
 use super::batch::Failure;
 use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
-use super::{View, batch, context, facts, why};
+use super::{View, batch, context, facts, overview, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, Verdict};
 use crate::text::{counted, file_name, listed};
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 /// Lines that findings in full may take, and that all findings may take. With the links that makes about 40.
@@ -19,9 +20,11 @@ const BRIEF_CAUSES: usize = 10;
 const MESSAGE_LINES: usize = 3;
 const SYMBOLS: usize = 5;
 const EXCERPT_LINES: usize = 8;
+const PASSAGE_LINES: usize = 9;
 const HINTS: usize = 3;
 /// Paths that a list names before it counts the rest.
 const INPUTS: usize = 4;
+const PLACES: usize = 3;
 const FAILED_OUTPUTS: usize = 3;
 
 /// A finding with its report.
@@ -30,6 +33,18 @@ struct Entry<'a> {
     finding: &'a Finding,
     /// In a batch, the logs that show it.
     inputs: Option<&'a [&'a str]>,
+    /// The other findings of its cause.
+    repeats: &'a [&'a Finding],
+}
+
+fn entries<'a>(failures: &'a [Failure], is_batch: bool) -> Vec<Entry<'a>> {
+    let mut entries = Vec::new();
+    for Failure { report, finding, inputs, repeats } in failures {
+        if let Some(finding) = finding {
+            entries.push(Entry { report, finding, inputs: is_batch.then_some(inputs), repeats });
+        }
+    }
+    entries
 }
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
@@ -63,14 +78,28 @@ fn one_log(screen: &mut Screen, report: &Report) {
     } else if report.findings.is_empty() {
         no_cause(screen, report);
     } else {
-        let entries: Vec<Entry> =
-            report.findings.iter().map(|finding| Entry { report, finding, inputs: None }).collect();
-        findings(screen, &entries, "finding", BRIEF_FINDINGS);
+        block(screen, &overview::of(report));
+        let failures = failures_of(report, screen.view.all);
+        findings(screen, &entries(&failures, false), "finding", BRIEF_FINDINGS);
     }
     if screen.view.why && !report.passed_over.is_empty() {
         passed_over(screen, "passed over", report);
     }
-    footer(screen, &facts::links(report, screen.view.all));
+    block(screen, &facts::links(report, screen.view.all));
+}
+
+/// Each mistake once, unless everything is asked for.
+fn failures_of(report: &Report, all: bool) -> Vec<Failure<'_>> {
+    let failures = report.findings.iter().map(|finding| Failure::new(report, Some(finding))).collect();
+    if all {
+        return failures;
+    }
+    let mut causes = batch::by_cause(failures);
+    // Tests are in the order in which they ran, which says less than how many a mistake broke.
+    if report.findings.iter().all(|finding| !finding.tests.is_empty() && finding.baseline.is_none()) {
+        causes[1..].sort_by_key(|cause| Reverse(cause.repeats.len()));
+    }
+    causes
 }
 
 fn no_cause(screen: &mut Screen, report: &Report) {
@@ -100,23 +129,17 @@ fn many_logs(screen: &mut Screen, diagnosis: &Diagnosis) {
         Verdict::Unknown
     };
     verdict_line(screen, verdict, &batch::tally(diagnosis));
-    let causes = if screen.view.all { batch::failures(diagnosis) } else { batch::causes(diagnosis) };
-    let mut entries = Vec::new();
-    for Failure { report, finding, inputs } in &causes {
-        if let Some(finding) = finding {
-            entries.push(Entry { report, finding, inputs: Some(inputs) });
-        }
-    }
-    findings(screen, &entries, "cause", BRIEF_CAUSES);
+    let causes = if screen.view.all { batch::failures(diagnosis) } else { batch::leading_causes(diagnosis) };
+    findings(screen, &entries(&causes, true), "cause", BRIEF_CAUSES);
     if screen.view.why {
         for report in why::reports_with_losers(diagnosis, &causes) {
             passed_over(screen, &format!("passed over in {}", report.input), report);
         }
     }
-    footer(screen, &batch::ungrouped(diagnosis, screen.most(INPUTS)));
+    block(screen, &batch::ungrouped(diagnosis, screen.most(INPUTS)));
 }
 
-fn footer(screen: &mut Screen, facts: &[Fact]) {
+fn block(screen: &mut Screen, facts: &[Fact]) {
     if !facts.is_empty() {
         screen.blank();
         screen.facts(0, facts);
@@ -172,12 +195,15 @@ fn fit(screen: &Screen, entries: &[Entry]) -> (usize, usize) {
     (entries.len(), lines_used)
 }
 
-fn finding_in_brief(screen: &mut Screen, Entry { finding, inputs, .. }: &Entry) {
+fn finding_in_brief(screen: &mut Screen, Entry { finding, inputs, repeats, .. }: &Entry) {
     let mut row = String::new();
     if let Some(inputs) = inputs {
         row += &format!("{} ({}): ", counted(inputs.len(), "log"), listed(inputs, 1));
     } else if finding.baseline == Some(Novelty::Existing) {
         row += "existing: ";
+    }
+    if inputs.is_none() && !repeats.is_empty() {
+        row += &format!("{} × ", repeats.len() + 1);
     }
     if finding.tests.is_empty()
         && let Some(place) = &finding.location
@@ -204,12 +230,19 @@ fn finding_in_full(screen: &mut Screen, entry: &Entry) {
     if finding.symbols.len() > 1 || screen.view.all {
         symbols(screen, finding);
     }
+    let passage = context::passage(finding);
     if screen.view.context && !finding.context.is_empty() {
         screen.context(&context::lines(finding));
+    } else if !passage.is_empty() {
+        let most = screen.most(PASSAGE_LINES).min(passage.len());
+        let own = passage.iter().position(|line| line.is_own).unwrap_or(0);
+        let first = own.saturating_sub(most / 2).min(passage.len() - most);
+        screen.context(&passage[first..first + most]);
     } else {
         let excerpt = facts::excerpt(finding);
         screen.quote(excerpt.iter().take(screen.most(EXCERPT_LINES)).map(|line| line.text.as_str()));
     }
+    screen.facts(INDENT, facts::same_cause(entry.repeats, PLACES).as_slice());
     details(screen, entry);
     if let Some(inputs) = entry.inputs {
         screen.fact(INDENT, &batch::seen_in(inputs, screen.most(INPUTS)));

@@ -243,7 +243,9 @@ fn an_attached_archive_gives_a_report_for_each_member() {
     let mail = |body: &str, archive: &[u8]| {
         let encoded: String = archive.iter().map(|byte| format!("={byte:02X}=\n")).collect();
         let part = "Content-Type: application/octet-stream; name=logs\nContent-Transfer-Encoding: quoted-printable";
-        format!("{HEADERS}Content-Type: multipart/mixed; boundary=B\n\n--B\n\n{body}\n--B\n{part}\n\n{encoded}\n--B--\n")
+        format!(
+            "{HEADERS}Content-Type: multipart/mixed; boundary=B\n\n--B\n\n{body}\n--B\n{part}\n\n{encoded}\n--B--\n"
+        )
     };
     let members = [("arm.log", ERROR_LOG), ("x86.log", PASSING_LOG)];
     let expected = ["<stdin>!logs!arm.log failed", "<stdin>!logs!x86.log passed"];

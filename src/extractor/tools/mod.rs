@@ -46,6 +46,7 @@ mod scons;
 pub(super) mod script;
 mod symbols;
 mod tap;
+mod test_counts;
 mod unittest;
 pub(super) mod unknown;
 mod vendor_compilers;
@@ -100,6 +101,7 @@ pub static ALL: &[&Tool] = &[
     &script::TOOL,
     &symbols::TOOL,
     &tap::TOOL,
+    &test_counts::TOOL,
     &unittest::TOOL,
     &unknown::TOOL,
     &vendor_compilers::TOOL,

@@ -1,0 +1,120 @@
+//! What a message is about, in whichever tool's words. [`super::cause_id`] is made from this.
+
+use crate::pattern::{Pattern, pattern};
+
+/// Words that any failed test may end with.
+const VAGUE_WORDS: &[&str] = &[
+    "a", "abort", "aborted", "actual", "an", "assert", "assertion", "assertionerror", "be", "but", "by", "check",
+    "child", "code", "command", "core", "crashed", "dumped", "equal", "error", "exception", "exit", "exited",
+    "expected", "fail", "failed", "failure", "false", "fault", "found", "got", "in", "is", "killed", "left", "none",
+    "not", "null", "out", "panicked", "process", "returned", "right", "run", "s", "sec", "seconds", "segfault",
+    "segmentation", "sigabrt", "signal", "sigsegv", "status", "subprocess", "test", "the", "timed", "timeout", "to",
+    "true", "unexpectedly", "passed", "unresolved", "value", "was", "with",
+];
+
+/// A mistake that shows wherever a name is used.
+pub(super) struct Misuse {
+    pub how: &'static str,
+    pub name: String,
+    /// The type or namespace that lacks the name, or nothing.
+    pub owner: String,
+}
+
+/// Reads the words of gcc, clang and MSVC, and of rustc, Go, tsc and C#.
+pub(super) fn misuse(message: &str) -> Option<Misuse> {
+    let message = message.replace(['‘', '’', '`', '"'], "'");
+    let named = |how, name: &str, owner: &str| Misuse { how, name: bare_name(name), owner: bare_name(owner) };
+    let name_first: [&Pattern; 5] = [
+        pattern!(r"no (?:member|type|template) named '([^']+)' in (?:namespace )?'([^']+)'"),
+        pattern!(r"'([^']+)':? is not a member of '([^']+)'"),
+        pattern!(r"'([^']+)' in (?:namespace )?'([^']+)' does not name a"),
+        pattern!(r"Property '([^']+)' does not exist on type '([^']+)'"),
+        pattern!(r"no (?:method named|field) '([^']+)' (?:found for \w+|on type) '([^']+)'"),
+    ];
+    if let Some([name, owner]) = name_first.iter().find_map(|form| form.groups(&message)) {
+        return Some(named("no member", name, owner));
+    }
+    let owner_first =
+        pattern!(r"'([^']+)'(?: \{aka '[^']+'\})? (?:has no member named|does not contain a definition for) '([^']+)'");
+    if let Some([owner, name]) = owner_first.groups(&message) {
+        return Some(named("no member", name, owner));
+    }
+    let undeclared: [&Pattern; 3] = [
+        pattern!(
+            r"'([^']+)'(?::? undeclared| was not declared in this scope| has not been declared| does not name a type",
+            r"|: identifier not found| does not exist in the current context| undefined; assuming extern)"
+        ),
+        pattern!(
+            r"(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function",
+            r"|no template named|Cannot find name|cannot find (?:function|value|type|macro)) '([^']+)'"
+        ),
+        pattern!(r"^undefined: (\S+)$"),
+    ];
+    let bad_call: [&Pattern; 2] = [
+        pattern!(r"(?:no matching (?:member )?function for call to|too (?:few|many) arguments to function) '([^']+)'"),
+        pattern!(r"'([^']+)': (?:function does not take|no overloaded function takes|too (?:few|many) arguments)"),
+    ];
+    for (how, forms) in [("undeclared", &undeclared[..]), ("bad call", &bad_call[..])] {
+        if let Some([name]) = forms.iter().find_map(|form| form.groups(&message)) {
+            return Some(named(how, name, ""));
+        }
+    }
+    None
+}
+
+/// `Graph` for `const struct orc::Graph<int>`.
+fn bare_name(spelling: &str) -> String {
+    let name = qualified_name(spelling);
+    name.rsplit("::").next().unwrap_or(&name).to_owned()
+}
+
+/// `shop::total` for `shop::total(int)` and for MSVC's `int __cdecl shop::total(int)`.
+pub(super) fn qualified_name(spelling: &str) -> String {
+    let spelling = spelling.replace("(anonymous namespace)::", "");
+    let mut outside = String::new();
+    let mut depth = 0_usize;
+    for c in spelling.chars() {
+        match c {
+            '(' if depth == 0 => break,
+            '<' => depth += 1,
+            '>' => depth = depth.saturating_sub(1),
+            _ if depth == 0 => outside.push(c),
+            _ => {}
+        }
+    }
+    let words = outside.split([' ', '*', '&']);
+    words.rev().find(|word| !matches!(*word, "" | "const")).unwrap_or(&spelling).to_owned()
+}
+
+/// The check that a linter names at either end of its message, as `[misc-unused]`, `(no-undef)` or `E501`.
+pub(super) fn check_name(message: &str) -> Option<&str> {
+    let forms: [&Pattern; 3] = [
+        pattern!(r"^\[?([A-Z]{1,5}\d{3,4})\b"),
+        pattern!(r"\[([@\w./:-]*[A-Za-z][@\w./:-]*)(?:,[\w.,-]+)?\](?: \[\d\])?$"),
+        pattern!(r" \(([@a-z][\w@]*[/:-][\w/:-]+)\)$"),
+    ];
+    let [name] = forms.iter().find_map(|form| form.groups(message))?;
+    // These stand for any error of the compiler inside the linter.
+    if matches!(name, "clang-diagnostic-error" | "syntax") { None } else { Some(name) }
+}
+
+/// gcc and clang spell the flag that made a warning an error differently.
+pub(super) fn without_warning_flag(message: &str) -> &str {
+    message.rsplit_once(" [-W").map_or(message, |(before, _)| before)
+}
+
+/// Whether a test's reason could as well be that of another mistake.
+pub(super) fn is_vague(reason: &str) -> bool {
+    // These frameworks say what kind of check failed, and leave the values to the lines below.
+    let is_heading = pattern!(
+        r"string (?:not )?found in input|previous match|^FileCheck: |^Expected equality of these values:?$",
+        r"|^expect\(received\)"
+    );
+    let mut words = reason.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    is_heading.matches(reason) || words.all(|word| VAGUE_WORDS.iter().any(|vague| vague.eq_ignore_ascii_case(word)))
+}
+
+/// A check of the test's own, whose text means nothing away from its line.
+pub(super) fn is_assertion(reason: &str) -> bool {
+    pattern!(r"(?i:assert)|^(?:Expected|Value of|CHECK|REQUIRE)").matches(reason)
+}

@@ -1,0 +1,84 @@
+//! Counts that put many failed tests, or many findings of a linter, in a few lines.
+
+use super::label::{Fact, Label};
+use crate::model::{Finding, Report};
+use crate::text::{counted, listed};
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+/// Fewer are shown in full anyway.
+const MANY: usize = 3;
+const MOST_LISTED: usize = 3;
+
+pub fn of(report: &Report) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    add_tests(&mut facts, report);
+    let checks = commonest(report.findings.iter().filter_map(Finding::check_name));
+    let with_check: usize = checks.iter().map(|(_, count)| count).sum();
+    if with_check >= MANY && checks.len() > 1 {
+        let shares: Vec<String> = checks.iter().map(|(check, count)| format!("{count} {check}")).collect();
+        facts.push(Label::ByCheck.with(listed(&shares, MOST_LISTED)));
+    }
+    facts
+}
+
+fn add_tests(facts: &mut Vec<Fact>, report: &Report) {
+    let failures: Vec<&Finding> = report.findings.iter().filter(|finding| !finding.tests.is_empty()).collect();
+    // A summary that counts fewer is not about all of them.
+    let summary = report.test_count.filter(|count| count.failed as usize >= failures.len());
+    if failures.is_empty() || summary.map_or(failures.len(), |count| count.failed as usize) < MANY {
+        return;
+    }
+    facts.push(Label::Tests.with(match summary {
+        Some(count) => format!("{} of {} failed", count.failed, count.total),
+        None => format!("{} failed", failures.len()),
+    }));
+    let reasons = commonest(failures.iter().map(|finding| finding.reason()));
+    // Of one cause, the finding below says as much.
+    let is_one_cause = failures.iter().all(|finding| finding.cause() == failures[0].cause());
+    if !is_one_cause {
+        let shared: Vec<_> = reasons.iter().filter(|(_, count)| *count > 1).take(MOST_LISTED).collect();
+        let mut rows: Vec<String> = shared.iter().map(|(reason, count)| format!("{count} × {reason}")).collect();
+        let others = failures.len() - shared.iter().map(|(_, count)| count).sum::<usize>();
+        if others > 0 && !rows.is_empty() {
+            rows.push(format!("{others} with {}", counted(reasons.len() - rows.len(), "other reason")));
+        }
+        Label::ByReason.add_to(facts, rows.join("\n"));
+    }
+    let folders: Vec<&str> = failures.iter().filter_map(|finding| folder_of(&finding.tests[0].name)).collect();
+    if folders.len() == failures.len() && folders.len() > 1 {
+        facts.push(Label::ByFolder.with(by_folder(folders.into_iter())));
+    }
+}
+
+/// Of a test that is named by its file: lit's `Suite :: folder/file`, or pytest's `folder/file::case`.
+fn folder_of(test: &str) -> Option<&str> {
+    let path = match test.split_once(" :: ") {
+        Some((_, path)) => path,
+        None => test.split_once("::")?.0,
+    };
+    match path.rsplit_once('/') {
+        Some((folder, _)) => Some(folder),
+        None => path.contains('.').then_some(""),
+    }
+}
+
+/// `30 in mlir/, 1 at the top`. The top's name is empty.
+pub fn by_folder<'a>(folders: impl Iterator<Item = &'a str>) -> String {
+    let mut shares = Vec::new();
+    for (folder, count) in commonest(folders) {
+        shares.push(if folder.is_empty() { format!("{count} at the top") } else { format!("{count} in {folder}/") });
+    }
+    listed(&shares, MOST_LISTED)
+}
+
+/// Each distinct text with its count, and in alphabetical order among equals.
+fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> {
+    let mut counts = HashMap::new();
+    for text in texts {
+        *counts.entry(text).or_insert(0) += 1;
+    }
+    let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
+    counts.sort_by_key(|(text, count)| (Reverse(*count), *text));
+    counts
+}
