@@ -3,47 +3,75 @@
 mod apk;
 mod autotools;
 mod bazel;
+mod biome;
 mod bitbake;
 mod bitcoin_tests;
+mod black;
 mod boost_test;
 mod catch2;
+mod clang_format;
+mod clang_tidy;
 mod cmake;
 mod cocoapods;
+mod codespell;
 mod colcon;
 mod compiler;
 mod compiler_context;
 mod composer;
 mod conda;
+mod cpplint;
 mod crash;
 mod ctest;
 mod debian;
 mod doctest;
+mod eslint;
 mod filecheck;
+mod flake8;
+mod format_diff;
 mod gn;
 mod go;
+mod golangci_lint;
 mod gradle;
 mod gtest;
+mod isort;
 mod linker;
+mod lint;
 mod lit;
 pub(super) mod machine;
+mod markdownlint;
 mod maven;
 mod meson;
 mod msbuild;
+mod mypy;
 mod nextest;
 mod npm;
 mod pacman;
+mod php_style;
+mod phpstan;
 mod pip;
 mod pkg_config;
 mod portage;
+mod pre_commit;
+mod prettier;
+mod pylint;
+mod pyright;
 mod pytest;
 mod python;
 mod qt;
 mod rpm;
+mod rubocop;
+mod ruff;
 mod rust;
 mod rust_test;
+mod rustfmt;
 mod sanitizer;
 mod scons;
 pub(super) mod script;
+mod script;
+mod shellcheck;
+mod sphinx;
+mod standard;
+mod swiftlint;
 mod symbols;
 mod tap;
 mod test_counts;
@@ -51,6 +79,7 @@ mod unittest;
 pub(super) mod unknown;
 mod vendor_compilers;
 mod xcode;
+mod yamllint;
 
 use crate::parser::Tool;
 
@@ -59,46 +88,73 @@ pub static ALL: &[&Tool] = &[
     &apk::TOOL,
     &autotools::TOOL,
     &bazel::TOOL,
+    &biome::TOOL,
     &bitbake::TOOL,
     &bitcoin_tests::TOOL,
+    &black::TOOL,
     &boost_test::TOOL,
     &catch2::TOOL,
+    &clang_format::TOOL,
+    &clang_tidy::TOOL,
     &cmake::TOOL,
     &cocoapods::TOOL,
+    &codespell::TOOL,
     &colcon::TOOL,
     &compiler::TOOL,
     &composer::TOOL,
     &conda::TOOL,
+    &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
     &debian::TOOL,
     &doctest::TOOL,
+    &eslint::TOOL,
     &filecheck::TOOL,
+    &flake8::TOOL,
+    &format_diff::TOOL,
     &gn::TOOL,
     &go::TOOL,
+    &golangci_lint::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
+    &isort::TOOL,
     &linker::TOOL,
+    &lint::TOOL,
     &lit::TOOL,
     &machine::TOOL,
+    &markdownlint::TOOL,
     &maven::TOOL,
     &meson::TOOL,
     &msbuild::TOOL,
+    &mypy::TOOL,
     &nextest::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
+    &php_style::TOOL,
+    &phpstan::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
     &portage::TOOL,
+    &pre_commit::TOOL,
+    &prettier::TOOL,
+    &pylint::TOOL,
+    &pyright::TOOL,
     &pytest::TOOL,
     &python::TOOL,
     &qt::TOOL,
     &rpm::TOOL,
+    &rubocop::TOOL,
+    &ruff::TOOL,
     &rust::TOOL,
     &rust_test::TOOL,
+    &rustfmt::TOOL,
     &sanitizer::TOOL,
     &scons::TOOL,
     &script::TOOL,
+    &shellcheck::TOOL,
+    &sphinx::TOOL,
+    &standard::TOOL,
+    &swiftlint::TOOL,
     &symbols::TOOL,
     &tap::TOOL,
     &test_counts::TOOL,
@@ -106,4 +162,5 @@ pub static ALL: &[&Tool] = &[
     &unknown::TOOL,
     &vendor_compilers::TOOL,
     &xcode::TOOL,
+    &yamllint::TOOL,
 ];
