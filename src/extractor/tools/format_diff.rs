@@ -81,7 +81,7 @@ fn read_go_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 /// With `-l` it prints only names, below the command or a script's own words.
 fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let first = at.downwards().nth(1).filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
+    let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
     let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
     let finding = Report::of_file(file, UNFORMATTED).checked_by(mending_command(first, file)?, first.line(), notes);
     notes.problem(finding, Strength::Specific)
