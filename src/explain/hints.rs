@@ -40,7 +40,8 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
 
 /// A fault that no change to the code would have prevented, as far as the log shows.
 pub fn is_fault_of_machine(finding: &Finding) -> bool {
-    matches!(finding.kind, Kind::OutOfDisk | Kind::OutOfMemory | Kind::WorkerLost)
+    matches!(finding.kind, Kind::OutOfDisk | Kind::OutOfMemory)
+        || finding.kind == Kind::WorkerLost && !is_cancellation(finding)
         || finding.kind == Kind::Network && !is_refused_for_good(finding)
 }
 

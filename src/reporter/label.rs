@@ -62,6 +62,11 @@ impl Label {
         }
     }
 
+    /// Each line of its text is a row of a list.
+    pub fn has_rows(self) -> bool {
+        matches!(self, Self::ByReason | Self::ByCheck)
+    }
+
     fn words(self) -> &'static str {
         match self {
             Self::At => "at",

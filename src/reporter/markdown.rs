@@ -171,7 +171,7 @@ fn fact_list(facts: &[Fact]) -> String {
 }
 
 fn fact_item(Fact { label, text }: &Fact, indent: &str) -> String {
-    if *label == Label::ByReason {
+    if label.has_rows() {
         let rows: String = text.lines().map(|row| format!("{indent}  - {}\n", code(row))).collect();
         return format!("{indent}- **{label}:**\n{rows}");
     }
@@ -245,6 +245,10 @@ fn prose(text: &str) -> String {
 }
 
 fn is_plain_word(word: &str) -> bool {
+    // lit puts this in each test's name. Prose never starts a line, where it could act.
+    if word == "::" {
+        return true;
+    }
     // `:tada:` becomes a picture, and `GH-12` a link.
     if word.starts_with(':') || word.starts_with("GH-") {
         return false;

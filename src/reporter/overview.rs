@@ -15,9 +15,8 @@ pub fn of(report: &Report) -> Vec<Fact> {
     add_tests(&mut facts, report);
     let checks = commonest(report.findings.iter().filter_map(Finding::check_name));
     let with_check: usize = checks.iter().map(|(_, count)| count).sum();
-    if with_check >= MANY && checks.len() > 1 {
-        let shares: Vec<String> = checks.iter().map(|(check, count)| format!("{count} {check}")).collect();
-        facts.push(Label::ByCheck.with(listed(&shares, MOST_LISTED)));
+    if with_check >= MANY {
+        Label::ByCheck.add_to(&mut facts, rows(&checks, "other check"));
     }
     facts
 }
@@ -34,21 +33,26 @@ fn add_tests(facts: &mut Vec<Fact>, report: &Report) {
         None => format!("{} failed", failures.len()),
     }));
     let reasons = commonest(failures.iter().map(|finding| finding.reason()));
-    // Of one cause, the finding below says as much.
-    let is_one_cause = failures.iter().all(|finding| finding.cause() == failures[0].cause());
-    if !is_one_cause {
-        let shared: Vec<_> = reasons.iter().filter(|(_, count)| *count > 1).take(MOST_LISTED).collect();
-        let mut rows: Vec<String> = shared.iter().map(|(reason, count)| format!("{count} × {reason}")).collect();
-        let others = failures.len() - shared.iter().map(|(_, count)| count).sum::<usize>();
-        if others > 0 && !rows.is_empty() {
-            rows.push(format!("{others} with {}", counted(reasons.len() - rows.len(), "other reason")));
-        }
-        Label::ByReason.add_to(facts, rows.join("\n"));
-    }
+    Label::ByReason.add_to(facts, rows(&reasons, "other reason"));
     let folders: Vec<&str> = failures.iter().filter_map(|finding| folder_of(&finding.tests[0].name)).collect();
     if folders.len() == failures.len() && folders.len() > 1 {
         facts.push(Label::ByFolder.with(by_folder(folders.into_iter())));
     }
+}
+
+/// A row for each of the commonest, and one for the rest. Nothing if the findings below say as much.
+fn rows(counts: &[(&str, usize)], noun: &str) -> String {
+    let shared = counts.iter().take(MOST_LISTED).take_while(|(_, count)| *count > 1).count();
+    if shared == 0 || counts.len() == 1 {
+        return String::new();
+    }
+    let (shared, others) = counts.split_at(shared);
+    let mut rows: Vec<String> = shared.iter().map(|(text, count)| format!("{count} × {text}")).collect();
+    if !others.is_empty() {
+        let findings: usize = others.iter().map(|(_, count)| count).sum();
+        rows.push(format!("{findings} with {}", counted(others.len(), noun)));
+    }
+    rows.join("\n")
 }
 
 /// Of a test that is named by its file: lit's `Suite :: folder/file`, or pytest's `folder/file::case`.

@@ -63,7 +63,7 @@ impl Screen {
     }
 
     /// A form of the text that fits, or the shortest there is, unless everything is asked for.
-    fn brief(&self, text: &str, fits: impl Fn(&str) -> bool) -> String {
+    pub fn brief(&self, text: &str, fits: impl Fn(&str) -> bool) -> String {
         if self.view.all { text.to_owned() } else { to_fit(&tidied(text), fits) }
     }
 
@@ -139,7 +139,7 @@ impl Screen {
                 self.lines.push(format!("{}{}", self.paint(&lead, Style::Label), inert(text)));
                 return;
             }
-            Label::ByReason => {
+            _ if label.has_rows() => {
                 for (index, row) in text.lines().enumerate() {
                     let start = if index == 0 { self.paint(&lead, Style::Label) } else { " ".repeat(lead.len()) };
                     self.lines.push(format!("{start}{}", self.fitted(row, lead.len())));

@@ -5,7 +5,7 @@ use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
 use super::{View, batch, context, facts, overview, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, Verdict};
-use crate::text::{counted, file_name, listed};
+use crate::text::{clipped, counted, file_name, listed};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -22,6 +22,10 @@ const SYMBOLS: usize = 5;
 const EXCERPT_LINES: usize = 8;
 const PASSAGE_LINES: usize = 9;
 const HINTS: usize = 3;
+/// A step's name or a commit's subject may need the second.
+const TITLE_LINES: usize = 2;
+/// Of a test's name, where it would push the reason off a line.
+const NAME_BYTES: usize = 45;
 /// Paths that a list names before it counts the rest.
 const INPUTS: usize = 4;
 const PLACES: usize = 3;
@@ -57,13 +61,13 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
 }
 
 fn verdict_line(screen: &mut Screen, verdict: Verdict, title: &str) {
-    // A pass may have a commit's subject in its title, which needs a second line.
-    let (lead, style, most_lines) = match verdict {
-        Verdict::Failed => ("FAILED  ", Style::Failure, 1),
-        Verdict::Passed => ("PASSED  ", Style::Success, 2),
-        Verdict::Unknown => ("UNKNOWN  ", Style::Doubt, 1),
+    let (lead, style) = match verdict {
+        Verdict::Failed => ("FAILED  ", Style::Failure),
+        Verdict::Passed => ("PASSED  ", Style::Success),
+        Verdict::Unknown => ("UNKNOWN  ", Style::Doubt),
     };
-    screen.paragraph(lead, style, title, lead.len(), most_lines);
+    let title = screen.brief(title, |title| lead.len() + title.len() <= screen.view.width);
+    screen.paragraph(lead, style, &title, lead.len(), TITLE_LINES);
 }
 
 fn one_log(screen: &mut Screen, report: &Report) {
@@ -210,7 +214,13 @@ fn finding_in_brief(screen: &mut Screen, Entry { finding, inputs, repeats, .. }:
     {
         row += &format!("{}: ", file_name(&place.to_string()));
     }
-    row += &finding.message;
+    match finding.tests.first() {
+        // A name that is a path loses its folders instead.
+        Some(test) if finding.message.len() > screen.view.width - INDENT && !test.name.contains('/') => {
+            row += &finding.message.replacen(&test.name, &clipped(&test.name, NAME_BYTES), 1)
+        }
+        _ => row += &finding.message,
+    }
     screen.row(INDENT, &row);
     if screen.view.why {
         screen.facts(QUOTE_INDENT, &why::of_finding(finding));

@@ -259,6 +259,9 @@ fn wide_context_costs_no_finding_its_place() {
     finding["log_line"] = json!(101);
     finding["context"] = json!(lines);
     report["findings"] = json!([finding, finding, finding]);
+    for index in 0..3 {
+        report["findings"][index]["cause_id"] = json!(index.to_string());
+    }
     for format in ["text", "markdown"] {
         let out = run(&["--context", "100", "--format", format], stored(&[report.clone()])).out;
         assert_eq!(out.matches("> 101  long words").count(), 3, "{format}");

@@ -3,6 +3,7 @@
 mod arrival;
 mod batch;
 mod cases;
+mod causes;
 mod change;
 mod fetch;
 mod fixes;

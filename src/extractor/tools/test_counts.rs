@@ -123,15 +123,15 @@ fn meson(at: Cursor) -> Option<TestCount> {
 }
 
 fn gtest(at: Cursor) -> Option<TestCount> {
-    if !at.text().starts_with("[==========] ") || !at.text().contains(" ran.") {
-        return None;
-    }
-    let row = pattern!(r"^\[  (PASSED|FAILED)  \] (\d+) tests?[.,]");
-    let rows = at.after().take_while(|line| line.trimmed().starts_with("[  ")).filter_map(|line| {
-        let [label, number] = row.groups(line.trimmed())?;
-        Some((label, number.parse().ok()?))
-    });
-    tally(rows, &["PASSED"], &["FAILED"])
+    let summary = at.text().strip_prefix("[==========] ").filter(|summary| summary.contains(" ran."))?;
+    let (_, started) = number_and_label(summary)?;
+    let number_of = |label: &str| {
+        let mut rows = at.after().map(Line::trimmed).take_while(|row| row.starts_with("[  "));
+        rows.find_map(|row| number_and_label(row.strip_prefix(label)?)).map(|(_, number)| number)
+    };
+    let total = started.saturating_sub(number_of("[  SKIPPED ]").unwrap_or(0));
+    // With --gtest_brief no line counts the failures.
+    Some(TestCount { failed: total.saturating_sub(number_of("[  PASSED  ]")?), total })
 }
 
 fn cargo(text: &str) -> Option<TestCount> {
