@@ -67,7 +67,6 @@ mod rustfmt;
 mod sanitizer;
 mod scons;
 pub(super) mod script;
-mod script;
 mod shellcheck;
 mod sphinx;
 mod standard;
