@@ -51,6 +51,8 @@ pub struct Problem {
     pub shared_reason: Option<String>,
     /// It starts with the name of the program or the file that it is about.
     pub names_its_tool: bool,
+    /// It says that a program or a file is not there, which follows from any error in making it.
+    pub is_absence: bool,
     /// A process was killed, which a CI system that stops a job does too.
     pub is_kill: bool,
 }

@@ -131,8 +131,7 @@ fn no_case_is_lost() {
 
 #[test]
 fn every_log_has_a_case() {
-    let mut cases = read_cases("fixtures/cases.jsonl");
-    cases.extend(read_cases("fixtures/pending.jsonl"));
+    let cases = read_cases("fixtures/cases.jsonl");
 
     let mut unlabelled = Vec::new();
     for folder in LOG_FOLDERS {

@@ -7,7 +7,7 @@ use crate::text::{file_name, stem};
 
 /// An error's own notes, a stack and a summary usually fit in so many lines above the report of failure.
 pub const RIGHT_ABOVE: u64 = 15;
-const NEAR: u64 = 60;
+pub const NEAR: u64 = 60;
 /// A command that prints more than this after a fault of the machine did not die of it.
 const OUTLIVED: u64 = 200;
 
@@ -132,6 +132,11 @@ impl Candidate {
 
     pub fn score(&self) -> i32 {
         reason::score(self.reasons())
+    }
+
+    /// Without the fitted weights.
+    pub fn table_score(&self) -> i32 {
+        reason::score(self.reasons().filter(|reason| !matches!(reason, Reason::Fitted(..))))
     }
 
     /// Ties it to a failed edge, unless it has one.

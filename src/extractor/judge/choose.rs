@@ -1,6 +1,6 @@
 //! Picks the findings from the candidates of a failed build, the best first.
 
-use super::candidate::{Candidate, RIGHT_ABOVE};
+use super::candidate::{Candidate, NEAR, RIGHT_ABOVE};
 use super::candidates::Candidates;
 use super::reason::{Fate, LEAST_SCORE, Reason, Tier, score};
 use crate::model::{Confidence, Kind, PassedOver};
@@ -35,7 +35,7 @@ fn rank(candidate: &Candidate) -> (Tier, i32, u64) {
 /// What comes after a failure that has a likely reason is probably its effect.
 fn mark_effects(all: &mut [Candidate]) {
     let has_a_reason = |lead: &&Candidate| {
-        !lead.is_known() && lead.fate.is_failure() && lead.is_right_above_failure() && lead.score() >= LEAST_SCORE
+        !lead.is_known() && lead.fate.is_failure() && lead.is_right_above_failure() && lead.table_score() >= LEAST_SCORE
     };
     let Some(failure) = all.iter().filter(has_a_reason).filter_map(|lead| lead.failure_at).min() else { return };
     for lead in all.iter_mut().filter(|lead| !lead.is_known() && lead.at.position > failure && lead.edge_at.is_none()) {
@@ -74,22 +74,41 @@ pub fn settled(candidates: Candidates) -> Vec<Candidate> {
     }
     mark_effects(&mut all);
     mark_forgiven_steps(&mut all);
-    mark_explaining_downloads(&mut all);
+    mark_missing_products(&mut all);
+    mark_explanations(&mut all);
     all
 }
 
-/// A script that cannot download something says so in its own words, which name no cause.
-fn mark_explaining_downloads(all: &mut [Candidate]) {
-    let Some(first) = all.iter().position(|error| error.tier() == Tier::Blamed) else { return };
-    if !matches!(all[first].finding().kind, Kind::ConfigureError | Kind::CommandError) {
-        return;
+/// A script without `set -e` goes on after a compiler's error, and then misses what it should have made.
+fn mark_missing_products(all: &mut [Candidate]) {
+    let mut last_error = None;
+    for candidate in all {
+        if candidate.is_known() && candidate.fate == Fate::BuildWentOn {
+            last_error = Some(candidate.at.position);
+        } else if candidate.problem.is_absence && last_error.is_some_and(|error| candidate.at.position - error <= NEAR)
+        {
+            candidate.further_reasons.push(Reason::NeverBuilt);
+        }
     }
+}
+
+/// A script that cannot download something says so in words that name no cause, and a generator that dies leaves a
+/// header missing.
+fn mark_explanations(all: &mut [Candidate]) {
+    let Some(first) = all.iter().position(|error| error.tier() == Tier::Blamed) else { return };
+    let kind = all[first].finding().kind;
+    let explains = |lead: &Candidate| match kind {
+        Kind::ConfigureError | Kind::CommandError => lead.finding().kind == Kind::Network,
+        Kind::MissingHeader => {
+            lead.problem.strength == Strength::Exception && lead.finding().kind == Kind::CommandError
+        }
+        _ => false,
+    };
     let start = all[first].at.position.saturating_sub(RIGHT_ABOVE);
-    let downloads = all[..first]
-        .iter_mut()
-        .filter(|lead| lead.at.position >= start && lead.finding().kind == Kind::Network && lead.fate.is_failure());
-    if let Some(download) = downloads.min_by_key(|lead| -lead.score()) {
-        download.further_reasons.push(Reason::ExplainsNextError);
+    let leads =
+        all[..first].iter_mut().filter(|lead| lead.at.position >= start && lead.fate.is_failure() && explains(lead));
+    if let Some(lead) = leads.min_by_key(|lead| -lead.table_score()) {
+        lead.further_reasons.push(Reason::ExplainsNextError);
     }
 }
 
@@ -104,15 +123,12 @@ fn known_errors(all: &[Candidate]) -> Vec<usize> {
 /// The best guess for each failed edge, and for each failed step that has none with a guess.
 /// Beside known errors, only a sure guess about an edge of its own is worth showing.
 fn guesses(all: &[Candidate], are_alone: bool) -> Vec<usize> {
-    let mut best: BTreeMap<(u32, Option<u64>), usize> = BTreeMap::new();
-    for (index, guess) in all.iter().enumerate() {
-        if guess.tier() == Tier::Guess && guess.score() >= LEAST_SCORE {
-            let kept = best.entry((guess.earlier_failed_steps, guess.edge_at)).or_insert(index);
-            if guess.score() > all[*kept].score() {
-                *kept = index;
-            }
-        }
+    let mut failures: BTreeMap<(u32, Option<u64>), Vec<usize>> = BTreeMap::new();
+    for (index, guess) in all.iter().enumerate().filter(|(_, guess)| guess.tier() == Tier::Guess) {
+        failures.entry((guess.earlier_failed_steps, guess.edge_at)).or_default().push(index);
     }
+    let best: BTreeMap<_, usize> =
+        failures.into_iter().filter_map(|(failure, guesses)| Some((failure, best_guess(all, &guesses)?))).collect();
     let mut chosen = Vec::new();
     for (&(step, edge), &index) in &best {
         let is_wanted = match edge {
@@ -127,6 +143,19 @@ fn guesses(all: &[Candidate], are_alone: bool) -> Vec<usize> {
         }
     }
     chosen
+}
+
+/// The fitted weights decide only where the table's own choice is not sure. Among equals the first wins.
+fn best_guess(all: &[Candidate], guesses: &[usize]) -> Option<usize> {
+    let best_by = |score: fn(&Candidate) -> i32| {
+        guesses
+            .iter()
+            .copied()
+            .rev()
+            .max_by_key(|index| score(&all[*index]))
+            .filter(|best| score(&all[*best]) >= LEAST_SCORE)
+    };
+    best_by(Candidate::table_score).filter(|best| is_sure(&all[*best])).or_else(|| best_by(Candidate::score))
 }
 
 /// Retries repeat a line, and its first occurrence is the one to look at. A known error brings those that share its fate.
@@ -148,7 +177,8 @@ fn with_its_equals(all: &[Candidate], index: usize) -> Vec<usize> {
 fn is_sure(candidate: &Candidate) -> bool {
     let stands_at_the_failure = (candidate.fate.is_failure() || candidate.fate == Fate::Undecided)
         && candidate.is_right_above_failure()
-        && !candidate.has(Reason::AfterFailure);
+        && !candidate.has(Reason::AfterFailure)
+        && !candidate.has(Reason::NeverBuilt);
     candidate.finding().confidence == Confidence::High
         && (candidate.tier() != Tier::Guess || candidate.problem.strength < Strength::Known && stands_at_the_failure)
 }

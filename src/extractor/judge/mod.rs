@@ -25,7 +25,7 @@ pub use fitted::trainer;
 pub use passage::Unclaimed;
 
 use crate::model::{Evidence, Finding, Kind, Report, Verdict};
-use crate::parser::{Cursor, Ending, Event, Problem, ScopeKind, Strength};
+use crate::parser::{Cursor, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use candidate::{Candidate, Place};
 use candidates::Candidates;
 use edges::Edges;
@@ -110,8 +110,11 @@ impl Judge {
         match event {
             Event::Problem(problem) => self.take_problem(problem, lookback),
             event if TestScopes::is_about_a_test(&event) => {
-                if let Some(channel) = self.tests.lacks_a_reason(Some(&event), self.now.channel) {
-                    self.weigh_test_output(channel, lookback);
+                if self.tests.lacks_a_reason(Some(&event), self.now.channel) {
+                    self.weigh_test_output(None, lookback);
+                }
+                if let Event::Result(Scope::Branch(channel, _), Ending::Failed) = event {
+                    self.weigh_test_output(Some(channel), lookback);
                 }
                 self.passage_start = self.now.position;
                 let outcomes = self.tests.take(event, self.now.channel);
@@ -210,8 +213,8 @@ impl Judge {
     }
 
     fn close_tests(&mut self, lookback: &mut Lookback) {
-        if let Some(channel) = self.tests.lacks_a_reason(None, None) {
-            self.weigh_test_output(channel, lookback);
+        if self.tests.lacks_a_reason(None, None) {
+            self.weigh_test_output(None, lookback);
         }
         let outcomes = self.tests.close_all();
         self.add_tests(outcomes);

@@ -40,6 +40,7 @@ pub enum Reason {
     FaultOutlived,
     AlsoInPassingRun,
     LaterStepRan,
+    NeverBuilt,
     /// A trait of the line, and its weight from `fitted/weights.txt`.
     Fitted(&'static str, i32),
 }
@@ -106,13 +107,14 @@ impl Reason {
             Self::LastWords                  => ( 15, "the failed command's last words"),
             Self::OutputOfEdge               => ( 15, "the failed command printed it"),
             Self::Exhaustion                 => ( 20, "a full disk or memory explains other errors"),
-            Self::ExplainsNextError          => (  0, "a failed download explains the error below it"),
+            Self::ExplainsNextError          => (  0, "it explains the error right below it"),
             Self::FollowsOn                  => (-10, "an earlier error of this compilation may have caused it"),
             Self::Crash                      => ( 10, "a crash explains what else the test printed"),
             Self::FailedCheck                => (  5, "a failed check with its place"),
             Self::FaultOutlived              => (-35, "the command went on long after this fault"),
             Self::AlsoInPassingRun           => (-99, "a run that passed has this line too"),
             Self::LaterStepRan               => (-15, "the job went on to build, so this step was allowed to fail"),
+            Self::NeverBuilt                 => (-45, "what it misses may be what failed to build above"),
             Self::Fitted(name, weight)       => (weight, name),
         }
     }

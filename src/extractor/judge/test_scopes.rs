@@ -177,19 +177,18 @@ impl TestScopes {
         }
     }
 
-    /// If a failed test's output ends at this event and has shown no error: the channel that it is on.
-    pub fn lacks_a_reason(&self, event: Option<&Event>, channel: Option<Channel>) -> Option<Option<Channel>> {
-        let (channel, fails_now) = match event {
-            Some(Event::Result(Scope::Branch(channel, _), Ending::Failed)) => return Some(Some(*channel)),
-            Some(Event::Open(Scope::TestCommand(_), _)) => return None,
-            Some(Event::Result(_, ending)) => (channel, *ending == Ending::Failed),
-            _ => (channel, false),
+    /// Whether a failed test's output ends at this event, and has shown no error.
+    pub fn lacks_a_reason(&self, event: Option<&Event>, channel: Option<Channel>) -> bool {
+        let fails_now = match event {
+            Some(Event::Open(Scope::TestCommand(_), _)) => return false,
+            Some(Event::Result(Scope::Case(_), ending)) => *ending == Ending::Failed,
+            _ => false,
         };
-        let test = self.main.case.as_ref().or(self.main.program.as_ref())?;
+        let Some(test) = self.main.case.as_ref().or(self.main.program.as_ref()) else { return false };
         let has_reason =
             test.test.is_complete || test.detail.as_ref().is_some_and(|detail| detail.strength >= Strength::Error);
         let has_failed = fails_now || test.ending == Ending::Failed;
-        (has_failed && !has_reason && !is_a_tests(channel)).then_some(None)
+        has_failed && !has_reason && !is_a_tests(channel)
     }
 
     /// No test's output is being read.

@@ -377,6 +377,20 @@ fn a_line_of_a_passing_run_is_no_cause_unless_its_edge_failed() {
 }
 
 #[test]
+fn a_missing_program_yields_to_the_error_that_kept_it_from_being_built() {
+    let log = |lines| format!("{ERROR}\n+ ./till\n{}sh: 4: ./till: not found", quiet(lines));
+    cause(&log(50), CompileError, 1);
+    cause(&log(60), CommandError, 63);
+}
+
+#[test]
+fn a_generator_that_dies_explains_a_missing_header() {
+    let traceback = "  File \"gen.py\", line 3, in f\nKeyError: 'n'\n";
+    cause(&format!("{traceback}a.c:1:1: fatal error: gen.h: No such file or directory"), CommandError, 2);
+    cause(&format!("{traceback}{ERROR}"), CompileError, 3);
+}
+
+#[test]
 fn context_is_the_lines_around_a_finding_or_a_guess() {
     use crate::extractor::{Extractor, Options};
     for line in [ERROR, "the till cannot open"] {

@@ -1,6 +1,5 @@
 //! rustc, clippy and cargo. Other tools that point at their source with `-->` are read too.
 
-use super::lint::keeping_compilers_fingerprint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
@@ -51,35 +50,19 @@ fn is_summary(message: &str) -> bool {
             .matches(message)
 }
 
-#[derive(Default)]
-struct Crate {
-    has_denied_lint: bool,
-}
-
 /// Whether the line still belongs to the diagnostic above it.
 fn is_part(line: &Line) -> bool {
     !starts_with_any(line.trimmed(), &["error", "warning"])
 }
 
-/// An error without a code may be a denied lint.
-fn classified(at: Cursor, finding: Finding, notes: &mut Notes) -> Finding {
-    let remarks = at.after().take_while(is_part).map(Line::trimmed);
-    let clippy_lint = remarks.clone().find_map(|text| text.split_once("/rust-clippy/")?.1.split_once('#'));
-    // rustc explains only the first error of each lint, and checks no lints in a crate with real errors.
-    let is_denied = remarks.clone().any(|text| {
-        starts_with_any(
-            text,
-            &["= note: `-D ", "= note: `#[deny(", "= note: `#[forbid(", "note: the lint level is defined"],
-        )
-    });
-    let state = notes.state::<Crate>();
-    state.has_denied_lint |= is_denied;
+/// An error without a code may be clippy's. One of rustc's own lints stays a compile error, as with `-Werror`.
+fn classified(at: Cursor, finding: Finding) -> Finding {
+    let mut remarks = at.after().take_while(is_part).map(Line::trimmed);
+    let clippy_lint = remarks.find_map(|text| text.split_once("/rust-clippy/")?.1.split_once('#'));
     if let Some((_, name)) = clippy_lint {
         let message = format!("{} (clippy::{})", finding.message, head(name, 100));
         let command = "cargo clippy --all-targets -- -D warnings".to_owned();
         Finding { message, ..finding }.of_kind(Kind::LintError).reproduced_by(Some(command))
-    } else if state.has_denied_lint {
-        keeping_compilers_fingerprint(finding)
     } else if pattern!(r"^`[^`]+` should be `").matches(&finding.message) {
         // typos, the spelling checker.
         finding.of_kind(Kind::LintError)
@@ -92,7 +75,6 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text().strip_prefix("error")?;
     let (code, message) = text.split_once(": ").filter(|(code, _)| code.is_empty() || code.starts_with('['))?;
     if is_summary(message) {
-        notes.state::<Crate>().has_denied_lint = false;
         return notes.failure();
     }
     let arrow = at
@@ -116,7 +98,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let message =
             if code.is_empty() { message.to_owned() } else { format!("{}: {message}", code.trim_matches(['[', ']'])) };
         let finding = found(at, kind, &message).located(file, line, column).quoting(source.chain(help));
-        let finding = if code.is_empty() { classified(at, finding, notes) } else { finding };
+        let finding = if code.is_empty() { classified(at, finding) } else { finding };
         return notes.error(finding);
     }
     const RESOLVER: &[&str] = &[

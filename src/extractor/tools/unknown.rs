@@ -81,7 +81,12 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     finding.rule = "unknown/line".to_owned();
     let names_its_cause = strength == Strength::Specific && text.contains("patch");
     let names_its_tool = text.split(' ').next().is_some_and(|word| word.ends_with(':'));
-    Some(Problem { names_its_tool, ..Problem::new(if names_its_cause { finding } else { finding.unsure() }, strength) })
+    let is_absence = text.ends_with("No such file or directory");
+    Some(Problem {
+        names_its_tool,
+        is_absence,
+        ..Problem::new(if names_its_cause { finding } else { finding.unsure() }, strength)
+    })
 }
 
 fn sounds_harmless(text: &str) -> bool {
@@ -101,7 +106,7 @@ fn sounds_harmless(text: &str) -> bool {
 fn says_that_it_failed(text: &str) -> bool {
     let relay = pattern!(
         r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
-        r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:\W*$|\. )|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
+        r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
         r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
     );
     relay.matches(text)

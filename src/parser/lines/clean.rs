@@ -107,7 +107,9 @@ impl Cleaner {
     }
 
     #[inline(never)]
-    pub fn add(&mut self, raw: RawLine, block: &mut Block) {
+    pub fn add(&mut self, mut raw: RawLine, block: &mut Block) {
+        // Some tools spell a CR out.
+        raw.text = raw.text.strip_suffix('␍').unwrap_or(raw.text);
         let spells_escapes = raw.may_spell_escapes && has_spelled_escapes(raw.text);
         let is_verbatim = !spells_escapes && !self.has_stream_letters && !self.has_html_entities;
         if is_verbatim && (raw.is_printable || is_visible(raw.text)) {

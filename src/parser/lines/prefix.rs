@@ -229,6 +229,11 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
     let mut rest = text.as_bytes();
     if let [b'[' | b'(', inside @ ..] = rest {
         rest = inside;
+        // Some name the stream first, as in `[task 2026-01-02T03:04:05.678Z] `.
+        let name = inside.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        if name > 0 && inside.get(name) == Some(&b' ') {
+            rest = &inside[name + 1..];
+        }
     }
     // Where the first colon is tells the forms apart.
     if rest.get(13) == Some(&b':')

@@ -119,7 +119,10 @@ fn store(json: &str, is_input: bool, notes: &mut Notes) {
 
 fn read_commit(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (revision, subject) = at.text().strip_prefix("HEAD is now at ")?.split_once(' ')?;
-    notes.facts.build.revision = non_empty(head(revision, 64));
-    notes.facts.build.subject = non_empty(head(subject, 300));
+    // Later checkouts are those of submodules and package managers, unless this is the bot.
+    if notes.facts.build.revision.is_none() || notes.state::<GnBot>().has_started {
+        notes.facts.build.revision = non_empty(head(revision, 64));
+        notes.facts.build.subject = non_empty(head(subject, 300));
+    }
     Some(Role::Context)
 }

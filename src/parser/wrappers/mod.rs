@@ -7,6 +7,7 @@ mod buildkite;
 mod circleci;
 mod diff;
 mod docker;
+mod git;
 mod gitlab;
 mod gn_bot;
 mod jenkins;
@@ -29,6 +30,7 @@ pub static ALL: &[&Tool] = &[
     &circleci::TOOL,
     &diff::TOOL,
     &docker::TOOL,
+    &git::TOOL,
     &gitlab::TOOL,
     &gn_bot::TOOL,
     &jenkins::TOOL,

@@ -148,7 +148,9 @@ fn read_cannot_run(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let finding = found(at, Kind::CommandError, text).placed(text.split(": ").take(2).find_map(place_at_end));
-    notes.problem(if is_missing { finding } else { finding.unsure() }, Strength::Specific)
+    let problem = Problem::new(if is_missing { finding } else { finding.unsure() }, Strength::Specific);
+    // A program that is looked up in PATH is not one that the build makes.
+    notes.state_problem(Problem { is_absence: is_missing && text.contains("./"), ..problem })
 }
 
 fn read_signal(at: Cursor, notes: &mut Notes) -> Option<Role> {
