@@ -34,6 +34,8 @@ mod golangci_lint;
 mod gradle;
 mod gtest;
 mod isort;
+mod jasmine;
+mod jest;
 mod linker;
 mod lint;
 mod lit;
@@ -41,15 +43,18 @@ pub(super) mod machine;
 mod markdownlint;
 mod maven;
 mod meson;
+mod mocha;
 mod msbuild;
 mod mypy;
 mod nextest;
+mod node;
 mod npm;
 mod pacman;
 mod php_style;
 mod phpstan;
 mod pip;
 mod pkg_config;
+mod playwright;
 mod portage;
 mod pre_commit;
 mod prettier;
@@ -74,9 +79,11 @@ mod swiftlint;
 mod symbols;
 mod tap;
 mod test_counts;
+mod test_report;
 mod unittest;
 pub(super) mod unknown;
 mod vendor_compilers;
+mod vitest;
 mod xcode;
 mod yamllint;
 
@@ -117,6 +124,8 @@ pub static ALL: &[&Tool] = &[
     &gradle::TOOL,
     &gtest::TOOL,
     &isort::TOOL,
+    &jasmine::TOOL,
+    &jest::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
@@ -124,15 +133,18 @@ pub static ALL: &[&Tool] = &[
     &markdownlint::TOOL,
     &maven::TOOL,
     &meson::TOOL,
+    &mocha::TOOL,
     &msbuild::TOOL,
     &mypy::TOOL,
     &nextest::TOOL,
+    &node::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
     &php_style::TOOL,
     &phpstan::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
+    &playwright::TOOL,
     &portage::TOOL,
     &pre_commit::TOOL,
     &prettier::TOOL,
@@ -160,6 +172,7 @@ pub static ALL: &[&Tool] = &[
     &unittest::TOOL,
     &unknown::TOOL,
     &vendor_compilers::TOOL,
+    &vitest::TOOL,
     &xcode::TOOL,
     &yamllint::TOOL,
 ];
