@@ -36,6 +36,7 @@ mod gtest;
 mod isort;
 mod jasmine;
 mod jest;
+mod js_bundlers;
 mod linker;
 mod lint;
 mod lit;
@@ -80,6 +81,7 @@ mod symbols;
 mod tap;
 mod test_counts;
 mod test_report;
+mod typescript;
 mod unittest;
 pub(super) mod unknown;
 mod vendor_compilers;
@@ -126,6 +128,7 @@ pub static ALL: &[&Tool] = &[
     &isort::TOOL,
     &jasmine::TOOL,
     &jest::TOOL,
+    &js_bundlers::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
@@ -169,6 +172,7 @@ pub static ALL: &[&Tool] = &[
     &symbols::TOOL,
     &tap::TOOL,
     &test_counts::TOOL,
+    &typescript::TOOL,
     &unittest::TOOL,
     &unknown::TOOL,
     &vendor_compilers::TOOL,
