@@ -56,6 +56,7 @@ mod phpstan;
 mod pip;
 mod pkg_config;
 mod playwright;
+mod pnpm;
 mod portage;
 mod pre_commit;
 mod prettier;
@@ -88,6 +89,7 @@ mod vendor_compilers;
 mod vitest;
 mod xcode;
 mod yamllint;
+mod yarn;
 
 use crate::parser::Tool;
 
@@ -148,6 +150,7 @@ pub static ALL: &[&Tool] = &[
     &pip::TOOL,
     &pkg_config::TOOL,
     &playwright::TOOL,
+    &pnpm::TOOL,
     &portage::TOOL,
     &pre_commit::TOOL,
     &prettier::TOOL,
@@ -179,4 +182,5 @@ pub static ALL: &[&Tool] = &[
     &vitest::TOOL,
     &xcode::TOOL,
     &yamllint::TOOL,
+    &yarn::TOOL,
 ];
