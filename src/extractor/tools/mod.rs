@@ -1,5 +1,6 @@
 //! One file for each tool: everything about its output.
 
+mod ant;
 mod apk;
 mod autotools;
 mod bazel;
@@ -37,6 +38,9 @@ mod isort;
 mod jasmine;
 mod jest;
 mod js_bundlers;
+mod junit;
+mod jvm_checks;
+mod kotlin;
 mod linker;
 mod lint;
 mod lit;
@@ -95,6 +99,7 @@ use crate::parser::Tool;
 
 /// In no order that matters.
 pub static ALL: &[&Tool] = &[
+    &ant::TOOL,
     &apk::TOOL,
     &autotools::TOOL,
     &bazel::TOOL,
@@ -131,6 +136,9 @@ pub static ALL: &[&Tool] = &[
     &jasmine::TOOL,
     &jest::TOOL,
     &js_bundlers::TOOL,
+    &junit::TOOL,
+    &jvm_checks::TOOL,
+    &kotlin::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
