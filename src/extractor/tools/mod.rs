@@ -12,6 +12,7 @@ mod boost_test;
 mod catch2;
 mod clang_format;
 mod clang_tidy;
+mod clojure;
 mod cmake;
 mod cocoapods;
 mod codespell;
@@ -76,6 +77,7 @@ mod rust;
 mod rust_test;
 mod rustfmt;
 mod sanitizer;
+mod sbt;
 mod scons;
 pub(super) mod script;
 mod shellcheck;
@@ -111,6 +113,7 @@ pub static ALL: &[&Tool] = &[
     &catch2::TOOL,
     &clang_format::TOOL,
     &clang_tidy::TOOL,
+    &clojure::TOOL,
     &cmake::TOOL,
     &cocoapods::TOOL,
     &codespell::TOOL,
@@ -174,6 +177,7 @@ pub static ALL: &[&Tool] = &[
     &rust_test::TOOL,
     &rustfmt::TOOL,
     &sanitizer::TOOL,
+    &sbt::TOOL,
     &scons::TOOL,
     &script::TOOL,
     &shellcheck::TOOL,
