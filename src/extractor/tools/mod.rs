@@ -27,6 +27,7 @@ mod ctest;
 mod debian;
 mod doctest;
 mod eslint;
+mod dotnet;
 mod filecheck;
 mod flake8;
 mod format_diff;
@@ -127,6 +128,7 @@ pub static ALL: &[&Tool] = &[
     &debian::TOOL,
     &doctest::TOOL,
     &eslint::TOOL,
+    &dotnet::TOOL,
     &filecheck::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
