@@ -7,5 +7,5 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["could not find compatible versions"],
     examples: &["[!] CocoaPods could not find compatible versions for pod \"Till\":"],
-    read: Read::Listing(pattern!(r"could not find compatible versions"), Kind::ConfigureError),
+    read: Read::Listing(pattern!(r"CocoaPods could not find compatible versions"), Kind::ConfigureError),
 }]);

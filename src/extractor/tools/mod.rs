@@ -50,6 +50,7 @@ pub(super) mod machine;
 mod markdownlint;
 mod maven;
 mod meson;
+mod minitest;
 mod mocha;
 mod msbuild;
 mod mypy;
@@ -74,6 +75,8 @@ mod qt;
 mod rpm;
 mod rubocop;
 mod ruff;
+mod rspec;
+mod ruby;
 mod rust;
 mod rust_test;
 mod rustfmt;
@@ -151,6 +154,7 @@ pub static ALL: &[&Tool] = &[
     &markdownlint::TOOL,
     &maven::TOOL,
     &meson::TOOL,
+    &minitest::TOOL,
     &mocha::TOOL,
     &msbuild::TOOL,
     &mypy::TOOL,
@@ -175,6 +179,8 @@ pub static ALL: &[&Tool] = &[
     &rpm::TOOL,
     &rubocop::TOOL,
     &ruff::TOOL,
+    &rspec::TOOL,
+    &ruby::TOOL,
     &rust::TOOL,
     &rust_test::TOOL,
     &rustfmt::TOOL,
