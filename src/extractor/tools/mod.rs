@@ -60,6 +60,8 @@ mod npm;
 mod pacman;
 mod php_style;
 mod phpstan;
+mod php;
+mod phpunit;
 mod pip;
 mod pkg_config;
 mod playwright;
@@ -164,6 +166,8 @@ pub static ALL: &[&Tool] = &[
     &pacman::TOOL,
     &php_style::TOOL,
     &phpstan::TOOL,
+    &php::TOOL,
+    &phpunit::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
     &playwright::TOOL,
