@@ -94,9 +94,11 @@ mod symbols;
 mod tap;
 mod test_counts;
 mod test_report;
+mod tox;
 mod typescript;
 mod unittest;
 pub(super) mod unknown;
+mod uv;
 mod vendor_compilers;
 mod vitest;
 mod xcode;
@@ -199,9 +201,11 @@ pub static ALL: &[&Tool] = &[
     &symbols::TOOL,
     &tap::TOOL,
     &test_counts::TOOL,
+    &tox::TOOL,
     &typescript::TOOL,
     &unittest::TOOL,
     &unknown::TOOL,
+    &uv::TOOL,
     &vendor_compilers::TOOL,
     &vitest::TOOL,
     &xcode::TOOL,
