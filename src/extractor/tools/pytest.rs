@@ -43,6 +43,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
         at.after().take_while(|line| section_name(line.trimmed()).is_none() && !line.trimmed().starts_with("====="));
     let mut errors = body.clone().filter(|line| line.trimmed().starts_with("E "));
     let Some(error) = errors.next() else {
+        notes.follow::<LongSection>(follow_long_section);
         return open_section(failed_test(at, name, "failed"), notes);
     };
     let [file, line] =
@@ -50,6 +51,23 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let kind = if error.text().contains("Failed: Timeout") { Kind::Timeout } else { Kind::TestFailure };
     let finding = stated_by(error, kind, &error.trimmed()[1..]).located(file, line, "").quoting(errors.take(3));
     open_section(Finding { tests: failed_test(at, name, "").tests, ..finding }, notes)
+}
+
+/// A section whose error is too far below its title to be seen from there.
+struct LongSection;
+
+/// Its traceback ends with the place and the class of the exception.
+fn follow_long_section(at: Cursor, notes: &mut Notes) -> Follow {
+    if at.text().starts_with("=====") || section_name(at.text()).is_some() {
+        return Follow::Stop;
+    }
+    if !at.line().is_indented()
+        && let Some([file, line]) = pattern!(r"^(\S+\.py):(\d+): [A-Z]\w+$").groups(at.text())
+    {
+        notes.problem(found(at, Kind::TestFailure, at.text()).located(file, line, ""), Strength::Specific);
+        return Follow::Stop;
+    }
+    Follow::Pass
 }
 
 /// A section's title is `Class.test`, and only the summary has the name by which the test can be run.

@@ -60,6 +60,20 @@ fn follow_frames(at: Cursor, notes: &mut Notes) -> Follow {
 }
 
 fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    match exception_at(at)? {
+        Raised::ByChild => notes.failure(),
+        Raised::Here(finding) => notes.problem(*finding, Strength::Exception),
+    }
+}
+
+pub enum Raised {
+    /// It says only that a child process failed.
+    ByChild,
+    Here(Box<Finding>),
+}
+
+/// The exception, if this line ends a traceback.
+pub fn exception_at(at: Cursor) -> Option<Raised> {
     let text = at.text();
     let class = text.split(": ").next()?.trim_end_matches(':');
     let is_class = class.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '_'))
@@ -73,7 +87,7 @@ fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let relays_a_child = class.ends_with("CalledProcessError")
         || contains_any(text, &["Command failed", "returned non-zero exit", "failed with exit"]);
     if relays_a_child && fault.is_none() && !text.contains("SIGKILL") {
-        return notes.failure();
+        return Some(Raised::ByChild);
     }
     let kind = match fault {
         _ if class.ends_with("TimeoutExpired") => Kind::Timeout,
@@ -84,7 +98,7 @@ fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let frames = at.before().take_while(|line| !line.text().contains("Traceback (most")).filter_map(frame);
     let is_own = |(file, _): &(&str, &str)| !contains_any(file, &["/lib/python", "site-packages", "\\Lib\\", "<"]);
     let (file, line) = frames.clone().find(is_own).or(frames.clone().next())?;
-    notes.problem(found(at, kind, text).located(file, line, "").quoting(rest), Strength::Exception)
+    Some(Raised::Here(Box::new(found(at, kind, text).located(file, line, "").quoting(rest))))
 }
 
 #[cfg(test)]

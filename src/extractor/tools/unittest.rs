@@ -1,5 +1,6 @@
 //! Python's unittest.
 
+use super::python::{Raised, exception_at};
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -32,7 +33,24 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !at.previous_text().starts_with("==========") || !name.contains(' ') {
         return None;
     }
-    notes.open_case(failed_test(at, name, "failed"), Ending::Failed)
+    let mut test = failed_test(at, name, "failed").reproduced_by(command_for(name));
+    let mut section = at.downwards().take_while(|below| !starts_with_any(below.text(), &["==========", "Ran "]));
+    if let Some(Raised::Here(exception)) = section.find_map(exception_at) {
+        test.message = exception.message;
+        test.location = exception.location;
+        test.evidence.extend(exception.evidence);
+    }
+    notes.open_case(test, Ending::Failed)
+}
+
+/// From `test_adds (t.Cart)` or, since Python 3.11, `test_adds (t.Cart.test_adds)`.
+fn command_for(name: &str) -> Option<String> {
+    let [method, path] = pattern!(r"^(test\w*) \(([\w.]+)\)").groups(head(name, 1000))?;
+    if starts_with_any(path, &["__main__.", "unittest."]) {
+        return None;
+    }
+    let class = path.strip_suffix(&format!(".{method}")).unwrap_or(path);
+    shell_command(&["python", "-m", "unittest"], &[&format!("{class}.{method}")])
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -51,6 +69,6 @@ mod tests {
         let log = "==========\nFAIL: test_adds (t.Cart)\n----------\n\
             Traceback (most recent call last):\n  File \"t.py\", line 9, in test_adds\n    check()\n\
             AssertionError: 2 != 1";
-        assert_eq!(cause(log, TestFailure, 7).message, "test_adds (t.Cart): AssertionError: 2 != 1");
+        assert_eq!(cause(log, TestFailure, 2).message, "test_adds (t.Cart): AssertionError: 2 != 1");
     }
 }
