@@ -33,6 +33,25 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_timeout),
     },
     Rule {
+        name: "go/modules",
+        fit: Fit::Exact,
+        literals: &[
+            "requires go >= ", "missing go.sum entry", "unknown revision", "invalid version", "^go: updates to",
+            "^go: errors parsing", "^go: inconsistent", ": cannot compile Go ",
+        ],
+        examples: &[
+            "go: go.mod requires go >= 1.23 (running go 1.21.0)",
+            "example.org/shop: cannot compile Go 1.23 code",
+        ],
+        read: Read::Matching(
+            pattern!(
+                r"^go: (?:.*(?:requires go >= .*running|missing go\.sum entry|unknown revision|invalid version)",
+                r"|updates to go\.mod needed|errors parsing go\.mod|inconsistent vendoring)|^\S+: cannot compile Go \S+ code$"
+            ),
+            Meaning::Problem(Kind::ConfigureError, Strength::Telling),
+        ),
+    },
+    Rule {
         name: "go/source",
         fit: Fit::Exact,
         literals: &[".go:"],

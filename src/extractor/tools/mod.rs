@@ -31,6 +31,7 @@ mod dotnet;
 mod filecheck;
 mod flake8;
 mod format_diff;
+mod ginkgo;
 mod gn;
 mod go;
 mod golangci_lint;
@@ -139,6 +140,7 @@ pub static ALL: &[&Tool] = &[
     &filecheck::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
+    &ginkgo::TOOL,
     &gn::TOOL,
     &go::TOOL,
     &golangci_lint::TOOL,
