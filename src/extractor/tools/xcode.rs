@@ -1,5 +1,7 @@
 //! xcodebuild and XCTest.
 
+use super::unknown::keeping_fingerprint;
+use crate::model::fingerprint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
@@ -43,9 +45,23 @@ pub static TOOL: Tool = Tool {
         Rule {
             name: "xctest/failure",
             fit: Fit::Status,
-            literals: &["error: -["],
+            literals: &["error: -[", " : XCTAssert", " : failed - "],
             examples: &["/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed"],
             read: Read::With(read_test),
+        },
+        Rule {
+            name: "xcpretty/failure",
+            fit: Fit::Status,
+            literals: &["^✗ "],
+            examples: &["    ✗ testAdds, XCTAssertTrue failed"],
+            read: Read::With(read_pretty_result),
+        },
+        Rule {
+            name: "xcpretty/report",
+            fit: Fit::Status,
+            literals: &[", XCTAssert", ", failed - ", ", Asynchronous wait failed"],
+            examples: &["  testAdds, XCTAssertTrue failed\n  /w/CartTests.swift:9"],
+            read: Read::With(read_pretty_report),
         },
     ],
 };
@@ -58,6 +74,21 @@ fn read_graph_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let [file, line, name, message] = pattern!(r"^(.+?):(\d+): error: (-\[.+?\]) : (.*)").groups(at.text())?;
+    let [file, line, name, message] =
+        pattern!(r"^(.+?):(\d+): error: (-\[.+?\]|\w+\.test\w*) : (.*)").groups(at.text())?;
     notes.failed_case(failed_test(at, name, message).located(file, line, ""))
+}
+
+fn read_pretty_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [name, message] = pattern!(r"^✗ (test\w+), (.+)").groups(at.text())?;
+    notes.failed_case(keeping_fingerprint(at, failed_test(at, name, message)))
+}
+
+/// xcpretty repeats each failure at the end, with its place.
+fn read_pretty_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [name, message] =
+        pattern!(r"^(test\w+), ((?:XCTAssert|failed - |Asynchronous wait failed).*)").groups(at.text())?;
+    let mut test = failed_test(at, name, message).placed(place_at_end(at.next_text())).quoting(at.after().take(1));
+    test.fingerprint = fingerprint(&found(at, Kind::TestFailure, &format!("✗ {}", head(at.text(), 996))));
+    notes.failed_case(test)
 }
