@@ -24,10 +24,13 @@ mod conda;
 mod cpplint;
 mod crash;
 mod ctest;
+mod dart;
 mod debian;
 mod doctest;
 mod eslint;
 mod dotnet;
+mod elixir;
+mod erlang;
 mod filecheck;
 mod flake8;
 mod format_diff;
@@ -38,6 +41,7 @@ mod golangci_lint;
 mod gradle;
 mod gtest;
 mod isort;
+mod haskell;
 mod jasmine;
 mod jest;
 mod js_bundlers;
@@ -133,10 +137,13 @@ pub static ALL: &[&Tool] = &[
     &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
+    &dart::TOOL,
     &debian::TOOL,
     &doctest::TOOL,
     &eslint::TOOL,
     &dotnet::TOOL,
+    &elixir::TOOL,
+    &erlang::TOOL,
     &filecheck::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
@@ -147,6 +154,7 @@ pub static ALL: &[&Tool] = &[
     &gradle::TOOL,
     &gtest::TOOL,
     &isort::TOOL,
+    &haskell::TOOL,
     &jasmine::TOOL,
     &jest::TOOL,
     &js_bundlers::TOOL,
