@@ -128,7 +128,7 @@ impl Judge {
                 error.fate = Fate::InFailedEdge;
             }
         }
-        self.weigh_passage(Passage::of_command(), lookback);
+        self.weigh_passage(Passage::of_command(false), lookback);
         for lead in self.candidates.leads_since(self.steps.start_position()) {
             if *lead.failure_at.get_or_insert(now) == now {
                 lead.name_edge(&edge);

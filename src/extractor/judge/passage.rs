@@ -56,15 +56,16 @@ pub struct Passage {
     edge_start: Option<u64>,
     /// It is all one command's output, so its last words count whatever they are.
     is_one_command: bool,
+    ends_step: bool,
 }
 
 impl Passage {
-    pub fn of_command() -> Self {
-        Self::default()
+    pub fn of_command(is_one_command: bool) -> Self {
+        Self { is_one_command, ..Self::default() }
     }
 
     pub fn of_step(is_one_command: bool) -> Self {
-        Self { is_one_command, ..Self::default() }
+        Self { is_one_command, ends_step: true, edge_start: None }
     }
 
     pub fn of_edge(start: u64) -> Self {
@@ -81,7 +82,7 @@ struct Weighed<'a> {
 impl Judge {
     pub(super) fn weigh_passage(&mut self, passage: Passage, lookback: &mut Lookback) {
         let scope_start = passage.edge_start.unwrap_or(self.steps.start_position());
-        let has_had_enough = self.passages_weighed >= MOST_PASSAGES && !passage.is_one_command;
+        let has_had_enough = self.passages_weighed >= MOST_PASSAGES && !passage.ends_step;
         if has_had_enough || self.steps.is_cleaning_up() || self.candidates.has_blamed_since(scope_start) {
             return;
         }

@@ -89,7 +89,7 @@ impl Judge {
         self.signs.note_failure(self.now);
         self.blame_undecided();
         if let Some(lookback) = lookback {
-            self.weigh_passage(Passage::of_command(), lookback);
+            self.weigh_passage(Passage::of_command(self.steps.is_one_command()), lookback);
         }
         self.note_failure_for_leads();
     }

@@ -173,5 +173,6 @@ fn read_source_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if heading.is_some_and(|line| line.text().starts_with("# ")) {
         return notes.problem(finding, Strength::Fatal);
     }
-    notes.problem(finding.unsure(), Strength::Exception)
+    // Programs put such a place before what they log, but never with a column.
+    if column.is_empty() { None } else { notes.problem(finding.unsure(), Strength::Exception) }
 }

@@ -27,10 +27,10 @@ mod ctest;
 mod dart;
 mod debian;
 mod doctest;
-mod eslint;
 mod dotnet;
 mod elixir;
 mod erlang;
+mod eslint;
 mod filecheck;
 mod flake8;
 mod format_diff;
@@ -40,8 +40,8 @@ mod go;
 mod golangci_lint;
 mod gradle;
 mod gtest;
-mod isort;
 mod haskell;
+mod isort;
 mod jasmine;
 mod jest;
 mod js_bundlers;
@@ -63,9 +63,9 @@ mod nextest;
 mod node;
 mod npm;
 mod pacman;
+mod php;
 mod php_style;
 mod phpstan;
-mod php;
 mod phpunit;
 mod pip;
 mod pkg_config;
@@ -80,10 +80,10 @@ mod pytest;
 mod python;
 mod qt;
 mod rpm;
-mod rubocop;
-mod ruff;
 mod rspec;
+mod rubocop;
 mod ruby;
+mod ruff;
 mod rust;
 mod rust_test;
 mod rustfmt;
@@ -140,10 +140,10 @@ pub static ALL: &[&Tool] = &[
     &dart::TOOL,
     &debian::TOOL,
     &doctest::TOOL,
-    &eslint::TOOL,
     &dotnet::TOOL,
     &elixir::TOOL,
     &erlang::TOOL,
+    &eslint::TOOL,
     &filecheck::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
@@ -153,8 +153,8 @@ pub static ALL: &[&Tool] = &[
     &golangci_lint::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
-    &isort::TOOL,
     &haskell::TOOL,
+    &isort::TOOL,
     &jasmine::TOOL,
     &jest::TOOL,
     &js_bundlers::TOOL,
@@ -176,9 +176,9 @@ pub static ALL: &[&Tool] = &[
     &node::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
+    &php::TOOL,
     &php_style::TOOL,
     &phpstan::TOOL,
-    &php::TOOL,
     &phpunit::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
@@ -193,10 +193,10 @@ pub static ALL: &[&Tool] = &[
     &python::TOOL,
     &qt::TOOL,
     &rpm::TOOL,
-    &rubocop::TOOL,
-    &ruff::TOOL,
     &rspec::TOOL,
+    &rubocop::TOOL,
     &ruby::TOOL,
+    &ruff::TOOL,
     &rust::TOOL,
     &rust_test::TOOL,
     &rustfmt::TOOL,

@@ -57,13 +57,16 @@ impl Constant {
             {
                 break;
             }
-            let least_lines = match word.chars().last() {
-                Some('|' | '│' | '>' | '»' | ']') => 2,
-                Some(':' | ')' | '-') => 5,
-                _ if word_start == 0 && !word.contains(|c: char| c.is_ascii_digit()) => usize::MAX,
-                _ => 12,
-            };
-            if lines.len() >= least_lines && !is_tools_own && (least_lines < 12 || length == 0) {
+            let ends_in_mark = word.ends_with(['|', '│', '>', '»', ']', ':', ')', '-']);
+            // The fewer signs of a prefix there are, the more lines must share it.
+            let least_lines =
+                match (ends_in_mark, word_start == 0 && word.trim_end_matches(':').chars().all(char::is_alphabetic)) {
+                    (true, false) => 2,
+                    (true, true) => 4,
+                    (false, false) if length == 0 => 5,
+                    (false, _) => usize::MAX,
+                };
+            if lines.len() >= least_lines && !is_tools_own {
                 length = index + 1;
             }
             word_start = end;
