@@ -1,5 +1,6 @@
 //! autoconf's configure scripts, and Automake's test driver.
 
+use super::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -23,6 +24,30 @@ pub static TOOL: Tool = Tool::new(&[
         literals: &["^FAIL: "],
         examples: &["FAIL: test-cart", "FAIL: test-cart\n==============="],
         read: Read::With(read_test),
+    },
+    Rule {
+        name: "autoconf/status",
+        fit: Fit::Exact,
+        literals: &["^config.status: error: "],
+        examples: &["config.status: error: cannot find input file: `Makefile.in'"],
+        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Fatal)),
+    },
+    Rule {
+        name: "autoreconf/failure",
+        fit: Fit::Exact,
+        literals: &["^autoreconf: ", "^aclocal: error: ", "^autom4te: "],
+        examples: &["autoreconf: error: automake failed with exit status: 1"],
+        read: Read::Matching(
+            pattern!(r"^(?:autoreconf|aclocal|autom4te): .* failed with exit status"),
+            Meaning::Failure,
+        ),
+    },
+    Rule {
+        name: "libtool/error",
+        fit: Fit::Exact,
+        literals: &["^libtool:   error: ", "^libtool: error: "],
+        examples: &["libtool:   error: cannot find the library 'libzip.la'"],
+        read: Read::With(read_libtool_error),
     },
 ]);
 
@@ -66,6 +91,13 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let test = failed_test(at, name, "failed");
     // The summary shows the test's log under an underlined heading.
     if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
+}
+
+fn read_libtool_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = strip_any(at.text(), &["libtool:   error: ", "libtool: error: "])?;
+    let lacks_library = contains_any(message, &["cannot find the library", "not a valid libtool archive"]);
+    let kind = if lacks_library { Kind::MissingLibrary } else { Kind::CommandError };
+    notes.error(keeping_fingerprint(at, found(at, kind, message)))
 }
 
 #[cfg(test)]

@@ -20,13 +20,17 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "bazel/failure",
         fit: Fit::Exact,
-        literals: &["^ERROR: Build ", "^FAILED: Build ", "^INFO: Build completed, "],
+        literals: &["^ERROR: Build ", "^ERROR: Analysis of target ", "^FAILED: Build ", "^INFO: Build completed, "],
         examples: &[
             "ERROR: Build did NOT complete successfully",
             "INFO: Build completed, 1 test FAILED, 4 total actions",
         ],
         read: Read::Matching(
-            starting_with!(r"(?:ERROR|FAILED): Build (?:did NOT|failed)", r"INFO: Build completed, .* FAILED"),
+            starting_with!(
+                r"(?:ERROR|FAILED): Build (?:did NOT|failed)",
+                r"ERROR: Analysis of target .* failed; build aborted(?:: Analysis failed|:)?$",
+                r"INFO: Build completed, .* FAILED"
+            ),
             Meaning::Failure,
         ),
     },
@@ -64,7 +68,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
             None => return None,
         };
     // The position of a failed action is its rule's; the tool's own output follows.
-    let is_action = message.contains(" failed: (");
+    let is_action = contains_any(message, &[" failed: (", " failed (Exit ", " failed: not all outputs"]);
     let kind = if is_graph {
         Kind::BuildGraphError
     } else if is_action {
@@ -73,7 +77,9 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         Kind::ConfigureError
     };
     let finding = found(at, kind, message).located(file, line, column);
-    if is_action || message.ends_with(':') {
+    if is_action && !is_graph {
+        notes.relay(finding)
+    } else if is_action || message.ends_with(':') {
         notes.problem(finding.unsure(), Strength::Error)
     } else {
         notes.error(finding)
@@ -111,5 +117,10 @@ mod tests {
     fn a_failed_action_yields_to_its_output() {
         let log = "ERROR: /w/BUILD:3:1: Compiling a.cc failed: (Exit 1): gcc failed\na.cc:2:1: error: no type 'n'";
         cause(log, CompileError, 2);
+        cause(
+            "ERROR: /w/BUILD:3:1: C++ compilation of rule '//:a' failed (Exit 1)\na.cc:2:1: error: no type 'n'",
+            CompileError,
+            2,
+        );
     }
 }

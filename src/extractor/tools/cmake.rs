@@ -1,5 +1,6 @@
 //! CMake, and its package manager Hunter.
 
+use super::vcpkg::with_port_and_logs;
 use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::text::file_name;
@@ -139,10 +140,28 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .find(|[file, _]| file.ends_with("CMakeLists.txt"))
             .map(|[file, line]| Location::new(file, line, ""));
     }
-    if pattern!(r"failed with (?:return|exit) code").matches(&finding.message) {
-        return notes.relay(finding.quoting(body));
+    if follows_from_an_earlier_error(at, &finding.message) {
+        return Some(Role::Context);
     }
-    notes.error(finding.quoting(body))
+    let is_relay = only_relays(&finding.message);
+    let finding = with_port_and_logs(at, finding.quoting(body));
+    if is_relay { notes.relay(finding) } else { notes.error(finding) }
+}
+
+/// Says that a command or a sub-build failed, which has said why.
+fn only_relays(message: &str) -> bool {
+    pattern!(
+        r"failed with (?:return |exit |error )?(?:code|status)|^Command failed: |^\w+ step for \S+ failed",
+        r"|^execute_process (?:failed command|last command failed)|^(?i:vcpkg|conan) install failed",
+        r"|^Error generating(?: file)? \S+\.o(?:bj)?$|[;,.] [Ss]ee above\.?$|^Stopping after outputting logs"
+    )
+    .matches(message)
+}
+
+/// After an error in `project()`, CMake misses everything that it had yet to look for.
+fn follows_from_an_earlier_error(at: Cursor, message: &str) -> bool {
+    contains_any(message, &["not set, after EnableLanguage", "unable to find a build program"])
+        && at.before().take(30).any(|line| line.trimmed().starts_with("CMake Error"))
 }
 
 #[cfg(test)]
@@ -163,5 +182,14 @@ mod tests {
     fn warnings_and_probes_are_harmless() {
         harmless("CMake Warning at a.cmake:3 (message):\n  This will be a CMake Error soon\n-- Could NOT find Z");
         harmless("Change Dir: /w/tmp\nprobe.c:1:1: error: no z\n-- Looking for z - not found");
+    }
+
+    #[test]
+    fn a_sub_build_yields_to_its_own_error() {
+        cause(
+            "fatal: invalid reference: v9\nCMake Error at FetchContent.cmake:1622 (message):\n  Build step for zip failed: 2",
+            CommandError,
+            1,
+        );
     }
 }

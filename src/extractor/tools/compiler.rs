@@ -1,7 +1,8 @@
 //! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
 
-use super::compiler_context::{has_gutter, with_context};
+use super::compiler_context::{explains_a_candidate, has_gutter, with_context};
 use super::msbuild::{project_of, without_project};
+use super::spack::start_of_broken_path;
 use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::text::{extension, file_name, find, is_source};
@@ -125,7 +126,12 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     ) {
         return Some(Role::Context);
     }
-    let location = place_at_end(diagnostic.origin)
+    if explains_a_candidate(at) {
+        return Some(Role::Context);
+    }
+    let location = start_of_broken_path(at)
+        .and_then(|start| place_at_end(&(start + diagnostic.origin)))
+        .or_else(|| place_at_end(diagnostic.origin))
         .or_else(|| place_above(at, &diagnostic))
         .or_else(|| mlir_place(diagnostic.message));
     // clang gives no position for a fault in its options or its precompiled header, but it counts the error.
@@ -164,6 +170,11 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if kind == Kind::CompileError && message.contains("[-Werror") {
         finding = finding.hinting(PROMOTED_WARNING);
     }
+    if contains_any(&message, &["since the precompiled header", "PCH file", "C1853", "C2859"]) {
+        finding = finding.hinting(
+            "the precompiled header is stale: delete it and rebuild, without the compiler cache if there is one",
+        );
+    }
     notes.error(with_context(at, finding, wrapped.len()))
 }
 
@@ -173,9 +184,10 @@ fn kind_of(diagnostic: &Diagnostic, message: &str, lacks_header: bool, location:
         _ if lacks_header => Kind::MissingHeader,
         _ if diagnostic.code == "MSB4166" => Kind::CommandError,
         _ if starts_with_any(diagnostic.code, &["MSB", "NETSDK", "NU"]) => Kind::ConfigureError,
-        Some(place) if matches!(extension(&place.file), "am" | "ac" | "m4") => Kind::ConfigureError,
+        Some(place) if matches!(extension(&place.file), "am" | "ac" | "m4" | "mk") => Kind::ConfigureError,
         None if is_absent && pattern!(r"\.(?:a|o|so|obj|lib|dylib)\b").matches(message) => Kind::MissingLibrary,
-        None if contains_any(message, &["linker", "spec file"]) => Kind::LinkError,
+        None if contains_any(message, &["linker", "spec file"]) || diagnostic.origin == "lto1" => Kind::LinkError,
+        _ if diagnostic.code == "#7002" => Kind::MissingHeader,
         _ => Kind::CompileError,
     }
 }
@@ -241,7 +253,7 @@ fn missing_header(message: &str, code: &str) -> Option<String> {
     }
     let groups: [&str; 4] = pattern!(
         r#"^'([^']+)' file not found|^([^ :]+) ?(?::|：) ?(?:No such|Datei|Aucun|没有|No existe|Нет|そのような)"#,
-        r"|^(?:[Cc]an(?:no|')t (?:open|find)|[Cc]ould not find|no such) (?:source |include |module )*(?:file",
+        r"|^(?: *#5: )?(?:[Cc]an(?:no|')t (?:open|find)|[Cc]ould not find|no such) (?:source |input |include |module )*(?:file",
         r#"|module) (?:'|"|‘|`)(.+?)(?:'|"|’)|^module '(.+?)' not found"#
     )
     .groups(message)?;
@@ -329,5 +341,12 @@ mod tests {
         );
         harmless("a.c:1:2: warning: odd\nlog(b.c:2: error: no);\n    ^");
         harmless("+ echo a.c:1:2: error: only an example");
+    }
+
+    #[test]
+    fn the_note_that_decides_is_quoted() {
+        let log = "a.cc:3:1: error: no matching function for call to 'f'\n\
+        a.h:1:5: note: candidate function not viable: requires 2 arguments, but 1 was provided";
+        assert_eq!(cause(log, CompileError, 1).evidence.len(), 2);
     }
 }

@@ -53,7 +53,38 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     // gfortran quotes the source above its message, which points at a mark in it.
     let quoted_above = if finding.message.contains("(1)") { 2 } else { 0 };
     let source_above = above.iter().copied().take_while(|line| has_gutter(*line)).take(quoted_above);
-    let earlier =
-        notes.take(1).filter(|line| contains_any(line.text(), &["previous", "did you mean", "declared here"]));
-    finding.quoting(below.take(quoted).chain(earlier).chain(source_above))
+    let advice = below.clone().take(1).filter(|line| line.trimmed().starts_with("note: please "));
+    finding.quoting(below.take(quoted).chain(deciding_notes(notes)).chain(advice).chain(source_above))
+}
+
+/// The notes that say what to change. Of many rejected overloads, none does.
+fn deciding_notes<'a>(notes: impl Iterator<Item = Line<'a>> + Clone) -> Vec<Line<'a>> {
+    const MOST_CANDIDATES: usize = 3;
+    const CANDIDATE: &[&str] = &["candidate: ", "candidate function", "candidate constructor", "candidate template"];
+    const REJECTION: &[&str] = &["candidate expects", "no known conversion"];
+    const ADVICE: &[&str] = &[
+        "previous", "did you mean", "declared here", "did you forget", "is defined in header", "evaluates to",
+        "reduces to", "is pure", "unimplemented pure",
+    ];
+    let is_written = |line: &Line| !line.text().contains("(the implicit ");
+    let candidates = notes.clone().filter(is_written).filter(|line| contains_any(line.text(), CANDIDATE));
+    match candidates.count() {
+        0 => notes.take(1).filter(|line| contains_any(line.text(), ADVICE)).collect(),
+        1..=MOST_CANDIDATES => notes
+            .filter(is_written)
+            .filter(|line| contains_any(line.text(), CANDIDATE) || contains_any(line.text(), REJECTION))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// gcc gives its reason for rejecting a template as an error, under the note that names the candidate.
+pub fn explains_a_candidate(at: Cursor) -> bool {
+    let leads_to_it = |line: &Line| {
+        has_gutter(*line)
+            || starts_with_any(line.trimmed(), &["In file included from ", "from "])
+            || contains_any(line.text(), &[": In substitution of ", "  required "])
+    };
+    let note = at.before().take(30).find(|line| !leads_to_it(line));
+    note.is_some_and(|line| line.text().ends_with("template argument deduction/substitution failed:"))
 }

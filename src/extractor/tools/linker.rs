@@ -31,7 +31,7 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "ld/exit-code",
         fit: Fit::Exact,
-        literals: &["ld returned ", "linker command failed with", "^LINK: command \""],
+        literals: &["ld returned ", "linker command failed with", "^LINK: command \"", "^lto-wrapper: fatal error: "],
         examples: &[
             "collect2: error: ld returned 1 exit status",
             "clang: error: linker command failed with exit code 1",
@@ -80,6 +80,7 @@ fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let is_error = starts_with_any(message, &["error", "fatal"]);
     let message = message
+        .trim_end_matches('␍') // rustc spells out a carriage return in what it passes on.
         .trim_start_matches("fatal")
         .trim_start_matches(' ')
         .trim_start_matches("error")
@@ -96,6 +97,9 @@ fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.error(found(at, Kind::MissingLibrary, message));
     }
     let finding = link_error(at, message);
+    if message == "lto-wrapper failed" {
+        return notes.problem(finding.unsure(), Strength::Relay);
+    }
     if starts_with_any(message, &["final link failed", "failed to set dynamic section"]) {
         return notes.problem(finding, Strength::Error);
     }

@@ -1,5 +1,6 @@
 //! Meson and its test driver.
 
+use crate::model::fingerprint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -20,9 +21,26 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "meson/test",
         fit: Fit::Status,
-        literals: &[" FAIL ", " TIMEOUT "],
+        literals: &[" FAIL ", " TIMEOUT ", " ERROR  ", " UNEXPECTEDPASS "],
         examples: &["2/9 shop:unit / cart   FAIL   0.02s   exit status 1", "3/9 till TIMEOUT 30.01s"],
         read: Read::With(read_test),
+    },
+    Rule {
+        name: "meson/setup-error",
+        fit: Fit::Family,
+        literals: &["^ERROR: "],
+        examples: &["ERROR: Unknown compiler(s): [['cc']]\nA full log can be found at /w/meson-logs/meson-log.txt"],
+        read: Read::With(read_unplaced_error),
+    },
+    Rule {
+        name: "meson/aside",
+        fit: Fit::Exact,
+        literals: &[
+            "^A full log can be found at", "^Full log written to", "^Summary of Failures:", "^Expected Fail: ",
+            "^Fail:   ",
+        ],
+        examples: &["Summary of Failures:"],
+        read: Read::Literal(Meaning::Aside),
     },
 ]);
 
@@ -43,12 +61,44 @@ fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     split_digits(at.text())?.1.strip_prefix('/')?;
-    let [name, status] = pattern!(r"^\d+/\d+ (.+?) +(FAIL|TIMEOUT) +[\d.]+s").groups(at.text())?;
+    let [name, status] =
+        pattern!(r"^\d+/\d+ (.+?) +(FAIL|TIMEOUT|ERROR|UNEXPECTEDPASS) +[\d.]+ ?s").groups(at.text())?;
     let test = match status {
         "TIMEOUT" => failed_test(at, name, "timed out").of_kind(Kind::Timeout),
+        "UNEXPECTEDPASS" => failed_test(at, name, "passed, but is expected to fail"),
         _ => failed_test(at, name, "failed"),
     };
-    notes.failed_case(test.reproduced_by(shell_command(&["meson", "test"], &[name.rsplit(" / ").next()?])))
+    let mut test = test.reproduced_by(shell_command(&["meson", "test"], &[name.rsplit(" / ").next()?]));
+    // The failure is the same whether or not its output is printed.
+    test.fingerprint = fingerprint(&test);
+    let has_output = at.after().take(2).any(|line| line.text().contains("― ✀ ") || line.trimmed() == "--- command ---");
+    if !has_output {
+        return notes.failed_case(test);
+    }
+    notes.follow::<TestOutput>(follow_output);
+    notes.open(Scope::Program(Problem::test(test)), Ending::Failed)
+}
+
+struct TestOutput;
+
+/// A rule of dashes ends the output.
+fn follow_output(at: Cursor, notes: &mut Notes) -> Follow {
+    let text = at.text();
+    if text == "-------" || text.starts_with("――――") && !text.contains('✀') {
+        notes.close(ScopeKind::Program, Ending::Failed);
+        return Follow::Stop;
+    }
+    let is_markup =
+        text.starts_with("――――") || matches!(text, "stdout:" | "stderr:") || text.starts_with("Listing only the last ");
+    let is_command = at.next_text().contains("― ✀ ");
+    if is_markup || is_command { Follow::Claim(Role::Context) } else { Follow::Pass }
+}
+
+/// Only the pointer to its log shows that the error is Meson's.
+fn read_unplaced_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = at.text().strip_prefix("ERROR: ")?;
+    at.next_text().strip_prefix("A full log can be found at")?;
+    notes.problem(found(at, Kind::ConfigureError, message), Strength::Fatal)
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! One file for each tool: everything about its output.
 
 mod apk;
+mod assembler;
 mod autotools;
 mod bazel;
 mod bitbake;
@@ -13,16 +14,25 @@ mod colcon;
 mod compiler;
 mod compiler_context;
 mod composer;
+mod conan;
 mod conda;
 mod crash;
 mod ctest;
+mod cxx_modules;
 mod debian;
+mod devicetree;
 mod doctest;
+mod embedded_linkers;
+mod emscripten;
+mod fatal_log;
 mod filecheck;
+mod firmware;
+mod gclient;
 mod gn;
 mod go;
 mod gradle;
 mod gtest;
+mod kbuild;
 mod linker;
 mod lit;
 pub(super) mod machine;
@@ -30,8 +40,11 @@ mod maven;
 mod meson;
 mod msbuild;
 mod nextest;
+mod nix;
+mod node_gyp;
 mod npm;
 mod pacman;
+mod patch;
 mod pip;
 mod pkg_config;
 mod portage;
@@ -44,18 +57,24 @@ mod rust_test;
 mod sanitizer;
 mod scons;
 mod script;
+mod soong;
+mod spack;
 mod symbols;
 mod tap;
 mod unittest;
 pub(super) mod unknown;
+mod valgrind;
+mod vcpkg;
 mod vendor_compilers;
 mod xcode;
+mod zephyr;
 
 use crate::parser::Tool;
 
 /// In no order that matters.
 pub static ALL: &[&Tool] = &[
     &apk::TOOL,
+    &assembler::TOOL,
     &autotools::TOOL,
     &bazel::TOOL,
     &bitbake::TOOL,
@@ -67,16 +86,25 @@ pub static ALL: &[&Tool] = &[
     &colcon::TOOL,
     &compiler::TOOL,
     &composer::TOOL,
+    &conan::TOOL,
     &conda::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
+    &cxx_modules::TOOL,
     &debian::TOOL,
+    &devicetree::TOOL,
     &doctest::TOOL,
+    &embedded_linkers::TOOL,
+    &emscripten::TOOL,
+    &fatal_log::TOOL,
     &filecheck::TOOL,
+    &firmware::TOOL,
+    &gclient::TOOL,
     &gn::TOOL,
     &go::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
+    &kbuild::TOOL,
     &linker::TOOL,
     &lit::TOOL,
     &machine::TOOL,
@@ -84,8 +112,11 @@ pub static ALL: &[&Tool] = &[
     &meson::TOOL,
     &msbuild::TOOL,
     &nextest::TOOL,
+    &nix::TOOL,
+    &node_gyp::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
+    &patch::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
     &portage::TOOL,
@@ -98,10 +129,15 @@ pub static ALL: &[&Tool] = &[
     &sanitizer::TOOL,
     &scons::TOOL,
     &script::TOOL,
+    &soong::TOOL,
+    &spack::TOOL,
     &symbols::TOOL,
     &tap::TOOL,
     &unittest::TOOL,
     &unknown::TOOL,
+    &valgrind::TOOL,
+    &vcpkg::TOOL,
     &vendor_compilers::TOOL,
     &xcode::TOOL,
+    &zephyr::TOOL,
 ];

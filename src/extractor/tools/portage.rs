@@ -20,4 +20,17 @@ pub static TOOL: Tool = Tool::new(&[
             Meaning::Aside,
         ),
     },
+    Rule {
+        name: "portage/resolver",
+        fit: Fit::Exact,
+        literals: &[
+            "^emerge: there are no ebuilds",
+            "^!!! All ebuilds that could satisfy",
+            "^!!! The ebuild selected to satisfy",
+            "^!!! Multiple package instances",
+            "^The following USE changes are necessary",
+        ],
+        examples: &["emerge: there are no ebuilds to satisfy \"dev-libs/zip\"."],
+        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+    },
 ]);

@@ -1,5 +1,6 @@
 //! dnf, rpmbuild, and the builders around them: mock, Copr and the Open Build Service.
 
+use super::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
@@ -71,6 +72,41 @@ pub static TOOL: Tool = Tool {
             examples: &["Job seems to be stuck here, killed. (after 28800 seconds of inactivity)"],
             read: Read::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
         },
+        Rule {
+            name: "rpmbuild/error",
+            fit: Fit::Exact,
+            literals: &["^error: ", "^ERROR   0", "^ERROR 0", "^*** ERROR: "],
+            examples: &[
+                "error: File not found: /w/BUILDROOT/usr/bin/till",
+                "error: Installed (but unpackaged) file(s) found:\n   /usr/bin/till",
+                "error: line 12: Unknown tag: Licence: MIT",
+            ],
+            read: Read::With(read_rpmbuild_error),
+        },
+        Rule {
+            name: "obs/failure",
+            fit: Fit::Exact,
+            literals: &[" failed \"build "],
+            examples: &["host1 failed \"build till.spec\" at Wed Jun 11 16:28:46 UTC 2025."],
+            read: Read::Matching(pattern!(r#"^\S+ failed "build .*" at "#), Meaning::Failure),
+        },
+        Rule {
+            name: "obs/success",
+            fit: Fit::Exact,
+            literals: &[" finished \"build "],
+            examples: &["host1 finished \"build till.spec\" at Wed Jun 11 16:28:46 UTC 2025."],
+            read: Read::Matching(pattern!(r#"^\S+ finished "build .*" at "#), Meaning::Success),
+        },
+        Rule {
+            name: "rpmlint/badness",
+            fit: Fit::Exact,
+            literals: &["(Badness: "],
+            examples: &["till.x86_64: E: no-return-in-nonvoid-function (Badness: 10000) a.c:3"],
+            read: Read::Matching(
+                pattern!(r": E: \S+ \(Badness: \d{3,}\)"),
+                Meaning::Problem(Kind::CommandError, Strength::Specific),
+            ),
+        },
     ],
 };
 
@@ -82,6 +118,19 @@ fn read_nothing_provides(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_exit_code(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let code = at.text().strip_prefix("Child return code was: ")?;
     notes.close(ScopeKind::Command, Ending::of(code == "0"))
+}
+
+fn read_rpmbuild_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    pattern!(
+        r"^error: (?:(?:File|Directory) not found(?: by glob)?: /|Installed \(but unpackaged\)|Bad (?:source|file): /",
+        r#"|Empty %files file|Could not open %files file|File must begin with "/"|Architecture is (?:not included|excluded)"#,
+        r"|Arch dependent binaries in noarch|line \d+: (?:Unknown tag|Illegal char|Dependency tokens|Empty tag|second %)",
+        r"|No patch number|%patchN is obsolete|File /\S+/SOURCES/\S+: No such file)",
+        r"|^ERROR +0\d{3}: file '.*' contains|^\*\*\* ERROR: (?:ambiguous python shebang|No build ID note)"
+    ).find(text)?;
+    let files = at.after().take(5).take_while(|line| text.ends_with(':') && line.trimmed().starts_with('/'));
+    notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, text).quoting(files)))
 }
 
 #[cfg(test)]
@@ -97,5 +146,10 @@ mod tests {
             2,
         );
         cause("error: Failed build dependencies:\n\tzip-devel is needed by till-1.0", ConfigureError, 1);
+    }
+
+    #[test]
+    fn packaging_errors() {
+        cause("error: Installed (but unpackaged) file(s) found:\n   /usr/bin/till\nRPM build errors:", CommandError, 1);
     }
 }

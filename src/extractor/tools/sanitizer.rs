@@ -1,5 +1,6 @@
 //! Reports of AddressSanitizer and its relatives.
 
+use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::text::is_system_file;
 
@@ -32,18 +33,30 @@ fn read_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r"|WARNING): ((?:\w+Sanitizer|libFuzzer): .*?)(?: on (?:unknown )?address.*| \(pid=\d+\)| at pc .*)?$"
     )
     .groups(at.text())?;
-    let mut frames = at.after().take(30).filter(|line| {
-        line.trimmed().starts_with('#')
-            && !contains_any(line.text(), &["sanitizer", "__interceptor", "/compiler-rt/lib/"])
-    });
-    let own_frame = frames.find_map(|line| {
+    let (frame, place) = first_own_frame(at.after()).unzip();
+    let access = at.after().take(1).filter(|line| line.text().contains(" of size "));
+    let mut finding = found(at, Kind::TestFailure, message).placed(place).quoting(access.chain(frame));
+    let report = at.after().take_while(|line| !line.trimmed().starts_with("SUMMARY: "));
+    for heading in ["freed by thread", "allocated by thread"] {
+        let stack = report.clone().skip_while(|line| !line.text().contains(heading));
+        finding = finding.quoting(stack.clone().take(1).chain(first_own_frame(stack).map(|(line, _)| line)));
+    }
+    // libFuzzer saves the input that did it.
+    let input = at.after().find(|line| line.text().contains("Test unit written to "));
+    notes.error(finding.quoting(input))
+}
+
+fn first_own_frame<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<(Line<'a>, Location)> {
+    const RUNTIME: &[&str] = &[
+        "sanitizer", "__interceptor", "/compiler-rt/lib/", " in fuzzer::", "/sysdeps/", " in __pthread_kill",
+        " in abort ", " in __assert_fail",
+    ];
+    let mut frames =
+        lines.take(30).filter(|line| line.trimmed().starts_with('#') && !contains_any(line.text(), RUNTIME));
+    frames.find_map(|line| {
         let place = place_at_end(line.trimmed().split(" (").find(|part| part.contains(':') && part.contains('.'))?)?;
         (!is_system_file(&place.file)).then_some((line, place))
-    });
-    let access = at.after().take(1).filter(|line| line.text().contains(" of size "));
-    let finding =
-        found(at, Kind::TestFailure, message).quoting(access.chain(own_frame.as_ref().map(|(line, _)| *line)));
-    notes.error(Finding { location: own_frame.map(|(_, place)| place), ..finding })
+    })
 }
 
 /// By default the program goes on after this and may well exit with 0.

@@ -75,13 +75,13 @@ const MULTIPLE_DEFINITION: &[&str] =
     &["multiple definition of ", "Mehrfachdefinition von ", "définitions multiples de "];
 const QUOTES: &[char] = &['`', '\'', '"', '‘', '’', '«', '»', ' '];
 
-fn symbol(raw: &str) -> Symbol {
+pub fn symbol(raw: &str) -> Symbol {
     let name = demangle(raw).unwrap_or_else(|| clipped(raw, SYMBOL_BYTES));
     Symbol { name, raw: head(raw, SYMBOL_BYTES).to_owned(), ..Symbol::default() }
 }
 
 /// The message is written when all symbols of the link are known.
-fn symbol_finding(at: Cursor, kind: Kind, symbol: Symbol, object: &str) -> Finding {
+pub fn symbol_finding(at: Cursor, kind: Kind, symbol: Symbol, object: &str) -> Finding {
     Finding { symbols: vec![symbol], targets: target_of_object(object).into_iter().collect(), ..found(at, kind, "") }
 }
 
@@ -288,9 +288,14 @@ fn read_msvc(at: Cursor, notes: &mut Notes) -> Option<Role> {
 /// Linux's check of modules.
 fn read_modpost(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [raw, module] = pattern!(r#"ERROR: (?:modpost: )?"(.+)" \[(.+)\] undefined!"#).groups(at.text())?;
+    notes.error(undefined_symbol(at, raw, module))
+}
+
+/// For a tool that names only the symbol and the file that needs it.
+pub fn undefined_symbol(at: Cursor, raw: &str, user: &str) -> Finding {
     let mut symbol = symbol(raw);
-    symbol.add_use(head(module, PATH_BYTES), "");
-    notes.error(symbol_finding(at, Kind::UndefinedSymbol, symbol, ""))
+    symbol.add_use(head(user, PATH_BYTES), "");
+    symbol_finding(at, Kind::UndefinedSymbol, symbol, "")
 }
 
 #[cfg(test)]
