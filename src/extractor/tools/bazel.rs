@@ -1,5 +1,6 @@
 //! Bazel.
 
+use super::relay::relay_above_output;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -78,7 +79,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     };
     let finding = found(at, kind, message).located(file, line, column);
     if is_action && !is_graph {
-        notes.relay(finding)
+        relay_above_output(at, finding, &["ERROR: Build did NOT", "FAILED: Build did NOT"], notes)
     } else if is_action || message.ends_with(':') {
         notes.problem(finding.unsure(), Strength::Error)
     } else {

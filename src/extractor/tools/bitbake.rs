@@ -1,5 +1,6 @@
 //! BitBake, which builds Yocto and OpenEmbedded.
 
+use super::relay::relay_above_output;
 use super::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
@@ -106,7 +107,11 @@ fn read_task_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r"^(?:\S+ failed$|Execution of |ExecutionError\(|Function failed: |Error executing a python function",
         r"|Applying patch |Command Error: |Bitbake Fetcher Error: |Error calling |'.*' execution failed)"
     );
-    if only_relays.matches(message) { notes.relay(finding) } else { notes.problem(finding, Strength::Telling) }
+    if only_relays.matches(message) {
+        relay_above_output(at, finding, &["ERROR: Task "], notes)
+    } else {
+        notes.problem(finding, Strength::Telling)
+    }
 }
 
 #[cfg(test)]

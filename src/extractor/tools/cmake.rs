@@ -103,7 +103,7 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
             line.trimmed(),
             &[
                 "-- ", "CMake Error", "CMake Warning", "CMake Generate", "Call Stack", "make[", "make:", "gmake",
-                "ninja:", "[", "See also", "At line:", "program finished",
+                "ninja:", "[", "See also", "At line:", "program finished", "| -- ", "ERROR: Task ",
             ],
         )
     };

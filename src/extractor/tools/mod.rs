@@ -51,6 +51,7 @@ mod portage;
 mod pytest;
 mod python;
 mod qt;
+mod relay;
 mod rpm;
 mod rust;
 mod rust_test;

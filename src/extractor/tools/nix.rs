@@ -1,5 +1,6 @@
 //! Nix.
 
+use super::relay::relay_above_output;
 use super::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
@@ -25,9 +26,16 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "nix/aside",
         fit: Fit::Exact,
-        literals: &["^For full logs, run", "^Reason: builder failed with", "^Reason: 1 dependency failed"],
-        examples: &["For full logs, run 'nix log /nix/store/a-till.drv'."],
+        literals: &["^Reason: builder failed with", "^Reason: 1 dependency failed"],
+        examples: &["Reason: builder failed with exit code 2."],
         read: Read::Literal(Meaning::Aside),
+    },
+    Rule {
+        name: "nix/failure",
+        fit: Fit::Exact,
+        literals: &["^For full logs, run"],
+        examples: &["For full logs, run 'nix log /nix/store/a-till.drv'."],
+        read: Read::Literal(Meaning::Failure),
     },
 ]);
 
@@ -38,7 +46,7 @@ fn read_build_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     match subject {
         "hash mismatch in fixed-output derivation" => notes.error(finding().quoting(at.after().take(2))),
         "Cannot build" if at.next_text().contains("dependenc") => notes.failure(),
-        "builder for" | "Cannot build" => notes.relay(finding()),
+        "builder for" | "Cannot build" => relay_above_output(at, finding(), &["For full logs, run"], notes),
         "build of" | "cannot build derivation" => notes.failure(),
         _ if subject.ends_with("dependencies of derivation") => notes.failure(),
         _ => None,
