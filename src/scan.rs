@@ -2,7 +2,7 @@
 
 use crate::extractor::Extractor;
 use crate::input::{Log, LogVerdict, Numbering, PartStep, is_refusal};
-use crate::model::{Report, Verdict};
+use crate::model::{Report, Verdict, cause_id};
 use crate::parser::{Event, Scope, StepStart};
 use anyhow::Result;
 
@@ -18,7 +18,7 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     }
     for mut part in log.parts {
         if let Some(PartStep { name, number, status, is_command }) = part.step {
-            let step = StepStart { name, number, is_listed: !is_command, is_command };
+            let step = StepStart { name, number, is_listed: !is_command, is_command, ..StepStart::default() };
             extractor.tell(Event::Open(Scope::Step(Box::new(step)), status.into()));
         }
         let outcome = extractor.read(&mut part.text);
@@ -46,6 +46,9 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     report.build = log.build.or(std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);
+    for finding in &mut report.findings {
+        finding.cause_id = cause_id(finding);
+    }
     Ok(report)
 }
 

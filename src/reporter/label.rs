@@ -17,6 +17,7 @@ pub enum Label {
     UsedIn,
     DefinedIn,
     Also,
+    SameCause,
     Target,
     Targets,
     Known,
@@ -30,6 +31,10 @@ pub enum Label {
     Rule,
     Why,
     // Of a report.
+    Tests,
+    ByReason,
+    ByFolder,
+    ByCheck,
     Configure,
     Build,
     Previous,
@@ -57,6 +62,11 @@ impl Label {
         }
     }
 
+    /// Each line of its text is a row of a list.
+    pub fn has_rows(self) -> bool {
+        matches!(self, Self::ByReason | Self::ByCheck)
+    }
+
     fn words(self) -> &'static str {
         match self {
             Self::At => "at",
@@ -65,6 +75,7 @@ impl Label {
             Self::UsedIn => "used in",
             Self::DefinedIn => "defined in",
             Self::Also => "also",
+            Self::SameCause => "same cause",
             Self::Target => "target",
             Self::Targets => "targets",
             Self::Known => "known",
@@ -77,6 +88,10 @@ impl Label {
             Self::SeenIn => "seen in",
             Self::Rule => "rule",
             Self::Why => "why",
+            Self::Tests => "tests",
+            Self::ByReason => "by reason",
+            Self::ByFolder => "by folder",
+            Self::ByCheck => "by check",
             Self::Configure => "configure",
             Self::Build => "build",
             Self::Previous => "previous",

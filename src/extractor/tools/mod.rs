@@ -4,18 +4,24 @@ mod apk;
 mod assembler;
 mod autotools;
 mod bazel;
+mod biome;
 mod bitbake;
 mod bitcoin_tests;
+mod black;
 mod boost_test;
 mod catch2;
+mod clang_format;
+mod clang_tidy;
 mod cmake;
 mod cocoapods;
+mod codespell;
 mod colcon;
 mod compiler;
 mod compiler_context;
 mod composer;
 mod conan;
 mod conda;
+mod cpplint;
 mod crash;
 mod ctest;
 mod cxx_modules;
@@ -28,40 +34,64 @@ mod fatal_log;
 mod filecheck;
 mod firmware;
 mod gclient;
+mod eslint;
+mod filecheck;
+mod flake8;
+mod format_diff;
 mod gn;
 mod go;
+mod golangci_lint;
 mod gradle;
 mod gtest;
 mod kbuild;
+mod isort;
 mod linker;
+mod lint;
 mod lit;
 pub(super) mod machine;
+mod markdownlint;
 mod maven;
 mod meson;
 mod msbuild;
+mod mypy;
 mod nextest;
 mod nix;
 mod node_gyp;
 mod npm;
 mod pacman;
 mod patch;
+mod php_style;
+mod phpstan;
 mod pip;
 mod pkg_config;
 mod portage;
+mod pre_commit;
+mod prettier;
+mod pylint;
+mod pyright;
 mod pytest;
 mod python;
 mod qt;
 mod relay;
 mod rpm;
+mod rubocop;
+mod ruff;
 mod rust;
 mod rust_test;
+mod rustfmt;
 mod sanitizer;
 mod scons;
 mod script;
 mod soong;
 mod spack;
+pub(super) mod script;
+mod shellcheck;
+mod sphinx;
+mod standard;
+mod swiftlint;
 mod symbols;
 mod tap;
+mod test_counts;
 mod unittest;
 pub(super) mod unknown;
 mod valgrind;
@@ -69,6 +99,7 @@ mod vcpkg;
 mod vendor_compilers;
 mod xcode;
 mod zephyr;
+mod yamllint;
 
 use crate::parser::Tool;
 
@@ -78,17 +109,23 @@ pub static ALL: &[&Tool] = &[
     &assembler::TOOL,
     &autotools::TOOL,
     &bazel::TOOL,
+    &biome::TOOL,
     &bitbake::TOOL,
     &bitcoin_tests::TOOL,
+    &black::TOOL,
     &boost_test::TOOL,
     &catch2::TOOL,
+    &clang_format::TOOL,
+    &clang_tidy::TOOL,
     &cmake::TOOL,
     &cocoapods::TOOL,
+    &codespell::TOOL,
     &colcon::TOOL,
     &compiler::TOOL,
     &composer::TOOL,
     &conan::TOOL,
     &conda::TOOL,
+    &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
     &cxx_modules::TOOL,
@@ -101,39 +138,62 @@ pub static ALL: &[&Tool] = &[
     &filecheck::TOOL,
     &firmware::TOOL,
     &gclient::TOOL,
+    &eslint::TOOL,
+    &filecheck::TOOL,
+    &flake8::TOOL,
+    &format_diff::TOOL,
     &gn::TOOL,
     &go::TOOL,
+    &golangci_lint::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
     &kbuild::TOOL,
+    &isort::TOOL,
     &linker::TOOL,
+    &lint::TOOL,
     &lit::TOOL,
     &machine::TOOL,
+    &markdownlint::TOOL,
     &maven::TOOL,
     &meson::TOOL,
     &msbuild::TOOL,
+    &mypy::TOOL,
     &nextest::TOOL,
     &nix::TOOL,
     &node_gyp::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
     &patch::TOOL,
+    &php_style::TOOL,
+    &phpstan::TOOL,
     &pip::TOOL,
     &pkg_config::TOOL,
     &portage::TOOL,
+    &pre_commit::TOOL,
+    &prettier::TOOL,
+    &pylint::TOOL,
+    &pyright::TOOL,
     &pytest::TOOL,
     &python::TOOL,
     &qt::TOOL,
     &rpm::TOOL,
+    &rubocop::TOOL,
+    &ruff::TOOL,
     &rust::TOOL,
     &rust_test::TOOL,
+    &rustfmt::TOOL,
     &sanitizer::TOOL,
     &scons::TOOL,
     &script::TOOL,
     &soong::TOOL,
     &spack::TOOL,
+    &shellcheck::TOOL,
+    &sphinx::TOOL,
+    &standard::TOOL,
+    &swiftlint::TOOL,
     &symbols::TOOL,
     &tap::TOOL,
+    &test_counts::TOOL,
     &unittest::TOOL,
     &unknown::TOOL,
     &valgrind::TOOL,
@@ -141,4 +201,5 @@ pub static ALL: &[&Tool] = &[
     &vendor_compilers::TOOL,
     &xcode::TOOL,
     &zephyr::TOOL,
+    &yamllint::TOOL,
 ];
