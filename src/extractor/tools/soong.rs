@@ -17,6 +17,13 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["10:11:12 ckati failed with: exit status 1"],
         read: Read::Literal(Meaning::Failure),
     },
+    Rule {
+        name: "soong/graph",
+        fit: Fit::Exact,
+        literals: &["^FAILED: ninja: "],
+        examples: &["FAILED: ninja: 'a.so', needed by 'out/a.so', missing and no known rule to make it"],
+        read: Read::Literal(Meaning::Problem(Kind::BuildGraphError, Strength::Fatal)),
+    },
 ]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
