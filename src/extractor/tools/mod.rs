@@ -33,7 +33,6 @@ mod emscripten;
 mod eslint;
 mod fatal_log;
 mod filecheck;
-mod filecheck;
 mod firmware;
 mod flake8;
 mod format_diff;
@@ -81,7 +80,6 @@ mod rust_test;
 mod rustfmt;
 mod sanitizer;
 mod scons;
-mod script;
 pub(super) mod script;
 mod shellcheck;
 mod soong;
@@ -134,21 +132,20 @@ pub static ALL: &[&Tool] = &[
     &doctest::TOOL,
     &embedded_linkers::TOOL,
     &emscripten::TOOL,
+    &eslint::TOOL,
     &fatal_log::TOOL,
     &filecheck::TOOL,
     &firmware::TOOL,
-    &gclient::TOOL,
-    &eslint::TOOL,
-    &filecheck::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
+    &gclient::TOOL,
     &gn::TOOL,
     &go::TOOL,
     &golangci_lint::TOOL,
     &gradle::TOOL,
     &gtest::TOOL,
-    &kbuild::TOOL,
     &isort::TOOL,
+    &kbuild::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
@@ -185,9 +182,9 @@ pub static ALL: &[&Tool] = &[
     &sanitizer::TOOL,
     &scons::TOOL,
     &script::TOOL,
+    &shellcheck::TOOL,
     &soong::TOOL,
     &spack::TOOL,
-    &shellcheck::TOOL,
     &sphinx::TOOL,
     &standard::TOOL,
     &swiftlint::TOOL,
@@ -200,6 +197,6 @@ pub static ALL: &[&Tool] = &[
     &vcpkg::TOOL,
     &vendor_compilers::TOOL,
     &xcode::TOOL,
-    &zephyr::TOOL,
     &yamllint::TOOL,
+    &zephyr::TOOL,
 ];
