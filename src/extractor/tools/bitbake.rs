@@ -69,6 +69,16 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_task_error),
     },
+    Rule {
+        name: "bitbake/quoted-graph-error",
+        fit: Fit::Exact,
+        literals: &["^| make", "^| ninja: error: "],
+        examples: &["| make[1]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop."],
+        read: Read::Matching(
+            pattern!(r"^\| (?:make(?:\[\d+\])?: \*\*\* No (?:rule to make target .*needed by|targets)|ninja: error: )"),
+            Meaning::Problem(Kind::BuildGraphError, Strength::Known),
+        ),
+    },
 ]);
 
 fn read_disk_monitor(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -118,7 +118,7 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
         if message.ends_with('.') && message.len() > 30 {
             break;
         }
-        message = format!("{message} {}", line.trimmed());
+        message = format!("{message} {}", without_quote_mark(line.trimmed()));
     }
     // A script that runs during the build is a command like any other.
     let is_script = file_name(file) == "cmake_install.cmake" || file.ends_with(".o.cmake");
@@ -146,6 +146,11 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_relay = only_relays(&finding.message);
     let finding = with_port_and_logs(at, finding.quoting(body));
     if is_relay { notes.relay(finding) } else { notes.error(finding) }
+}
+
+/// BitBake quotes a task's log with a bar.
+fn without_quote_mark(text: &str) -> &str {
+    text.strip_prefix('|').unwrap_or(text)
 }
 
 /// Says that a command or a sub-build failed, which has said why.

@@ -79,6 +79,7 @@ mod rust;
 mod rust_test;
 mod rustfmt;
 mod sanitizer;
+mod sccache;
 mod scons;
 pub(super) mod script;
 mod shellcheck;
@@ -180,6 +181,7 @@ pub static ALL: &[&Tool] = &[
     &rust_test::TOOL,
     &rustfmt::TOOL,
     &sanitizer::TOOL,
+    &sccache::TOOL,
     &scons::TOOL,
     &script::TOOL,
     &shellcheck::TOOL,
