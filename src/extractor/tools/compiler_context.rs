@@ -68,6 +68,10 @@ fn deciding_notes<'a>(notes: impl Iterator<Item = Line<'a>> + Clone) -> Vec<Line
     ];
     let is_written = |line: &Line| !line.text().contains("(the implicit ");
     let candidates = notes.clone().filter(is_written).filter(|line| contains_any(line.text(), CANDIDATE));
+    // The standard library's overloads are nothing that the reader could mend.
+    if candidates.clone().any(|line| is_system_file(line.trimmed().split(": ").next().unwrap_or_default())) {
+        return Vec::new();
+    }
     match candidates.count() {
         0 => notes.take(1).filter(|line| contains_any(line.text(), ADVICE)).collect(),
         1..=MOST_CANDIDATES => notes
