@@ -2,6 +2,7 @@
 
 mod ant;
 mod apk;
+mod assembler;
 mod autotools;
 mod bazel;
 mod biome;
@@ -20,21 +21,29 @@ mod colcon;
 mod compiler;
 mod compiler_context;
 mod composer;
+mod conan;
 mod conda;
 mod cpplint;
 mod crash;
 mod ctest;
 mod dart;
+mod cxx_modules;
 mod debian;
+mod devicetree;
 mod doctest;
 mod dotnet;
 mod elixir;
 mod erlang;
+mod embedded_linkers;
+mod emscripten;
 mod eslint;
+mod fatal_log;
 mod filecheck;
+mod firmware;
 mod flake8;
 mod format_diff;
 mod ginkgo;
+mod gclient;
 mod gn;
 mod go;
 mod golangci_lint;
@@ -48,6 +57,7 @@ mod js_bundlers;
 mod junit;
 mod jvm_checks;
 mod kotlin;
+mod kbuild;
 mod linker;
 mod lint;
 mod lit;
@@ -64,6 +74,11 @@ mod node;
 mod npm;
 mod pacman;
 mod php;
+mod nix;
+mod node_gyp;
+mod npm;
+mod pacman;
+mod patch;
 mod php_style;
 mod phpstan;
 mod phpunit;
@@ -79,6 +94,7 @@ mod pyright;
 mod pytest;
 mod python;
 mod qt;
+mod relay;
 mod rpm;
 mod rspec;
 mod rubocop;
@@ -89,9 +105,12 @@ mod rust_test;
 mod rustfmt;
 mod sanitizer;
 mod sbt;
+mod sccache;
 mod scons;
 pub(super) mod script;
 mod shellcheck;
+mod soong;
+mod spack;
 mod sphinx;
 mod standard;
 mod swiftlint;
@@ -104,11 +123,14 @@ mod typescript;
 mod unittest;
 pub(super) mod unknown;
 mod uv;
+mod valgrind;
+mod vcpkg;
 mod vendor_compilers;
 mod vitest;
 mod xcode;
 mod yamllint;
 mod yarn;
+mod zephyr;
 
 use crate::parser::Tool;
 
@@ -116,6 +138,7 @@ use crate::parser::Tool;
 pub static ALL: &[&Tool] = &[
     &ant::TOOL,
     &apk::TOOL,
+    &assembler::TOOL,
     &autotools::TOOL,
     &bazel::TOOL,
     &biome::TOOL,
@@ -133,21 +156,29 @@ pub static ALL: &[&Tool] = &[
     &colcon::TOOL,
     &compiler::TOOL,
     &composer::TOOL,
+    &conan::TOOL,
     &conda::TOOL,
     &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
     &dart::TOOL,
+    &cxx_modules::TOOL,
     &debian::TOOL,
+    &devicetree::TOOL,
     &doctest::TOOL,
     &dotnet::TOOL,
     &elixir::TOOL,
     &erlang::TOOL,
+    &embedded_linkers::TOOL,
+    &emscripten::TOOL,
     &eslint::TOOL,
+    &fatal_log::TOOL,
     &filecheck::TOOL,
+    &firmware::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
     &ginkgo::TOOL,
+    &gclient::TOOL,
     &gn::TOOL,
     &go::TOOL,
     &golangci_lint::TOOL,
@@ -161,6 +192,7 @@ pub static ALL: &[&Tool] = &[
     &junit::TOOL,
     &jvm_checks::TOOL,
     &kotlin::TOOL,
+    &kbuild::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
@@ -177,6 +209,11 @@ pub static ALL: &[&Tool] = &[
     &npm::TOOL,
     &pacman::TOOL,
     &php::TOOL,
+    &nix::TOOL,
+    &node_gyp::TOOL,
+    &npm::TOOL,
+    &pacman::TOOL,
+    &patch::TOOL,
     &php_style::TOOL,
     &phpstan::TOOL,
     &phpunit::TOOL,
@@ -202,9 +239,12 @@ pub static ALL: &[&Tool] = &[
     &rustfmt::TOOL,
     &sanitizer::TOOL,
     &sbt::TOOL,
+    &sccache::TOOL,
     &scons::TOOL,
     &script::TOOL,
     &shellcheck::TOOL,
+    &soong::TOOL,
+    &spack::TOOL,
     &sphinx::TOOL,
     &standard::TOOL,
     &swiftlint::TOOL,
@@ -216,9 +256,12 @@ pub static ALL: &[&Tool] = &[
     &unittest::TOOL,
     &unknown::TOOL,
     &uv::TOOL,
+    &valgrind::TOOL,
+    &vcpkg::TOOL,
     &vendor_compilers::TOOL,
     &vitest::TOOL,
     &xcode::TOOL,
     &yamllint::TOOL,
     &yarn::TOOL,
+    &zephyr::TOOL,
 ];
