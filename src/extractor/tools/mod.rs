@@ -26,24 +26,24 @@ mod conda;
 mod cpplint;
 mod crash;
 mod ctest;
-mod dart;
 mod cxx_modules;
+mod dart;
 mod debian;
 mod devicetree;
 mod doctest;
 mod dotnet;
 mod elixir;
-mod erlang;
 mod embedded_linkers;
 mod emscripten;
+mod erlang;
 mod eslint;
 mod fatal_log;
 mod filecheck;
 mod firmware;
 mod flake8;
 mod format_diff;
-mod ginkgo;
 mod gclient;
+mod ginkgo;
 mod gn;
 mod go;
 mod golangci_lint;
@@ -56,8 +56,8 @@ mod jest;
 mod js_bundlers;
 mod junit;
 mod jvm_checks;
-mod kotlin;
 mod kbuild;
+mod kotlin;
 mod linker;
 mod lint;
 mod lit;
@@ -70,15 +70,13 @@ mod mocha;
 mod msbuild;
 mod mypy;
 mod nextest;
-mod node;
-mod npm;
-mod pacman;
-mod php;
 mod nix;
+mod node;
 mod node_gyp;
 mod npm;
 mod pacman;
 mod patch;
+mod php;
 mod php_style;
 mod phpstan;
 mod phpunit;
@@ -161,24 +159,24 @@ pub static ALL: &[&Tool] = &[
     &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,
-    &dart::TOOL,
     &cxx_modules::TOOL,
+    &dart::TOOL,
     &debian::TOOL,
     &devicetree::TOOL,
     &doctest::TOOL,
     &dotnet::TOOL,
     &elixir::TOOL,
-    &erlang::TOOL,
     &embedded_linkers::TOOL,
     &emscripten::TOOL,
+    &erlang::TOOL,
     &eslint::TOOL,
     &fatal_log::TOOL,
     &filecheck::TOOL,
     &firmware::TOOL,
     &flake8::TOOL,
     &format_diff::TOOL,
-    &ginkgo::TOOL,
     &gclient::TOOL,
+    &ginkgo::TOOL,
     &gn::TOOL,
     &go::TOOL,
     &golangci_lint::TOOL,
@@ -191,8 +189,8 @@ pub static ALL: &[&Tool] = &[
     &js_bundlers::TOOL,
     &junit::TOOL,
     &jvm_checks::TOOL,
-    &kotlin::TOOL,
     &kbuild::TOOL,
+    &kotlin::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,
@@ -205,15 +203,13 @@ pub static ALL: &[&Tool] = &[
     &msbuild::TOOL,
     &mypy::TOOL,
     &nextest::TOOL,
-    &node::TOOL,
-    &npm::TOOL,
-    &pacman::TOOL,
-    &php::TOOL,
     &nix::TOOL,
+    &node::TOOL,
     &node_gyp::TOOL,
     &npm::TOOL,
     &pacman::TOOL,
     &patch::TOOL,
+    &php::TOOL,
     &php_style::TOOL,
     &phpstan::TOOL,
     &phpunit::TOOL,

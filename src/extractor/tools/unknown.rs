@@ -9,10 +9,7 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     name: "unknown/error",
     fit: Fit::Generic,
     literals: LOUD,
-    examples: &[
-        "frob: error: no widget", "FATAL: no widget", "java.io.IOException: no widget", "not ok 3 adds",
-        "##[error]no widget",
-    ],
+    examples: &["frob: error: no widget", "FATAL: no widget", "java.io.IOException: no widget", "##[error]no widget"],
     read: Read::With(read_loud_line),
 }]);
 
