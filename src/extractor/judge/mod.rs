@@ -296,6 +296,8 @@ impl Judge {
 
     /// The step in which a failed log stops is taken to be the failed one if no other is.
     fn end_failed_log(&mut self, lookback: &mut Lookback) {
+        // No line has reported this failure, so nothing shows that a fault was outlived: attachments may follow it.
+        self.candidates.decide(|error| if error.is_exhaustion() { Fate::FailureFollows } else { Fate::Undecided });
         if self.steps.is_unsettled() {
             let ending = if self.steps.current_is_known_to_fail() { Ending::Unknown } else { Ending::Failed };
             self.end_step(ending, lookback);

@@ -104,7 +104,7 @@ impl Reason {
             Self::RightAboveFailure          => ( 20, "it is right above the failure"),
             Self::NearFailure                => ( 10, "it is near the failure"),
             Self::AfterFailure               => (-15, "it comes after another failure"),
-            Self::LastWords                  => ( 15, "the failed command's last words"),
+            Self::LastWords                  => ( 20, "the failed command's last words"),
             Self::OutputOfEdge               => ( 15, "the failed command printed it"),
             Self::Exhaustion                 => ( 20, "a full disk or memory explains other errors"),
             Self::ExplainsNextError          => (  0, "it explains the error right below it"),
@@ -114,7 +114,7 @@ impl Reason {
             Self::FaultOutlived              => (-35, "the command went on long after this fault"),
             Self::AlsoInPassingRun           => (-99, "a run that passed has this line too"),
             Self::LaterStepRan               => (-15, "the job went on to build, so this step was allowed to fail"),
-            Self::NeverBuilt                 => (-45, "what it misses may be what failed to build above"),
+            Self::NeverBuilt                 => (-80, "what it misses may be what failed to build above"),
             Self::Fitted(name, weight)       => (weight, name),
         }
     }

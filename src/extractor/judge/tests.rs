@@ -333,6 +333,7 @@ fn a_fault_that_the_command_outlived_explains_little() {
     let log = |lines| format!("cache: error: out of memory\n{}frob: error: no widget", quiet(lines));
     cause(&log(190), OutOfMemory, 1);
     cause(&log(210), CommandError, 212);
+    assert_eq!(lines_of(&scan(&format!("ld.lld: error: out of memory\n{}", quiet(210)))), [1]);
 }
 
 #[test]

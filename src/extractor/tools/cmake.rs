@@ -122,7 +122,8 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // A script that runs during the build is a command like any other.
     let is_script = file_name(file) == "cmake_install.cmake" || file.ends_with(".o.cmake");
-    let kind = if is_script { Kind::CommandError } else { Kind::ConfigureError };
+    let is_from_ctest = at.text().contains("'ctest --help'") || at.next_text().contains("'ctest --help'");
+    let kind = if is_script || is_from_ctest { Kind::CommandError } else { Kind::ConfigureError };
     let mut finding = found(at, kind, if message.is_empty() { at.text() } else { &message }).located(
         if file.is_empty() { in_file } else { file },
         line,
@@ -156,7 +157,7 @@ fn without_quote_mark(text: &str) -> &str {
 /// Says that a command or a sub-build failed, which has said why.
 fn only_relays(message: &str) -> bool {
     pattern!(
-        r"failed with (?:return |exit |error )?(?:code|status)|^Command failed: |^\w+ step for \S+ failed",
+        r"failed with (?:(?:return |exit |error )?(?:code|status)|error:? \d+$)|^Command failed: |^\w+ step for \S+ failed",
         r"|^execute_process (?:failed command|last command failed)|^(?i:vcpkg|conan) install failed",
         r"|^Error generating(?: file)? \S+\.o(?:bj)?$|[;,.] [Ss]ee above\.?$|^Stopping after outputting logs"
     )
@@ -181,6 +182,13 @@ mod tests {
         let finding = cause(log, ConfigureError, 1);
         assert_eq!(finding.message, "Could NOT find ZLIB (missing: ZLIB_LIBRARY)");
         assert_eq!(finding.origin.unwrap().to_string(), "CMakeLists.txt:4");
+    }
+
+    #[test]
+    fn ctest_and_scripts_that_run_tests_do_not_configure() {
+        cause("CMake Error: Unknown argument: -Q9\nCMake Error: Run 'ctest --help' for all options.", CommandError, 1);
+        let relay = "CMake Error at Run.cmake:8 (message):\n  unit tests failed with error: 1";
+        cause(&format!("a.c:3:5: runtime error: shift\n{relay}"), TestFailure, 1);
     }
 
     #[test]

@@ -56,7 +56,8 @@ const NETWORK: &[&str] = &[
     "certificate verify failed", "ssl certificate problem", "ssl peer certificate", "ssl connect error",
     "http error 4", "http error 5", "error 404", "error 403", "error 50", "bad gateway", "service unavailable",
     "too many requests", "toomanyrequests", "rate limit exceeded", "gateway time", "unknownhostexception",
-    "max retries exceeded", "could not transfer artifact", "establish http connection", "empty reply from server",
+    "max retries exceeded with url", "could not transfer artifact", "establish http connection",
+    "empty reply from server",
 ];
 
 /// The fault that a tool's message relays, if any.

@@ -58,6 +58,7 @@ mod junit;
 mod jvm_checks;
 mod kbuild;
 mod kotlin;
+mod libxml;
 mod linker;
 mod lint;
 mod lit;
@@ -191,6 +192,7 @@ pub static ALL: &[&Tool] = &[
     &jvm_checks::TOOL,
     &kbuild::TOOL,
     &kotlin::TOOL,
+    &libxml::TOOL,
     &linker::TOOL,
     &lint::TOOL,
     &lit::TOOL,

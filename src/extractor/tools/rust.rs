@@ -149,15 +149,15 @@ mod tests {
     }
 
     #[test]
-    fn a_denied_lint_is_no_compile_error() {
+    fn only_clippys_lints_are_lint_errors() {
         let unused = "error: unused variable: `n`\n --> src/a.rs:2:9\n";
         let report = failed(&format!(
-            "{unused}  = note: `-D unused-variables` implied by `-D warnings`\n{}\
+            "{unused}  = help: see https://rust-lang.github.io/rust-clippy/master/index.html#idle\n{}\
             error: could not compile `a`\nerror: expected `;`\n --> src/b.rs:1:1",
             unused.replace('2', "3")
         ));
         let kinds: Vec<_> = report.findings.iter().map(|finding| finding.kind).collect();
-        assert_eq!(kinds, [LintError, LintError, CompileError]);
+        assert_eq!(kinds, [LintError, CompileError, CompileError]);
     }
 
     #[test]

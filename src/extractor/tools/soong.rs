@@ -18,6 +18,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::Literal(Meaning::Failure),
     },
     Rule {
+        name: "soong/diary",
+        fit: Fit::Family,
+        literals: &["^build/soong/ui/"],
+        examples: &["build/soong/ui/build/build.go:175: If you run into segfaults or other errors, try reducing your"],
+        read: Read::With(read_diary),
+    },
+    Rule {
         name: "soong/graph",
         fit: Fit::Exact,
         literals: &["^FAILED: ninja: "],
@@ -25,6 +32,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::Literal(Meaning::Problem(Kind::BuildGraphError, Strength::Fatal)),
     },
 ]);
+
+/// `soong.log` tells what Soong itself does. What its children print is in other files.
+fn read_diary(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let is_routine =
+        at.text().starts_with("build/soong/ui/") && !contains_any(at.text(), &["rror:", "FAILED", "ailed"]);
+    is_routine.then_some(Role::Context)
+}
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, column, message] = pattern!(r"^error: (\S*Android\.bp):(\d+):(\d+): (.*)").groups(at.text())?;

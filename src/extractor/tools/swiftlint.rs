@@ -1,4 +1,4 @@
-//! SwiftLint. Its warnings are read as a compiler's.
+//! SwiftLint.
 
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
@@ -6,7 +6,7 @@ use crate::parser::prelude::*;
 pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "swiftlint/error",
-        fit: Fit::Exact,
+        fit: Fit::Status,
         literals: &[" Violation: "],
         examples: &["a.swift:3:1: error: Line Length Violation: Line should be 120 characters or less (line_length)"],
         read: Read::With(read_error),
@@ -21,7 +21,13 @@ pub static TOOL: Tool = Tool::new(&[
 ]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let entry = pattern!(r"^(.+\.swift):(\d+)(?::(\d+))?: error: (.* Violation: .*)");
-    let [file, line, column, message] = entry.groups(at.text())?;
-    lint::error(at, Report { file, line, column, message }.checked_by(&["swiftlint", "lint"], at.line(), notes), notes)
+    let entry = pattern!(r"^(.+\.swift):(\d+)(?::(\d+))?: (error|warning): (.* Violation: .*)");
+    let [file, line, column, level, message] = entry.groups(at.text())?;
+    let report = Report { file, line, column, message };
+    if level == "error" {
+        return lint::error(at, report.checked_by(&["swiftlint", "lint"], at.line(), notes), notes);
+    }
+    // A warning fails the check only with --strict.
+    let finding = report.checked_by(&["swiftlint", "lint", "--strict"], at.line(), notes);
+    notes.problem(finding.unsure(), Strength::Error)
 }

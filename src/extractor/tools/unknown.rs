@@ -105,6 +105,7 @@ fn says_that_it_failed(text: &str) -> bool {
         r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
         r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
         r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
+        r"|^failed to (?:build|compile) [\w -]+[.!]?$",
     );
     relay.matches(text)
         && !pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix").matches(text)
@@ -112,7 +113,7 @@ fn says_that_it_failed(text: &str) -> bool {
 
 fn only_points_elsewhere(text: &str) -> bool {
     pattern!(
-        r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|total time:",
+        r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
         r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$|no names found|no tags? (?:can|exactly)",
         r"|^(?:\[\w+\])?\s*at \S+\("
     )
@@ -147,7 +148,7 @@ fn weigh(text: &str) -> (Kind, Strength) {
         pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖");
     let complaint = pattern!(
         r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
-        r"|missing|does not exist|undefined|unexpected|unsupported|timed out)\b"
+        r"|missing|does not exist|undefined|unexpected|unsupported|not supported|timed out)\b"
     );
     if failed_test.matches(text) {
         (Kind::TestFailure, Strength::Exception)
@@ -197,6 +198,11 @@ mod tests {
         assert!(
             scan("Step 3 (build) failure: build (failure)\n...\ncannot use the cache, going on").findings.is_empty()
         );
+    }
+
+    #[test]
+    fn a_script_that_only_says_what_it_could_not_build_yields() {
+        cause("cannot open tools.cfg\nFailed to build the tools.", CommandError, 1);
     }
 
     #[test]

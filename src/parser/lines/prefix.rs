@@ -149,6 +149,10 @@ impl Prefixes {
         if let Some(rest) = rest.strip_prefix('>') {
             return Some(rest);
         }
+        // Minutes and seconds, as Firefox's mach counts them.
+        if let Some(after) = skip_shape(rest.as_bytes(), b":99.99") {
+            return strip_space(&rest[rest.len() - after.len()..]);
+        }
         if line.text.starts_with(' ') {
             return None;
         }

@@ -1,4 +1,4 @@
-//! docker build and buildx, whose steps run side by side.
+//! docker compose, build and buildx, whose steps run side by side.
 
 use crate::parser::Channel;
 use crate::parser::prelude::*;
@@ -30,6 +30,16 @@ pub static TOOL: Tool = Tool::new(&[
                 r"The command '.*' returned a non-zero code"
             ),
             Meaning::Failure,
+        ),
+    },
+    Rule {
+        name: "docker/container",
+        fit: Fit::Exact,
+        literals: &["^container ", "^dependency failed to start: "],
+        examples: &["container shop-db-1 is unhealthy", "dependency failed to start: container shop-db-1 exited (3)"],
+        read: Read::Matching(
+            pattern!(r"^(?:dependency failed to start: )?container \S+ (?:is unhealthy|exited \([1-9]\d*\))$"),
+            Meaning::Problem(Kind::CommandError, Strength::Error),
         ),
     },
     Rule {

@@ -27,7 +27,7 @@ pub enum Fitting {
     #[cfg(test)]
     Ignored,
     /// They are kept for the trainer, on every line of a passage.
-    #[cfg_attr(not(feature = "trainer"), expect(dead_code))]
+    #[cfg_attr(not(feature = "trainer"), allow(dead_code))]
     Kept,
 }
 
