@@ -19,7 +19,7 @@ const HASHES_PER_LIST: usize = 64;
 const BYTE_CLASSES: usize = 64;
 
 /// Makes the two cases of a letter equal, and some other bytes, which only costs a comparison.
-const FOLD: u32 = 0x2020_2020;
+const FOLD: u32 = 0xA0A0_A0A0;
 
 /// The number by which the caller knows the owner of a literal.
 pub type Owner = usize;
@@ -39,8 +39,8 @@ struct Literal {
 impl Literal {
     fn new(bytes: &Arc<[u8]>, offset: isize, owner: Owner) -> Self {
         let mask = u64::MAX >> (8 * (8 - bytes.len().min(8)));
-        let letters: Vec<u8> =
-            bytes.iter().take(8).map(|byte| if byte.is_ascii_alphabetic() { 0x20 } else { 0 }).collect();
+        let letters: [u8; 8] =
+            std::array::from_fn(|index| if bytes.get(index).is_some_and(u8::is_ascii_alphabetic) { 0x20 } else { 0 });
         let case_bits = first_word(&letters);
         Self { word: first_word(bytes) | case_bits, mask, case_bits, offset, bytes: bytes.clone(), owner }
     }
@@ -98,7 +98,7 @@ impl Prefilter {
         } else {
             // At an odd position so short a literal is sampled with whichever byte is before it.
             add([bytes[0], bytes[1], bytes[2], bytes[3]], 0);
-            for before in (0..=u8::MAX).filter(|byte| byte & 0x20 != 0) {
+            for before in (0..=u8::MAX).filter(|byte| byte | FOLD as u8 == *byte) {
                 add([before, bytes[0], bytes[1], bytes[2]], -1);
             }
         }
@@ -209,7 +209,10 @@ fn rarity(window: &[u8; SAMPLE_BYTES + 1]) -> usize {
 /// Words that healthy logs are full of.
 const COMMON_TEXT: &str = "     warning: error failure fatal building build/ compiling linking checking for the test \
     tests file directory include included from with package version install download library object function variable \
-    exec runner work cmake make lib/ /lib .cpp not found in type";
+    exec runner work cmake make lib/ /lib .cpp not found in type https://llvm info configure connection resolving unused \
+    running run passed example protocol unknown command all json debug shared default python space of to the be \
+    internal exception timing  export value : warning: x86_64.amd64. ==> /reg sed- option: loading downloading \
+    information format operator ing to ing pro ing for es:   change return";
 
 #[cfg(test)]
 mod tests {

@@ -10,7 +10,7 @@ use crate::model::{Confidence, Evidence};
 use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
 
 /// A log with more failures than this has its cause among the first, or at the end.
-const MOST_PASSAGES: usize = 200;
+const MOST_PASSAGES: usize = 40;
 /// The best lines of a passage that are kept.
 const KEPT_OF_A_PASSAGE: usize = 10;
 const LAST_LINES: usize = 8;

@@ -32,12 +32,14 @@ pub fn with_context(at: Cursor, mut finding: Finding, wrapped_lines: usize) -> F
     let has_caret = below.clone().nth(1).is_some_and(|line| line.trimmed().trim_matches(['~', ' ']) == "^");
     let quoted = if has_caret { 2 } else { below.clone().take(3).take_while(|line| has_gutter(*line)).count() };
     let is_over = |line: &Line| {
-        contains_any(line.text(), &["error", ": warning", "generated."])
+        ["error", ": warning", "generated."].iter().any(|word| line.text().contains(word))
             && !line.text().contains(": note: ")
             && !has_gutter(*line)
             || line.text().starts_with('[')
     };
-    let notes = below.clone().take_while(|line| !is_over(line)).filter(|line| line.text().contains(": note: "));
+    let is_note = |line: &Line| line.text().contains(": note: ");
+    let notes: Vec<Line> = below.clone().take_while(|line| !is_over(line)).filter(is_note).collect();
+    let notes = notes.into_iter();
     let is_use = |line: &Line| {
         contains_any(
             line.text(),

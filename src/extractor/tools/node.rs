@@ -53,6 +53,10 @@ fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let thrown_at = at.before().nth(1)?.trimmed();
+    // Compilers print carets too, and far more often.
+    if !thrown_at.ends_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
     let [file, line] = pattern!(r"^(?:file://)?(node:\S+|\S+\.[cm]?[jt]sx?):(\d+)$").groups(thrown_at)?;
     let error = at.downwards().next()?;
     let message = error.text();

@@ -68,6 +68,25 @@ pub fn has_spelled_escapes(text: &str) -> bool {
     RESET.find_iter(bytes).any(lacks_escape) || ERASE.find_iter(bytes).any(lacks_escape) || CARET.find(bytes).is_some()
 }
 
+/// The commonest spelling, which `gh run view --log` uses, needs no regex.
+fn without_caret_colour(text: &str) -> String {
+    let mut visible = String::with_capacity(text.len());
+    let mut kept_from = 0;
+    for caret in memchr::memchr_iter(b'^', text.as_bytes()) {
+        let Some(sequence) = text[caret..].strip_prefix("^[[") else { continue };
+        let parameters = sequence.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b';').count();
+        if sequence[parameters..].starts_with(['m', 'K']) {
+            visible.push_str(&text[kept_from..caret]);
+            kept_from = caret + "^[[".len() + parameters + 1;
+        }
+    }
+    visible + &text[kept_from..]
+}
+
 pub fn without_spelled_escapes(text: &str) -> String {
-    pattern!(r"(?:\^\[|␛|\\u001b|\\x1b|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(text, "")
+    let text = without_caret_colour(text);
+    if !has_spelled_escapes(&text) {
+        return text;
+    }
+    pattern!(r"(?:\^\[|␛|\\u001b|\\x1b|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(&text, "")
 }

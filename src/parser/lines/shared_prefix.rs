@@ -185,7 +185,8 @@ pub struct Names(Vec<(Form, String)>);
 
 impl Names {
     pub fn has(&self, tag: &Tag) -> bool {
-        self.0.iter().any(|(form, name)| *form == tag.form && name == tag.name)
+        // Names are short and often empty, and glibc's memcmp is slow on an empty string.
+        self.0.iter().any(|(form, name)| *form == tag.form && name.bytes().eq(tag.name.bytes()))
     }
 
     /// Learns the tags of a run of lines, if they are prefixes.
