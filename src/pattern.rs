@@ -1,8 +1,10 @@
 //! Regexes that compile on first use.
 //!
-//! They run in ASCII mode: Unicode classes take longer to compile than a small log takes to read.
+//! They run in ASCII mode: Unicode classes take longer to compile than a small log takes to read. So does the
+//! search for their literals, which the prefilter makes needless, and only regex's engine crate can turn that off.
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -36,8 +38,13 @@ impl Pattern {
     }
 
     fn regex(&self) -> &Regex {
-        self.compiled
-            .get_or_init(|| RegexBuilder::new(self.source).unicode(false).build().expect("a valid built-in pattern"))
+        self.compiled.get_or_init(|| {
+            Regex::builder()
+                .configure(Regex::config().auto_prefilter(false).utf8_empty(false))
+                .syntax(syntax::Config::new().unicode(false).utf8(false))
+                .build(self.source)
+                .expect("a valid built-in pattern")
+        })
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -60,15 +67,25 @@ impl Pattern {
 
     /// The first `N` groups of the first match; one that took no part is empty.
     pub fn groups<'t, const N: usize>(&self, text: &'t str) -> Option<[&'t str; N]> {
-        let captures = self.regex().captures(text.as_bytes())?;
-        Some(std::array::from_fn(|index| {
-            captures.get(index + 1).and_then(|group| text.get(group.range())).unwrap_or("")
-        }))
+        let mut captures = self.regex().create_captures();
+        self.regex().captures(text, &mut captures);
+        let group = |index: usize| captures.get_group(index + 1).and_then(|span| text.get(span.range())).unwrap_or("");
+        captures.is_match().then(|| std::array::from_fn(group))
     }
 
     /// Replaces every match; `$1` in `replacement` is the first group.
     pub fn replace(&self, text: &str, replacement: &str) -> String {
-        String::from_utf8_lossy(&self.regex().replace_all(text.as_bytes(), replacement.as_bytes())).into_owned()
+        let bytes = text.as_bytes();
+        let mut replaced = Vec::with_capacity(bytes.len());
+        let mut kept_from = 0;
+        for captures in self.regex().captures_iter(bytes) {
+            let Some(found) = captures.get_match() else { continue };
+            replaced.extend(&bytes[kept_from..found.start()]);
+            captures.interpolate_bytes_into(bytes, replacement.as_bytes(), &mut replaced);
+            kept_from = found.end();
+        }
+        replaced.extend(&bytes[kept_from..]);
+        String::from_utf8_lossy(&replaced).into_owned()
     }
 }
 

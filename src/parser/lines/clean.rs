@@ -92,11 +92,19 @@ impl Cleaner {
         block
     }
 
-    /// Adds a printable line that needs nothing but the removal of its time. Returns false if it may need more.
-    /// `start` is where the block has it.
+    /// The length of the current job and step with their tabs, if `bytes` start with them; otherwise 0.
     #[inline(always)]
-    pub fn add_quickly(&mut self, number: u64, line: &[u8], start: usize, block: &mut Block) -> bool {
-        let Some(text) = self.prefixes.strip_quickly(line) else { return false };
+    pub fn repeated_heading(&self, bytes: &[u8]) -> usize {
+        let length = self.heading.len();
+        let is_repeated = length > 0 && bytes.get(length) == Some(&b'\t') && bytes.starts_with(self.heading.as_bytes());
+        if is_repeated { length + 1 } else { 0 }
+    }
+
+    /// Adds a printable line that needs nothing but the removal of its time and of a repeated heading of that length.
+    /// Returns false if it may need more. `start` is where the block has it.
+    #[inline(always)]
+    pub fn add_quickly(&mut self, number: u64, line: &[u8], heading: usize, start: usize, block: &mut Block) -> bool {
+        let Some(text) = self.prefixes.strip_quickly(&line[heading..], heading > 0) else { return false };
         if !self.is_plain || !self.tagged.is_empty() || self.environment.may_hide(text) {
             return false;
         }

@@ -7,6 +7,8 @@ use crate::text::{head, leading_digits, split_digits, starts_with_any};
 
 /// Wrappers nest, but not without end.
 const MOST_PREFIXES: usize = 12;
+/// What follows a heading.
+const DATE: &[u8; 11] = b"9999-99-99T";
 
 pub struct Prefixes {
     relays: &'static [&'static str],
@@ -44,7 +46,10 @@ impl Prefixes {
 
     /// The line without its time, if that is the only prefix that it can have. This is what most lines need.
     #[inline(always)]
-    pub fn strip_quickly<'t>(&self, line: &'t [u8]) -> Option<&'t [u8]> {
+    pub fn strip_quickly<'t>(&self, line: &'t [u8], follows_heading: bool) -> Option<&'t [u8]> {
+        if self.has_headings && !(follows_heading && skip_shape(line, DATE).is_some()) {
+            return None;
+        }
         let rest = self.last_time.strip(line).unwrap_or(line);
         let start = rest.trim_ascii_start();
         let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
@@ -59,7 +64,7 @@ impl Prefixes {
                 self.relay_bytes[0][usize::from(*first)] && self.relay_bytes[1][usize::from(*second)]
             }
         };
-        (!may_have_prefix && !self.has_headings).then_some(rest)
+        (!may_have_prefix).then_some(rest)
     }
 
     pub fn strip<'t>(&mut self, text: &'t str) -> Stripped<'t> {
@@ -184,7 +189,7 @@ fn split_heading(text: &str) -> Option<(&str, &str)> {
     let mut tabs = memchr::memchr_iter(b'\t', head(text, 600).as_bytes());
     let (first, second) = (tabs.next()?, tabs.next()?);
     let rest = &text[second + 1..];
-    let has_date = skip_shape(rest.trim_start_matches('\u{feff}').as_bytes(), b"9999-99-99T").is_some();
+    let has_date = skip_shape(rest.trim_start_matches('\u{feff}').as_bytes(), DATE).is_some();
     (first > 0 && has_date).then_some((&text[..second], rest))
 }
 

@@ -126,11 +126,15 @@ impl Splitter {
         let bytes = raw.as_bytes();
         let mut start = 0;
         while start < bytes.len() {
-            let mut end = start + printable_run(&bytes[start..]);
+            let heading = cleaner.repeated_heading(&bytes[start..]);
+            let mut end = start + heading + printable_run(&bytes[start + heading..]);
             let is_printable = matches!(bytes.get(end), None | Some(b'\n' | b'\r'));
             let number = self.line_ends + 1;
+            // Every escape has a bracket, however it is spelled.
+            let may_spell_escapes =
+                may_spell_escapes && (!is_printable || memchr::memchr(b'[', &bytes[start..end]).is_some());
             let is_ordinary = is_printable && !may_spell_escapes && end - start <= LINE_BYTES;
-            if !(is_ordinary && cleaner.add_quickly(number, &bytes[start..end], start, block)) {
+            if !(is_ordinary && cleaner.add_quickly(number, &bytes[start..end], heading, start, block)) {
                 if !is_printable {
                     end += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
                     // A log that was truncated while it was being written goes on after a hole of NULs.
