@@ -273,6 +273,7 @@ mod tests {
             "\x1b_bk;t=1700000000000\x07a.c:1: error: x",
             "\x1b[8mha:////4AAA==\x1b[0m03:04:05 a.c:1: error: x",
             " 0:31.25 a.c:1: error: x",
+            "^[[1ma.c:1: ␛[31merror: ^[[0mx",
             "[   31s] ^[[1ma.c:1: ^[[31merror: ^[[0mx",
             "Aug  2 03:04:05   cargo:warning=a.c:1:\u{a0}error: x",
         ] {

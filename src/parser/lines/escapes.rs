@@ -85,7 +85,8 @@ fn without_caret_colour(text: &str) -> String {
 
 pub fn without_spelled_escapes(text: &str) -> String {
     let text = without_caret_colour(text);
-    if !has_spelled_escapes(&text) {
+    // Every other spelling has a bracket too.
+    if !text.contains('[') {
         return text;
     }
     pattern!(r"(?:\^\[|␛|\\u001b|\\x1b|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(&text, "")
