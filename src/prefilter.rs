@@ -91,10 +91,10 @@ impl Prefilter {
             self.sample_hashes[hash] = true;
             self.inner[hash / HASHES_PER_LIST].push(Literal::new(&bytes, offset, owner));
         };
-        let windows = bytes.array_windows::<{ SAMPLE_BYTES + 1 }>().enumerate();
-        if let Some((start, &[a, b, c, d, e])) = windows.max_by_key(|(_, window)| rarity(window)) {
-            add([a, b, c, d], start as isize);
-            add([b, c, d, e], start as isize + 1);
+        if let Some(start) = rarest_window(&bytes) {
+            for start in [start, start + 1] {
+                add([bytes[start], bytes[start + 1], bytes[start + 2], bytes[start + 3]], start as isize);
+            }
         } else {
             // At an odd position so short a literal is sampled with whichever byte is before it.
             add([bytes[0], bytes[1], bytes[2], bytes[3]], 0);
@@ -192,19 +192,36 @@ fn hash(bytes: &[u8]) -> usize {
     (sample.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SAMPLE_HASH_BITS)) as usize
 }
 
-/// How seldom a build log has these bytes. It only affects speed.
-fn rarity(window: &[u8; SAMPLE_BYTES + 1]) -> usize {
-    const COMMONEST_FIRST: &[u8] = b"eitrsnolac/dupm-.gb_hf01 wvky:x";
-    static COMMON_SAMPLES: LazyLock<Vec<usize>> = LazyLock::new(|| {
-        let mut samples: Vec<usize> = COMMON_TEXT.as_bytes().windows(SAMPLE_BYTES).map(hash).collect();
-        samples.sort_unstable();
-        samples
+/// Where the five bytes start that build logs have least often. It only affects speed.
+fn rarest_window(literal: &[u8]) -> Option<usize> {
+    /// Far more than the letters of a window can add up to.
+    const RARE_SAMPLE: usize = 1000;
+    static COMMON_LISTS: LazyLock<Vec<bool>> = LazyLock::new(|| {
+        let mut lists = vec![false; SAMPLE_HASHES / 8];
+        for sample in COMMON_TEXT.as_bytes().windows(SAMPLE_BYTES) {
+            lists[hash(sample) / 8] = true;
+        }
+        lists
     });
-    let rare_samples =
-        window.windows(SAMPLE_BYTES).filter(|sample| COMMON_SAMPLES.binary_search(&hash(sample)).is_err()).count();
-    let rank = |byte: &u8| memchr::memchr(byte.to_ascii_lowercase(), COMMONEST_FIRST).unwrap_or(COMMONEST_FIRST.len());
-    1000 * rare_samples + window.iter().map(rank).sum::<usize>()
+    let rarity = |sample: &[u8]| {
+        let letters: usize = sample.iter().map(|byte| usize::from(BYTE_RARITY[usize::from(*byte)])).sum();
+        if COMMON_LISTS[hash(sample) / 8] { letters } else { letters + RARE_SAMPLE }
+    };
+    let starts = 0..literal.len().saturating_sub(SAMPLE_BYTES);
+    starts.max_by_key(|start| rarity(&literal[*start..][..SAMPLE_BYTES]) + rarity(&literal[start + 1..][..SAMPLE_BYTES]))
 }
+
+const BYTE_RARITY: [u8; 256] = {
+    const COMMONEST_FIRST: &[u8] = b"eitrsnolac/dupm-.gb_hf01 wvky:x";
+    let mut ranks = [COMMONEST_FIRST.len() as u8; 256];
+    let mut rank = 0;
+    while rank < COMMONEST_FIRST.len() {
+        ranks[COMMONEST_FIRST[rank] as usize] = rank as u8;
+        ranks[COMMONEST_FIRST[rank].to_ascii_uppercase() as usize] = rank as u8;
+        rank += 1;
+    }
+    ranks
+};
 
 /// Words that healthy logs are full of.
 const COMMON_TEXT: &str = "     warning: error failure fatal building build/ compiling linking checking for the test \

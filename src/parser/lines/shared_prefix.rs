@@ -16,7 +16,11 @@ const NAMES_KEPT: usize = 64;
 
 /// What the whole log has before its lines. A `0` stands for any number, and a space for any run of spaces.
 #[derive(Clone, Default)]
-pub struct Constant(String);
+pub struct Constant {
+    outline: String,
+    /// For each of its marks: whether a prefix may end there. The rarer lines lack the last words of the usual one.
+    ends: Vec<bool>,
+}
 
 /// The text with each number and each run of white space as one byte, and where each byte of that ends in the text.
 fn outline(text: &str) -> impl Iterator<Item = (char, usize)> {
@@ -36,21 +40,25 @@ fn outline(text: &str) -> impl Iterator<Item = (char, usize)> {
 impl Constant {
     /// `lines` are without the prefixes that are known.
     pub fn for_sample(lines: &[&str], is_known: IsKnown) -> Self {
-        let outlines: Vec<Vec<char>> =
-            lines.iter().map(|line| outline(line).map(|(mark, _)| mark).take(LONGEST).chain([' ']).collect()).collect();
-        let Some(middle) = outlines.get(lines.len() / 2) else { return Self::default() };
-        let shared_with_middle = |other: &Vec<char>| other.iter().zip(middle).take_while(|(a, b)| a == b).count();
-        let mut lengths: Vec<usize> = outlines.iter().map(shared_with_middle).collect();
+        let Some(middle) = lines.get(lines.len() / 2) else { return Self::default() };
+        // An empty line has lost the space after its prefix.
+        let line = format!("{middle} ");
+        let marks: Vec<char> = outline(&line).map(|(mark, _)| mark).take(LONGEST).collect();
+        let shared_with_middle = |other: &&str| {
+            let other = outline(other).map(|(mark, _)| mark).chain([' ']);
+            other.zip(&marks).take_while(|(theirs, ours)| theirs == *ours).count()
+        };
+        let mut lengths: Vec<usize> = lines.iter().map(shared_with_middle).collect();
         lengths.sort_unstable();
         // One line in twenty may be the wrapper's own.
         let shared = lengths[lines.len() / 20];
-        let line = lines[lines.len() / 2];
-        let ends = outline(line).take(shared).enumerate().filter(|(_, (mark, _))| *mark == ' ');
+        let word_ends = outline(&line).take(shared).enumerate().filter(|(_, (mark, _))| *mark == ' ');
+        let mut ends = Vec::new();
         let mut word_start = 0;
-        let mut length = 0;
-        for (index, (_, end)) in ends {
+        for (index, (_, end)) in word_ends {
             let word = line[word_start..end].trim_ascii();
-            let is_tools_own = is_known(&line[word_start..]);
+            // A bar belongs to the name before it, whatever a tool's own lines start with.
+            let is_tools_own = is_known(&line[word_start..]) && (word != "|" || word_start == 0);
             if is_diagnostic(word)
                 || is_counter(word) && !line[..word_start].contains('[')
                 || is_tools_own && !word.starts_with('[')
@@ -63,31 +71,38 @@ impl Constant {
                 match (ends_in_mark, word_start == 0 && word.trim_end_matches(':').chars().all(char::is_alphabetic)) {
                     (true, false) => 2,
                     (true, true) => 4,
-                    (false, false) if length == 0 => 5,
+                    (false, false) if ends.is_empty() => 5,
                     (false, _) => usize::MAX,
                 };
             if lines.len() >= least_lines && !is_tools_own {
-                length = index + 1;
+                ends.resize(index, false);
+                ends.push(true);
             }
             word_start = end;
         }
-        Self(middle[..length].iter().collect())
+        Self { outline: marks[..ends.len()].iter().collect(), ends }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.ends.is_empty()
     }
 
     /// Leaves the line's own indentation.
     pub fn strip<'t>(&self, line: &'t str) -> Option<&'t str> {
-        let wanted = self.0.strip_suffix(' ')?;
         let mut marks = outline(line);
-        let mut end = 0;
-        for expected in wanted.chars() {
-            (_, end) = marks.next().filter(|(mark, _)| *mark == expected)?;
+        let mut rest = None;
+        let mut start = 0;
+        for (expected, is_end) in self.outline.chars().zip(&self.ends) {
+            let (mark, end) = marks.next().unwrap_or((' ', start));
+            if mark != expected {
+                break;
+            }
+            if *is_end {
+                rest = Some(&line[end.min(start + 1)..]);
+            }
+            start = end;
         }
-        let rest = &line[end..];
-        if rest.is_empty() { Some(rest) } else { rest.strip_prefix([' ', '\t']) }
+        rest
     }
 }
 
@@ -232,6 +247,16 @@ mod tests {
             "I0812 09:58:44.123456 1 run.go:12] ",
         ] {
             assert_eq!(serde_json::to_value(scan(&prefixed(prefix, LOG))).unwrap(), plain, "{prefix}");
+        }
+    }
+
+    #[test]
+    fn it_is_learned_from_blank_lines_from_two_lines_and_without_the_usual_first_word() {
+        let half_blank = format!("one\n\n{}{LOG}", "\n".repeat(20));
+        let mostly_notes = format!("{}{LOG}", "NOTE: packing a picture\n".repeat(300));
+        for log in [&half_blank, &mostly_notes, "bake: widget 7 is too wide\nmake: *** [all] Error 1"] {
+            let [plain, with_prefix] = [scan(log), scan(&prefixed("web-1  | ", log))].map(|report| report.findings);
+            assert_eq!(serde_json::to_value(&with_prefix[0]).unwrap(), serde_json::to_value(&plain[0]).unwrap());
         }
     }
 

@@ -6,6 +6,7 @@ use super::{Block, SAMPLE_LINES, Vocabulary};
 use crate::limits::LINE_BYTES;
 use crate::text::{counted, head};
 use std::io::{self, Read};
+use wide::i8x32;
 
 /// Large enough that handing a block to another thread costs little, and small enough to stay in the cache.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -200,15 +201,13 @@ fn sample_of(raw: &str) -> Vec<&str> {
 /// line and that it has nothing to clean.
 #[inline]
 pub(super) fn printable_run(bytes: &[u8]) -> usize {
-    const EACH_BYTE: u128 = u128::MAX / 0xFF;
-    let (words, tail) = bytes.as_chunks::<16>();
-    for (index, word) in words.iter().enumerate() {
-        let word = u128::from_le_bytes(*word);
-        // A byte below 0x20 borrows, which sets its top bit. A borrow disturbs only the bytes after it.
-        let unusual = (word.wrapping_sub(0x20 * EACH_BYTE) | word) & (0x80 * EACH_BYTE);
+    let (chunks, tail) = bytes.as_chunks::<32>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        // As signed numbers, the bytes that are not ASCII are below the space too.
+        let unusual = i8x32::from_array(chunk.map(u8::cast_signed)).simd_lt(i8x32::splat(0x20)).to_bitmask();
         if unusual != 0 {
-            return 16 * index + unusual.trailing_zeros() as usize / 8;
+            return 32 * index + unusual.trailing_zeros() as usize;
         }
     }
-    16 * words.len() + tail.iter().take_while(|byte| (0x20..0x80).contains(*byte)).count()
+    32 * chunks.len() + tail.iter().take_while(|byte| (0x20..0x80).contains(*byte)).count()
 }
