@@ -47,6 +47,10 @@ impl Pattern {
         })
     }
 
+    pub fn compile(&self) {
+        self.regex();
+    }
+
     pub fn matches(&self, text: &str) -> bool {
         self.regex().is_match(text.as_bytes())
     }

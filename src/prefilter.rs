@@ -3,7 +3,7 @@
 //! The search is exact and ignores ASCII case. It decides how cheaply a line is dismissed, never whether it counts.
 //! aho-corasick's vector search stops at 64 patterns, and its automaton is several times slower than this.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 /// A literal that starts with this must start the line.
 pub const ANCHOR: u8 = b'^';
@@ -15,7 +15,7 @@ pub const SHORTEST_INNER_LITERAL: usize = SAMPLE_BYTES;
 /// With some hundred literals, a set of this size lets one sample in 300 through.
 const SAMPLE_HASH_BITS: u32 = 18;
 const SAMPLE_HASHES: usize = 1 << SAMPLE_HASH_BITS;
-const HASHES_PER_LIST: usize = 64;
+const HASHES_PER_LIST: usize = 16;
 const BYTE_CLASSES: usize = 64;
 
 /// Makes the two cases of a letter equal, and some other bytes, which only costs a comparison.
@@ -24,51 +24,58 @@ const FOLD: u32 = 0xA0A0_A0A0;
 /// The number by which the caller knows the owner of a literal.
 pub type Owner = usize;
 
-#[derive(Clone)]
-struct Literal {
-    /// Its first eight bytes in lower case, which of them are there, and the bit that tells the case of its letters.
+/// One way to come upon a literal, as a link in a list.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// The literal's first eight bytes in lower case, which of them are there, and the bit that tells a letter's case.
     word: u64,
     mask: u64,
     case_bits: u64,
     /// Where in the literal the sample that leads here starts. It may be the byte before.
-    offset: isize,
-    bytes: Arc<[u8]>,
-    owner: Owner,
+    offset: i32,
+    literal: u32,
+    next: u32,
 }
 
-impl Literal {
-    fn new(bytes: &Arc<[u8]>, offset: isize, owner: Owner) -> Self {
-        let mask = u64::MAX >> (8 * (8 - bytes.len().min(8)));
-        let letters: [u8; 8] =
-            std::array::from_fn(|index| if bytes.get(index).is_some_and(u8::is_ascii_alphabetic) { 0x20 } else { 0 });
-        let case_bits = first_word(&letters);
-        Self { word: first_word(bytes) | case_bits, mask, case_bits, offset, bytes: bytes.clone(), owner }
-    }
+/// Ends a list. The entry at this index is in none.
+const END: u32 = 0;
 
-    /// `word` is the text's first.
-    #[inline(always)]
-    fn starts(&self, text: &[u8], word: u64) -> bool {
-        (word | self.case_bits) & self.mask == self.word && (self.bytes.len() <= 8 || starts_with(text, &self.bytes))
-    }
-}
-
+/// Lists share one vector, since thousands of small ones take longer to make than a small log takes to read.
 #[derive(Clone)]
 pub struct Prefilter {
-    /// The anchored literals, by their first two bytes.
-    starts: Vec<Vec<Literal>>,
+    literals: Vec<(Box<[u8]>, Owner)>,
+    entries: Vec<Entry>,
+    /// The lists of anchored literals, by their first two bytes.
+    starts: Box<[u32; BYTE_CLASSES * BYTE_CLASSES]>,
     /// For each hash: whether an inner literal has a sample with it.
     sample_hashes: Box<[bool; SAMPLE_HASHES]>,
-    /// The inner literals, by the upper bits of those hashes.
-    inner: Vec<Vec<Literal>>,
+    /// The lists of inner literals, by the upper bits of those hashes.
+    inner: Box<[u32; SAMPLE_HASHES / HASHES_PER_LIST]>,
+}
+
+fn table<T: Clone + std::fmt::Debug, const N: usize>(value: T) -> Box<[T; N]> {
+    vec![value; N].try_into().expect("the same length")
 }
 
 impl Prefilter {
     pub fn new() -> Self {
         Self {
-            starts: vec![Vec::new(); BYTE_CLASSES * BYTE_CLASSES],
-            sample_hashes: vec![false; SAMPLE_HASHES].try_into().expect("the same length"),
-            inner: vec![Vec::new(); SAMPLE_HASHES / HASHES_PER_LIST],
+            literals: Vec::new(),
+            entries: vec![Entry { word: 0, mask: 0, case_bits: 0, offset: 0, literal: 0, next: END }],
+            starts: table(END),
+            sample_hashes: table(false),
+            inner: table(END),
         }
+    }
+
+    fn add_literal(&mut self, bytes: &[u8], owner: Owner) -> Entry {
+        let mask = u64::MAX >> (8 * (8 - bytes.len().min(8)));
+        let letters: [u8; 8] =
+            std::array::from_fn(|index| if bytes.get(index).is_some_and(u8::is_ascii_alphabetic) { 0x20 } else { 0 });
+        let case_bits = first_word(&letters);
+        let literal = self.literals.len() as u32;
+        self.literals.push((bytes.into(), owner));
+        Entry { word: first_word(bytes) | case_bits, mask, case_bits, offset: 0, literal, next: END }
     }
 
     /// Adds a literal that must start the line.
@@ -77,80 +84,111 @@ impl Prefilter {
             Some(second) => class(*second)..class(*second) + 1,
             None => 0..BYTE_CLASSES,
         };
-        let literal = Literal::new(&bytes.into(), 0, owner);
+        let entry = self.add_literal(bytes, owner);
         for second in seconds {
-            self.starts[class(bytes[0]) * BYTE_CLASSES + second].push(literal.clone());
+            let list = &mut self.starts[class(bytes[0]) * BYTE_CLASSES + second];
+            let next = std::mem::replace(list, self.entries.len() as u32);
+            self.entries.push(Entry { next, ..entry });
         }
     }
 
     /// Adds a literal that may stand anywhere. It needs [`SHORTEST_INNER_LITERAL`] bytes.
     pub fn add_inner(&mut self, bytes: &[u8], owner: Owner) {
-        let bytes: Arc<[u8]> = bytes.into();
-        let mut add = |sample: [u8; SAMPLE_BYTES], offset: isize| {
-            let hash = hash(&sample);
+        let entry = self.add_literal(bytes, owner);
+        let mut add = |sample: &[u8], offset: i32| {
+            let hash = hash(sample);
             self.sample_hashes[hash] = true;
-            self.inner[hash / HASHES_PER_LIST].push(Literal::new(&bytes, offset, owner));
+            let next = std::mem::replace(&mut self.inner[hash / HASHES_PER_LIST], self.entries.len() as u32);
+            self.entries.push(Entry { offset, next, ..entry });
         };
-        if let Some(start) = rarest_window(&bytes) {
-            for start in [start, start + 1] {
-                add([bytes[start], bytes[start + 1], bytes[start + 2], bytes[start + 3]], start as isize);
-            }
+        if let Some(start) = rarest_window(bytes) {
+            add(&bytes[start..], start as i32);
+            add(&bytes[start + 1..], start as i32 + 1);
         } else {
             // At an odd position so short a literal is sampled with whichever byte is before it.
-            add([bytes[0], bytes[1], bytes[2], bytes[3]], 0);
+            add(bytes, 0);
             for before in (0..=u8::MAX).filter(|byte| byte | FOLD as u8 == *byte) {
-                add([before, bytes[0], bytes[1], bytes[2]], -1);
+                add(&[before, bytes[0], bytes[1], bytes[2]], -1);
             }
         }
+    }
+
+    /// The owner of the entry's literal, if the text starts with that. `word` is the text's first.
+    #[inline(always)]
+    fn owner_at(&self, entry: &Entry, text: &[u8], word: u64) -> Option<Owner> {
+        if (word | entry.case_bits) & entry.mask != entry.word {
+            return None;
+        }
+        let (literal, owner) = &self.literals[entry.literal as usize];
+        let is_whole = literal.len() <= 8 || text.starts_with(literal) || starts_with(text, literal);
+        is_whole.then_some(*owner)
     }
 
     /// Adds the owner of each anchored literal that the line starts with.
     #[inline(always)]
     pub fn find_starts(&self, line: &[u8], owners: &mut Vec<Owner>) {
         let word = first_word(line);
-        for literal in &self.starts[class(word as u8) * BYTE_CLASSES + class((word >> 8) as u8)] {
-            if literal.starts(line, word) {
-                owners.push(literal.owner);
-            }
+        let mut next = self.starts[class(word as u8) * BYTE_CLASSES + class((word >> 8) as u8)];
+        while next != END {
+            let entry = &self.entries[next as usize];
+            owners.extend(self.owner_at(entry, line, word));
+            next = entry.next;
         }
     }
 
     /// Adds the owner of each inner literal that the line holds.
-    #[inline]
+    #[inline(never)]
     pub fn find_inner(&self, line: &[u8], owners: &mut Vec<Owner>) {
         /// Four samples with one branch keep the processor busy.
         const ROUND: usize = 8;
         const ROUND_BYTES: usize = ROUND - 2 + SAMPLE_BYTES;
-        let may_hold = |round: &[u8; ROUND_BYTES]| {
-            [0, 2, 4, 6].iter().fold(false, |any, step| any | self.sample_hashes[hash(&round[*step..])])
-        };
-        let mut position = 0;
-        while let Some(round) = line[position..].first_chunk() {
-            if may_hold(round) {
-                self.verify(line, position..position + ROUND, owners);
+        let sample_hashes = &*self.sample_hashes;
+        let is_hit = |sample: &[u8]| sample_hashes[hash(sample)];
+        // Written out, since `map` is not always inlined.
+        let hits_in =
+            |round: &[u8; ROUND_BYTES]| [is_hit(round), is_hit(&round[2..]), is_hit(&round[4..]), is_hit(&round[6..])];
+        let mut verify_hits = |start: usize, hits: [bool; 4]| {
+            if hits[0] | hits[1] | hits[2] | hits[3] {
+                self.verify(
+                    line,
+                    start,
+                    u32::from_le_bytes([hits[0].into(), hits[1].into(), hits[2].into(), hits[3].into()]),
+                    owners,
+                );
             }
-            position += ROUND;
-        }
+        };
         // The last round overlaps the one before, and keeps to even positions.
-        if line[..line.len() & !1].last_chunk().is_none_or(may_hold) {
-            self.verify(line, position..line.len(), owners);
+        let Some(last_start) = (line.len() & !1).checked_sub(ROUND_BYTES) else {
+            let is_hit_at = |step: usize| line.len() >= step + SAMPLE_BYTES && is_hit(&line[step..]);
+            return verify_hits(0, [is_hit_at(0), is_hit_at(2), is_hit_at(4), is_hit_at(6)]);
+        };
+        let mut rest = line;
+        while let Some(round) = rest.first_chunk() {
+            verify_hits(line.len() - rest.len(), hits_in(round));
+            rest = &rest[ROUND..];
+        }
+        if let Some(round) = line[last_start..].first_chunk() {
+            verify_hits(last_start, hits_in(round));
         }
     }
 
+    /// `hits` has a byte for each sample from `start` on.
     #[inline(never)]
-    fn verify(&self, line: &[u8], positions: std::ops::Range<usize>, owners: &mut Vec<Owner>) {
-        let mut position = positions.start;
-        while position < positions.end && position + SAMPLE_BYTES <= line.len() {
-            let hash = hash(&line[position..]);
-            if self.sample_hashes[hash] {
-                for literal in &self.inner[hash / HASHES_PER_LIST] {
-                    let text = position.checked_add_signed(-literal.offset).map_or(&[][..], |start| &line[start..]);
-                    if literal.starts(text, first_word(text)) && !owners.contains(&literal.owner) {
-                        owners.push(literal.owner);
-                    }
+    fn verify(&self, line: &[u8], start: usize, mut hits: u32, owners: &mut Vec<Owner>) {
+        while hits != 0 {
+            let position = start + hits.trailing_zeros() as usize / 4;
+            hits &= hits - 1;
+            let mut next = self.inner[hash(&line[position..]) / HASHES_PER_LIST];
+            while next != END {
+                let entry = &self.entries[next as usize];
+                let text = line.get(position.wrapping_add_signed(-entry.offset as isize)..).unwrap_or_default();
+                if let Some(owner) = self.owner_at(entry, text, first_word(text))
+                    && !owners.contains(&owner)
+                {
+                    owners.push(owner);
                 }
+                next = entry.next;
             }
-            position += 2;
         }
     }
 }
@@ -167,7 +205,8 @@ pub fn holds(line: &str, literal: &str) -> bool {
 
 #[inline]
 fn starts_with(line: &[u8], literal: &[u8]) -> bool {
-    line.len() >= literal.len() && line.iter().zip(literal).all(|(left, right)| left.eq_ignore_ascii_case(right))
+    // Most near misses differ at the end.
+    line.len() >= literal.len() && line.iter().zip(literal).rev().all(|(left, right)| left.eq_ignore_ascii_case(right))
 }
 
 /// Equal for both cases of a letter, and for some other bytes, which only costs a comparison.
@@ -186,9 +225,9 @@ fn first_word(bytes: &[u8]) -> u64 {
 }
 
 /// Knuth's multiplicative hash.
-#[inline]
+#[inline(always)]
 fn hash(bytes: &[u8]) -> usize {
-    let sample = u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]) | FOLD;
+    let sample = u32::from_le_bytes(*bytes.first_chunk().expect("a whole sample")) | FOLD;
     (sample.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SAMPLE_HASH_BITS)) as usize
 }
 
@@ -208,7 +247,8 @@ fn rarest_window(literal: &[u8]) -> Option<usize> {
         if COMMON_LISTS[hash(sample) / 8] { letters } else { letters + RARE_SAMPLE }
     };
     let starts = 0..literal.len().saturating_sub(SAMPLE_BYTES);
-    starts.max_by_key(|start| rarity(&literal[*start..][..SAMPLE_BYTES]) + rarity(&literal[start + 1..][..SAMPLE_BYTES]))
+    starts
+        .max_by_key(|start| rarity(&literal[*start..][..SAMPLE_BYTES]) + rarity(&literal[start + 1..][..SAMPLE_BYTES]))
 }
 
 const BYTE_RARITY: [u8; 256] = {

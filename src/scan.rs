@@ -6,7 +6,7 @@ use crate::model::{Report, Verdict, cause_id};
 use crate::parser::{Event, Scope, StepStart};
 use anyhow::Result;
 
-pub use crate::extractor::Options;
+pub use crate::extractor::{Options, prepare_in_background};
 
 pub fn scan(log: Log, options: &Options) -> Result<Report> {
     let mut extractor = Extractor::new(options);

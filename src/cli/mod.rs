@@ -30,6 +30,7 @@ const FAILURE: u8 = 1;
 const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
+    scan::prepare_in_background();
     let cli = Cli::parse();
     let code = if let Some(Command::Run { command }) = &cli.command {
         run::run(command, &cli.flags)

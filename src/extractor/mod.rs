@@ -6,23 +6,25 @@ mod judge;
 mod rule_tests;
 #[cfg(test)]
 pub mod testing;
+mod threads;
 mod tools;
 
 use crate::model::{Report, Verdict};
-use crate::parser::lines::{Block, Rest, Splitter, Window};
+use crate::parser::lines::{Block, Chunker, Rest, Splitter, Window};
 use crate::parser::{Cursor, Event, Role};
 use crate::rules::ProjectRules;
-use dispatch::{Dispatcher, Rulebook, dismiss_lines};
+use dispatch::{Dispatcher, Rulebook};
 use judge::Judge;
 use judge::passing_run::{self, LineKeys};
 #[cfg(feature = "trainer")]
 pub use judge::trainer::train;
 use std::io::{self, Read};
 use std::sync::Arc;
-use std::sync::mpsc::{TrySendError, channel, sync_channel};
 
-/// Blocks that may wait between the thread that reads and the one that judges.
-const BLOCKS_IN_FLIGHT: usize = 4;
+/// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.
+pub fn prepare_in_background() {
+    let _ = std::thread::Builder::new().spawn(tools::unknown::compile_patterns);
+}
 
 #[derive(Default)]
 pub struct Options {
@@ -39,6 +41,7 @@ pub struct Options {
 
 /// Diagnoses one log, which may come in several parts. Lines are numbered through all of them.
 pub struct Extractor<'o> {
+    chunker: Chunker,
     splitter: Splitter,
     window: Window,
     reader: LineReader<'o>,
@@ -68,62 +71,29 @@ impl<'o> Extractor<'o> {
             events: Vec::new(),
             line_keys: LineKeys::new(),
         };
-        Self { splitter: Splitter::new(rulebook.vocabulary()), window: Window::default(), reader }
+        Self {
+            chunker: Chunker::new(),
+            splitter: Splitter::new(rulebook.vocabulary()),
+            window: Window::default(),
+            reader,
+        }
     }
 
     /// Reads one part. An error comes after the lines before it have been judged.
     pub fn read(&mut self, input: &mut dyn Read) -> io::Result<()> {
         self.window.clear();
         self.reader.dispatcher.start_part();
-        let mut block = Block::default();
-        let outcome = match self.splitter.read(input, &mut block) {
-            Rest::End(outcome) => {
+        let outcome = match self.chunker.read(input, Vec::new()) {
+            (chunk, Rest::End(outcome)) => {
+                let mut block = Block::default();
+                self.splitter.split(chunk, &mut block);
                 self.window.push(block, &mut |at| self.reader.read_line(at));
                 outcome
             }
-            Rest::More => self.read_in_two_threads(input, block),
+            (first, Rest::More) => self.read_in_threads(input, first),
         };
         self.window.drain(&mut |at| self.reader.read_line(at));
         outcome
-    }
-
-    /// This thread makes clean lines while another judges them.
-    fn read_in_two_threads(&mut self, input: &mut dyn Read, first: Block) -> io::Result<()> {
-        let Self { splitter, window, reader } = self;
-        let prefilter = reader.dispatcher.prefilter();
-        let (send_clean, clean) = sync_channel(BLOCKS_IN_FLIGHT);
-        let (send_spent, spent) = channel();
-        std::thread::scope(|scope| {
-            scope.spawn(move || {
-                for block in std::iter::once(first).chain(clean) {
-                    if let Some(block) = window.push(block, &mut |at| reader.read_line(at)) {
-                        // The reader may have finished, and then needs no memory.
-                        let _ = send_spent.send(block);
-                    }
-                }
-            });
-            let send_clean = send_clean;
-            loop {
-                let mut block = spent.try_recv().unwrap_or_default();
-                let rest = splitter.read(input, &mut block);
-                // It is gone only if it has panicked, which the scope passes on.
-                let is_judge_gone = match send_clean.try_send(block) {
-                    // The other thread is behind, so this one takes some of its work.
-                    Err(TrySendError::Full(mut block)) => {
-                        if let Some(prefilter) = &prefilter {
-                            dismiss_lines(prefilter, &mut block);
-                        }
-                        send_clean.send(block).is_err()
-                    }
-                    sent => sent.is_err(),
-                };
-                match rest {
-                    Rest::End(outcome) => return outcome,
-                    Rest::More if is_judge_gone => return Ok(()),
-                    Rest::More => {}
-                }
-            }
-        })
     }
 
     pub fn lines_read(&self) -> u64 {

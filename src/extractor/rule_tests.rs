@@ -21,7 +21,7 @@ fn rulebook(is_reversed: bool, is_filtered: bool) -> &'static Rulebook {
 fn answer(log: &[u8], options: &Options, rulebook: &'static Rulebook, block_bytes: Option<usize>) -> serde_json::Value {
     let mut extractor = Extractor::with_rulebook(options, rulebook);
     if let Some(bytes) = block_bytes {
-        extractor.splitter.set_block_bytes(bytes);
+        extractor.chunker.set_chunk_bytes(bytes);
     }
     extractor.read(&mut &log[..]).unwrap();
     serde_json::to_value(extractor.finish(Verdict::Unknown)).unwrap()

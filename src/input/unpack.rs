@@ -162,6 +162,9 @@ impl Read for Failing {
 }
 
 fn looks_binary(start: &str) -> bool {
+    if start.is_ascii() && memchr::memchr(0, start.as_bytes()).is_none() {
+        return false;
+    }
     let odd = start.chars().filter(|c| matches!(*c, '\0' | '\u{fffd}')).count();
     odd * BINARY_IF_ONE_IN > start.chars().count()
 }

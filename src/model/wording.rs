@@ -1,6 +1,7 @@
 //! What a message is about, in whichever tool's words. [`super::cause_id`] is made from this.
 
 use crate::pattern::{Pattern, pattern};
+use crate::text::contains_any;
 
 /// Words that any failed test may end with.
 const VAGUE_WORDS: &[&str] = &[
@@ -24,42 +25,64 @@ pub(super) struct Misuse {
 pub(super) fn misuse(message: &str) -> Option<Misuse> {
     let message = message.replace(['‘', '’', '`', '"'], "'");
     let named = |how, name: &str, owner: &str| Misuse { how, name: bare_name(name), owner: bare_name(owner) };
-    let name_first: [&Pattern; 5] = [
-        pattern!(r"no (?:member|type|template) named '([^']+)' in (?:namespace )?'([^']+)'"),
-        pattern!(r"'([^']+)':? is not a member of '([^']+)'"),
-        pattern!(r"'([^']+)' in (?:namespace )?'([^']+)' does not name a"),
-        pattern!(r"Property '([^']+)' does not exist on type '([^']+)'"),
-        pattern!(r"no (?:method named|field) '([^']+)' (?:found for \w+|on type) '([^']+)'"),
+    // A pattern is compiled only for a message that has one of the words beside it.
+    let name_first: [(&[&str], &Pattern); 5] = [
+        (&[" named "], pattern!(r"no (?:member|type|template) named '([^']+)' in (?:namespace )?'([^']+)'")),
+        (&["not a member"], pattern!(r"'([^']+)':? is not a member of '([^']+)'")),
+        (&["does not name"], pattern!(r"'([^']+)' in (?:namespace )?'([^']+)' does not name a")),
+        (&["Property"], pattern!(r"Property '([^']+)' does not exist on type '([^']+)'")),
+        (
+            &["no method", "no field"],
+            pattern!(r"no (?:method named|field) '([^']+)' (?:found for \w+|on type) '([^']+)'"),
+        ),
     ];
-    if let Some([name, owner]) = name_first.iter().find_map(|form| form.groups(&message)) {
+    if let Some([name, owner]) = first_match(&message, &name_first) {
         return Some(named("no member", name, owner));
     }
     let owner_first =
         pattern!(r"'([^']+)'(?: \{aka '[^']+'\})? (?:has no member named|does not contain a definition for) '([^']+)'");
-    if let Some([owner, name]) = owner_first.groups(&message) {
+    if let Some([owner, name]) = first_match(&message, &[(&["no member", "a definition"], owner_first)]) {
         return Some(named("no member", name, owner));
     }
-    let undeclared: [&Pattern; 3] = [
-        pattern!(
-            r"'([^']+)'(?::? undeclared| was not declared in this scope| has not been declared| does not name a type",
-            r"|: identifier not found| does not exist in the current context| undefined; assuming extern)"
+    let undeclared: [(&[&str], &Pattern); 3] = [
+        (
+            &["declared", " not ", "undefined"],
+            pattern!(
+                r"'([^']+)'(?::? undeclared| was not declared in this scope| has not been declared| does not name a type",
+                r"|: identifier not found| does not exist in the current context| undefined; assuming extern)"
+            ),
         ),
-        pattern!(
-            r"(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function",
-            r"|no template named|Cannot find name|cannot find (?:function|value|type|macro)) '([^']+)'"
+        (
+            &["declar", " name", "cannot find"],
+            pattern!(
+                r"(?:undeclared (?:identifier|function)|unknown type name|implicit declaration of function",
+                r"|no template named|Cannot find name|cannot find (?:function|value|type|macro)) '([^']+)'"
+            ),
         ),
-        pattern!(r"^undefined: (\S+)$"),
+        (&["undefined: "], pattern!(r"^undefined: (\S+)$")),
     ];
-    let bad_call: [&Pattern; 2] = [
-        pattern!(r"(?:no matching (?:member )?function for call to|too (?:few|many) arguments to function) '([^']+)'"),
-        pattern!(r"'([^']+)': (?:function does not take|no overloaded function takes|too (?:few|many) arguments)"),
+    let bad_call: [(&[&str], &Pattern); 2] = [
+        (
+            &["function"],
+            pattern!(
+                r"(?:no matching (?:member )?function for call to|too (?:few|many) arguments to function) '([^']+)'"
+            ),
+        ),
+        (
+            &["': "],
+            pattern!(r"'([^']+)': (?:function does not take|no overloaded function takes|too (?:few|many) arguments)"),
+        ),
     ];
     for (how, forms) in [("undeclared", &undeclared[..]), ("bad call", &bad_call[..])] {
-        if let Some([name]) = forms.iter().find_map(|form| form.groups(&message)) {
+        if let Some([name]) = first_match(&message, forms) {
             return Some(named(how, name, ""));
         }
     }
     None
+}
+
+fn first_match<'m, const N: usize>(message: &'m str, forms: &[(&[&str], &Pattern)]) -> Option<[&'m str; N]> {
+    forms.iter().filter(|(words, _)| contains_any(message, words)).find_map(|(_, form)| form.groups(message))
 }
 
 /// `Graph` for `const struct orc::Graph<int>`.

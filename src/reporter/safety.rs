@@ -25,14 +25,18 @@ pub fn inert(text: &str) -> String {
 pub fn json(value: &impl serde::Serialize) -> anyhow::Result<String> {
     let plain = serde_json::to_string_pretty(value)?;
     let mut escaped = String::with_capacity(plain.len() + 1);
-    for c in plain.chars() {
+    let mut rest = plain.as_str();
+    // Controls below the space are escapes already, but for the layout's line ends.
+    while let Some(at) = rest.bytes().position(|byte| byte == b'#' || byte >= 0x7f) {
+        escaped.push_str(&rest[..at]);
+        let Some(c) = rest[at..].chars().next() else { break };
+        rest = &rest[at + c.len_utf8()..];
         let could_start_command = c == '#' && escaped.ends_with('#');
-        // A line end in a string is an escape already, so this one is the layout's.
-        if could_start_command || is_active(c) && c != '\n' {
+        if could_start_command || is_active(c) {
             escaped.push_str(&format!("\\u{:04x}", c as u32));
         } else {
             escaped.push(c);
         }
     }
-    Ok(escaped + "\n")
+    Ok(escaped + rest + "\n")
 }

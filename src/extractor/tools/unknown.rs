@@ -3,6 +3,7 @@
 use crate::model::{Location, fingerprint};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::actions::ANNOTATION;
+use crate::pattern::Pattern;
 use crate::prefilter::holds;
 
 pub static TOOL: Tool = Tool::new(&[Rule {
@@ -20,6 +21,81 @@ const LOUD: &[&str] = &[
     "^CONFLICT (", "^Diff in ", "^would reformat ", "^Can't locate ", "^diff --git", "error:", "error]", "fatal:",
     "exception:", "<<< FAILURE", "<<< ERROR", "*** FAILED ***", " [FAIL]", ": Permission denied",
 ];
+
+static RESULT_ROW: &Pattern = pattern!(r"^\W*FAIL(?:ED)? +[\w -]+$");
+
+static HARMLESS: &Pattern = pattern!(
+    r"^(?:\W*(?i:warn|info\b|debug\b|notice|note\b|hint\b|deprecat|pass(?:ed)?\b|ok\b|skip|xfail|ignor",
+    r"|usage)|-- |npm WARN|W: |✓|✔|√|at |from |#\d+ |\.\.\. \d+ more",
+    r"|(?:Compiling|Checking|Download\w+|Installing|Collecting|Unpacking|Setting up|Get:\d+|Requirement",
+    r"|copying|creating|Fetching|Using) )",
+    r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|\bwarning: |\(ignored\)",
+    r"|non-fatal)|(?:\.\.\.? ?(?:ok|no|yes)|PASSED|SKIPPED)$| -[DIW]\S+ .* -[a-zA-Z]|^\S+$"
+);
+
+static COUNTS_FAILURES: &Pattern =
+    pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR");
+
+static RELAY: &Pattern = pattern!(
+    r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
+    r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
+    r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
+    r"|^failed to (?:build|compile) [\w -]+[.!]?$",
+);
+
+static NO_RELAY: &Pattern =
+    pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix");
+
+static POINTS_ELSEWHERE: &Pattern = pattern!(
+    r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
+    r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$|no names found|no tags? (?:can|exactly)",
+    r"|^(?:\[\w+\])?\s*at \S+\("
+);
+
+static FAILED_TEST: &Pattern = pattern!(
+    r"^(?:not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$",
+    r"|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$",
+    r"|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
+);
+
+static SPECIFIC: &Pattern = pattern!(
+    r": Permission denied$",
+    r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
+    r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
+    r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
+    r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
+);
+
+static ERROR: &Pattern = pattern!(
+    r"^(?:\W|\[[^\]]*\]|\S+:|npm |PHP |Uncaught ",
+    r"|Caused by: )* ?(?:(?i:(?:fatal |parse |syntax )?error|fatal|panic)(?:[:\]!]| [A-Z]+\d+)|ERROR\b",
+    r"|FATAL\b|ERR!|E: |[\w.$]+(?:Error|Exception)\b)|^Exception in thread|^❌|^diff --git",
+    r"|^Execution failed for"
+);
+
+/// What a hand-written configure script says.
+static LACKS_A_TOOL: &Pattern = pattern!(
+    r"(?i)\b(?:no|find|missing|requires?) .*\b(?:compiler|toolchain|sdk)\b|(?:compiler|toolchain|sdk) .*not found"
+);
+
+static COMPILE_ERROR: &Pattern = pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)");
+
+static MENTION: &Pattern =
+    pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖");
+
+static COMPLAINT: &Pattern = pattern!(
+    r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
+    r"|missing|does not exist|undefined|unexpected|unsupported|not supported|timed out)\b"
+);
+
+/// Nearly every failed log needs these, in this order, and they take milliseconds to compile.
+pub fn compile_patterns() {
+    for pattern in
+        [RESULT_ROW, HARMLESS, FAILED_TEST, COMPILE_ERROR, SPECIFIC, ERROR, RELAY, MENTION, COMPLAINT, POINTS_ELSEWHERE]
+    {
+        pattern.compile();
+    }
+}
 
 fn read_loud_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_loud = at.line().relay() == ANNOTATION || LOUD.iter().any(|literal| holds(at.text(), literal));
@@ -45,7 +121,7 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     let text = head(at.text(), 1000);
     let is_annotation = at.line().relay() == ANNOTATION;
     // A script's table of results says what failed, but never why.
-    let is_result_row = pattern!(r"^\W*FAIL(?:ED)? +[\w -]+$").matches(text);
+    let is_result_row = RESULT_ROW.matches(text);
     if is_result_row || !text.contains(char::is_alphabetic) {
         return None;
     }
@@ -56,7 +132,7 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     }
     if says_that_it_failed(text) {
         strength = Strength::Relay;
-    } else if strength > Strength::Complaint && only_points_elsewhere(text) {
+    } else if strength > Strength::Complaint && POINTS_ELSEWHERE.matches(text) {
         strength = Strength::Complaint;
     }
     if contains_any(text, &[": note: ", ": remark: "]) {
@@ -87,80 +163,26 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
 }
 
 fn sounds_harmless(text: &str) -> bool {
-    pattern!(
-        r"^(?:\W*(?i:warn|info\b|debug\b|notice|note\b|hint\b|deprecat|pass(?:ed)?\b|ok\b|skip|xfail|ignor",
-        r"|usage)|-- |npm WARN|W: |✓|✔|√|at |from |#\d+ |\.\.\. \d+ more",
-        r"|(?:Compiling|Checking|Download\w+|Installing|Collecting|Unpacking|Setting up|Get:\d+|Requirement",
-        r"|copying|creating|Fetching|Using) )",
-        r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|\bwarning: |\(ignored\)",
-        r"|non-fatal)|(?:\.\.\.? ?(?:ok|no|yes)|PASSED|SKIPPED)$| -[DIW]\S+ .* -[a-zA-Z]|^\S+$"
-    )
-    .matches(text)
-        && !pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR").matches(text)
+    HARMLESS.matches(text) && !COUNTS_FAILURES.matches(text)
 }
 
 /// Says that a command, a task or some tests failed, and not why.
 fn says_that_it_failed(text: &str) -> bool {
-    let relay = pattern!(
-        r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
-        r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
-        r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
-        r"|^failed to (?:build|compile) [\w -]+[.!]?$",
-    );
-    relay.matches(text)
-        && !pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix").matches(text)
-}
-
-fn only_points_elsewhere(text: &str) -> bool {
-    pattern!(
-        r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
-        r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$|no names found|no tags? (?:can|exactly)",
-        r"|^(?:\[\w+\])?\s*at \S+\("
-    )
-    .matches(text)
+    RELAY.matches(text) && !NO_RELAY.matches(text)
 }
 
 fn weigh(text: &str) -> (Kind, Strength) {
-    let failed_test = pattern!(
-        r"^(?:not ok \d|# +Failed test|1\) \S|● .+ › |FAIL(?:ED)?:? +\S+[./]\S|(?:Failure|Error):$",
-        r"|\[ERROR\] .*<<< (?:FAILURE|ERROR)|FAIL in \(|(?:✗|✕|✘) [A-Za-z]|Failed \S+ \[.*s\]$)| \[FAIL\]$",
-        r"|\S > .+ FAILED$|<<< (?:FAILURE|ERROR)!|\*\*\* FAILED \*\*\*"
-    );
-    let specific = pattern!(
-        r": Permission denied$",
-        r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
-        r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
-        r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
-        r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
-    );
-    let error = pattern!(
-        r"^(?:\W|\[[^\]]*\]|\S+:|npm |PHP |Uncaught ",
-        r"|Caused by: )* ?(?:(?i:(?:fatal |parse |syntax )?error|fatal|panic)(?:[:\]!]| [A-Z]+\d+)|ERROR\b",
-        r"|FATAL\b|ERR!|E: |[\w.$]+(?:Error|Exception)\b)|^Exception in thread|^❌|^diff --git",
-        r"|^Execution failed for"
-    );
-    // What a hand-written configure script says.
-    let lacks_a_tool = pattern!(
-        r"(?i)\b(?:no|find|missing|requires?) .*\b(?:compiler|toolchain|sdk)\b|(?:compiler|toolchain|sdk) .*not found"
-    );
-    let compile_error = pattern!(r"(?:^\[(?i:error|x)\]|^e:|❌) +\S+\.\w+:(?:\d|\[\d| \(\d)");
-    let mention =
-        pattern!(r"(?:^|[ \[(])(?:(?i:errors?|fatal|failed|failure|exception|aborted)|FAIL)(?:$|[ :!,\])]|\.$|\. )|✖");
-    let complaint = pattern!(
-        r"(?i)\b(?:cannot|can't|could ?n[o']t|unable to|not found|no such|denied|invalid|unknown|unrecognized",
-        r"|missing|does not exist|undefined|unexpected|unsupported|not supported|timed out)\b"
-    );
-    if failed_test.matches(text) {
+    if FAILED_TEST.matches(text) {
         (Kind::TestFailure, Strength::Exception)
-    } else if compile_error.matches(text) {
+    } else if COMPILE_ERROR.matches(text) {
         (Kind::CompileError, Strength::Exception)
-    } else if specific.matches(text) {
+    } else if SPECIFIC.matches(text) {
         (Kind::CommandError, Strength::Specific)
-    } else if error.matches(text) {
-        (if lacks_a_tool.matches(text) { Kind::ConfigureError } else { Kind::CommandError }, Strength::Error)
-    } else if mention.matches(text) {
+    } else if ERROR.matches(text) {
+        (if LACKS_A_TOOL.matches(text) { Kind::ConfigureError } else { Kind::CommandError }, Strength::Error)
+    } else if MENTION.matches(text) {
         (Kind::CommandError, Strength::Mention)
-    } else if complaint.matches(text) {
+    } else if COMPLAINT.matches(text) {
         (Kind::CommandError, Strength::Complaint)
     } else {
         (Kind::CommandError, Strength::Plain)

@@ -56,8 +56,6 @@ pub(super) struct Span {
     text_start: u32,
     end: u32,
     marks: Marks,
-    /// The text is in `rewritten` and not in `raw`.
-    is_rewritten: bool,
     /// It holds no rule's literal. If that is not known yet, it is false.
     is_dismissed: bool,
     role: Cell<Role>,
@@ -75,11 +73,13 @@ pub(super) struct Piece {
 pub struct Block {
     /// How many lines the log has before it.
     pub(super) lines_before: u64,
-    pub(super) raw: String,
-    /// Lines that had colour inside them, or were joined.
-    pub(super) rewritten: String,
-    pub(super) spans: Vec<Span>,
-    /// By where the line starts in `rewritten`.
+    /// The chunk as it was read, and after it the rewritten lines.
+    text: String,
+    raw_bytes: usize,
+    /// Lines that had colour inside them, or were joined, until the block is finished.
+    rewritten: String,
+    spans: Vec<Span>,
+    /// By where the line starts.
     pub(super) pieces: Vec<(u32, Vec<Piece>)>,
 }
 
@@ -100,6 +100,12 @@ impl Block {
         Line { block: self, span: &self.spans[index] }
     }
 
+    /// The memory of its text, for another chunk.
+    pub fn take_memory(&mut self) -> Vec<u8> {
+        self.spans.clear();
+        std::mem::take(&mut self.text).into_bytes()
+    }
+
     /// Marks the lines that `may_matter` returns false for.
     pub fn dismiss_unless(&mut self, mut may_matter: impl FnMut(Line) -> bool) {
         for index in 0..self.spans.len() {
@@ -107,18 +113,36 @@ impl Block {
         }
     }
 
-    /// Adds a line whose text is no part of `raw`. `text` starts with the relay's prefix.
-    #[inline]
-    pub(super) fn push_rewritten(&mut self, number: u64, text: &str, marks: Marks) {
-        let start = self.rewritten.len() + usize::from(marks.relay_bytes);
-        self.rewritten.push_str(text);
-        self.spans.push(Span {
-            is_rewritten: true,
-            ..Span::new(number, start, &text.as_bytes()[usize::from(marks.relay_bytes)..], marks)
-        });
+    /// Empties it for the lines of a chunk of that size.
+    pub(super) fn start(&mut self, raw_bytes: usize) {
+        self.raw_bytes = raw_bytes;
+        self.rewritten.clear();
+        self.spans.clear();
+        self.pieces.clear();
     }
 
-    /// Adds a line whose text is in `raw` at `start`.
+    /// No line can be read before this.
+    pub(super) fn finish(&mut self, raw: String) {
+        self.text = raw;
+        self.text.reserve_exact(self.rewritten.len());
+        self.text.push_str(&self.rewritten);
+    }
+
+    /// Where the text of the next rewritten line will start.
+    #[inline]
+    pub(super) fn next_rewritten(&self, marks: Marks) -> usize {
+        self.raw_bytes + self.rewritten.len() + usize::from(marks.relay_bytes)
+    }
+
+    /// Adds a line whose text is no part of the chunk. `text` starts with the relay's prefix.
+    #[inline]
+    pub(super) fn push_rewritten(&mut self, number: u64, text: &str, marks: Marks) {
+        let start = self.next_rewritten(marks);
+        self.rewritten.push_str(text);
+        self.spans.push(Span::new(number, start, &text.as_bytes()[usize::from(marks.relay_bytes)..], marks));
+    }
+
+    /// Adds a line whose text is in the chunk at `start`.
     #[inline(always)]
     pub(super) fn push_raw(&mut self, number: u64, start: usize, text: &[u8], marks: Marks) {
         self.spans.push(Span::new(number, start, text, marks));
@@ -136,7 +160,6 @@ impl Span {
             text_start: (end - text.trim_ascii_start().len()) as u32,
             end: end as u32,
             marks,
-            is_rewritten: false,
             is_dismissed: false,
             role: Cell::default(),
         }
@@ -145,13 +168,8 @@ impl Span {
 
 impl<'a> Line<'a> {
     #[inline(always)]
-    fn buffer(self) -> &'a str {
-        if self.span.is_rewritten { &self.block.rewritten } else { &self.block.raw }
-    }
-
-    #[inline(always)]
     fn slice(self, start: u32, end: u32) -> &'a str {
-        &self.buffer()[start as usize..end as usize]
+        &self.block.text[start as usize..end as usize]
     }
 
     /// With its indentation, and without prefixes or white space at its end.
@@ -168,7 +186,7 @@ impl<'a> Line<'a> {
     /// As `trimmed`, without the checks that a `str` needs.
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
-        &self.buffer().as_bytes()[self.span.text_start as usize..self.span.end as usize]
+        &self.block.text.as_bytes()[self.span.text_start as usize..self.span.end as usize]
     }
 
     #[inline(always)]
@@ -225,7 +243,8 @@ impl<'a> Line<'a> {
         let text = self.text();
         let listed = self.block.pieces.binary_search_by_key(&self.span.start, |(start, _)| *start);
         let pieces = match listed {
-            Ok(index) if self.span.is_rewritten => &self.block.pieces[index].1[..],
+            // A line without text starts where the next does.
+            Ok(index) if !text.is_empty() => &self.block.pieces[index].1[..],
             _ => &[],
         };
         let starts = std::iter::once(Piece { offset: 0, number: self.number() }).chain(pieces.iter().copied());

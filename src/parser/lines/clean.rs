@@ -82,13 +82,16 @@ impl Cleaner {
     }
 
     fn cleaned(mut self, sample: &[&str]) -> Block {
+        let raw = sample.concat();
         let mut block = Block::default();
+        block.start(raw.len());
+        let mut start = 0;
         for (number, text) in (1..).zip(sample) {
-            let start = block.raw.len();
             self.add(RawLine { number, text, start, is_printable: false, may_spell_escapes: true }, &mut block);
-            block.raw.push_str(text);
+            start += text.len();
         }
         self.finish(&mut block);
+        block.finish(raw);
         block
     }
 
@@ -255,12 +258,12 @@ impl Cleaner {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Block, Splitter, Vocabulary};
+    use super::super::{Block, Chunker, Splitter, Vocabulary};
 
     fn clean(raw: &str) -> String {
         let mut block = Block::default();
-        Splitter::new(Vocabulary { relays: &["cargo:warning="], is_known: |_| false })
-            .read(&mut raw.as_bytes(), &mut block);
+        let (chunk, _) = Chunker::new().read(&mut raw.as_bytes(), Vec::new());
+        Splitter::new(Vocabulary { relays: &["cargo:warning="], is_known: |_| false }).split(chunk, &mut block);
         block.line(block.len() - 1).text().to_owned()
     }
 

@@ -1,6 +1,7 @@
 //! From bytes to clean, numbered lines, a block at a time.
 
 mod block;
+mod chunk;
 mod clean;
 mod escapes;
 mod prefix;
@@ -11,8 +12,9 @@ mod template;
 mod window;
 
 pub use block::{Block, Channel, Line, Role};
+pub use chunk::{Chunk, Chunker, Rest};
 pub use shared_prefix::IsKnown;
-pub use split::{Rest, Splitter};
+pub use split::Splitter;
 pub use window::{Cursor, Window};
 
 /// What the tools' rules tell the cleaning of lines.

@@ -95,7 +95,7 @@ impl Rejoiner {
             return;
         }
         if !self.pieces.is_empty() {
-            let start = block.rewritten.len() + usize::from(self.marks.relay_bytes);
+            let start = block.next_rewritten(self.marks);
             block.pieces.push((start as u32, std::mem::take(&mut self.pieces)));
         }
         block.push_rewritten(self.number, &self.held, self.marks);

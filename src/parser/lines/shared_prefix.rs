@@ -163,7 +163,7 @@ const LONGEST_NAME: usize = 64;
 pub fn split_tag(line: &str) -> Option<Tag<'_>> {
     let (form, name, rest) = if let Some(inside) = line.trim_ascii_start().strip_prefix('[') {
         let (name, rest) = inside.split_at(inside.bytes().take(LONGEST_NAME).position(|byte| byte == b']')?);
-        if is_level(name) || !name.starts_with(char::is_alphabetic) {
+        if !name.starts_with(char::is_alphabetic) || is_level(name) {
             return None;
         }
         (Form::Bracket, name, &rest[1..])
@@ -191,7 +191,8 @@ fn is_level(name: &str) -> bool {
         "info", "debug", "warn", "warning", "error", "fatal", "trace", "fail", "failed", "ok", "pass", "success", "x",
         "e",
     ];
-    LEVELS.iter().any(|level| name.trim_ascii().eq_ignore_ascii_case(level))
+    let name = name.trim_ascii();
+    LEVELS.iter().any(|level| name.eq_ignore_ascii_case(level))
 }
 
 /// The tags that have turned out to be prefixes, the latest first.

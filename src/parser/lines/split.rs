@@ -1,53 +1,25 @@
-//! Reads a log in blocks, and cuts them into numbered lines of bounded length.
+//! Cuts chunks into numbered lines of bounded length.
 
 use super::clean::{Cleaner, RawLine};
-use super::escapes::has_spelled_escapes;
-use super::{Block, SAMPLE_LINES, Vocabulary};
+use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
 use crate::limits::LINE_BYTES;
 use crate::text::{counted, head};
-use std::io::{self, Read};
-use wide::i8x32;
-
-/// Large enough that handing a block to another thread costs little, and small enough to stay in the cache.
-const BLOCK_BYTES: usize = 256 << 10;
+use wide::{i8x32, u8x32};
 
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
 #[repr(align(128))]
 pub struct Splitter {
     vocabulary: Vocabulary,
-    block_bytes: usize,
     /// Made from the first lines of each part.
     cleaner: Option<Cleaner>,
-    /// The start of a line whose end has not been read.
-    unfinished: Vec<u8>,
     line_ends: u64,
     cut_lines: usize,
     dropped_bytes: usize,
 }
 
-/// What a read gave besides its block.
-pub enum Rest {
-    More,
-    /// The part is over, with the error that ended it early if there is one.
-    End(io::Result<()>),
-}
-
 impl Splitter {
     pub fn new(vocabulary: Vocabulary) -> Self {
-        Self {
-            vocabulary,
-            block_bytes: BLOCK_BYTES,
-            cleaner: None,
-            unfinished: Vec::new(),
-            line_ends: 0,
-            cut_lines: 0,
-            dropped_bytes: 0,
-        }
-    }
-
-    #[cfg(test)]
-    pub fn set_block_bytes(&mut self, bytes: usize) {
-        self.block_bytes = bytes;
+        Self { vocabulary, cleaner: None, line_ends: 0, cut_lines: 0, dropped_bytes: 0 }
     }
 
     /// The lines so far, counted through all parts.
@@ -64,66 +36,23 @@ impl Splitter {
     }
 
     /// Replaces the contents of `block`, whose memory is used again.
-    pub fn read(&mut self, input: &mut dyn Read, block: &mut Block) -> Rest {
-        let mut bytes = std::mem::take(&mut block.raw).into_bytes();
-        let rest = self.read_whole_lines(input, &mut bytes);
-        let raw = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
-        block.rewritten.clear();
-        block.spans.clear();
-        block.pieces.clear();
-        let mut cleaner = self.cleaner.take().unwrap_or_else(|| Cleaner::for_sample(&sample_of(&raw), self.vocabulary));
-        self.split(&raw, &mut cleaner, block);
-        block.raw = raw;
-        match rest {
-            Rest::More => self.cleaner = Some(cleaner),
-            Rest::End(_) => {
-                cleaner.finish(block);
-                self.line_ends += 1;
-            }
+    pub fn split(&mut self, chunk: Chunk, block: &mut Block) {
+        block.start(chunk.text.len());
+        self.dropped_bytes += chunk.dropped_bytes;
+        let learn = || Cleaner::for_sample(&sample_of(&chunk.text), self.vocabulary);
+        let mut cleaner = self.cleaner.take().unwrap_or_else(learn);
+        self.add_lines(&chunk.text, chunk.may_spell_escapes, &mut cleaner, block);
+        if chunk.ends_part {
+            cleaner.finish(block);
+            self.line_ends += 1;
+        } else {
+            self.cleaner = Some(cleaner);
         }
-        rest
-    }
-
-    /// Leaves whole lines in `bytes`: at least one, and at the start of a part all of the sample.
-    fn read_whole_lines(&mut self, input: &mut dyn Read, bytes: &mut Vec<u8>) -> Rest {
-        let mut lines_wanted = if self.cleaner.is_none() { SAMPLE_LINES } else { 0 };
-        let mut filled = self.unfinished.len();
-        let mut line_start = 0;
-        bytes.resize(bytes.len().max(filled), 0);
-        bytes[..filled].copy_from_slice(&self.unfinished);
-        self.unfinished.clear();
-        loop {
-            let fresh = filled;
-            let rest = fill(input, bytes, &mut filled, fresh + self.block_bytes);
-            bytes.truncate(filled);
-            if let Rest::End(_) = rest {
-                return rest;
-            }
-            if let Some(last_end) = memchr::memrchr2(b'\n', b'\r', &bytes[fresh..]) {
-                line_start = fresh + last_end + 1;
-                lines_wanted -= memchr::memchr2_iter(b'\n', b'\r', &bytes[fresh..]).take(lines_wanted).count();
-            }
-            self.shorten_line(bytes, line_start);
-            filled = bytes.len();
-            if line_start > 0 && lines_wanted == 0 {
-                self.unfinished.extend(bytes.drain(line_start..));
-                return Rest::More;
-            }
-        }
-    }
-
-    /// Bounds the unfinished line at the end of `bytes`. It stays over the limit, so that `split` counts it.
-    fn shorten_line(&mut self, bytes: &mut Vec<u8>, start: usize) {
-        let hole = bytes[start..].iter().take_while(|byte| **byte == 0).count();
-        bytes.drain(start..start + hole);
-        let end = bytes.len().min(start + LINE_BYTES + size_of::<char>());
-        self.dropped_bytes += bytes.len() - end;
-        bytes.truncate(end);
+        block.finish(chunk.text);
     }
 
     #[inline(never)]
-    fn split(&mut self, raw: &str, cleaner: &mut Cleaner, block: &mut Block) {
-        let may_spell_escapes = has_spelled_escapes(raw);
+    fn add_lines(&mut self, raw: &str, may_spell_escapes: bool, cleaner: &mut Cleaner, block: &mut Block) {
         let bytes = raw.as_bytes();
         let mut start = 0;
         while start < bytes.len() {
@@ -165,25 +94,6 @@ impl Splitter {
     }
 }
 
-/// Reads up to `wanted` into memory that was initialised before; `read_to_end` would zero it each time.
-fn fill(input: &mut dyn Read, bytes: &mut Vec<u8>, filled: &mut usize, wanted: usize) -> Rest {
-    /// A small log should not pay for a whole block.
-    const FIRST_BYTES: usize = 16 << 10;
-    while *filled < wanted {
-        if bytes.len() == *filled {
-            bytes.resize(wanted.min(4 * bytes.len() + FIRST_BYTES), 0);
-        }
-        let end = wanted.min(bytes.len());
-        match input.read(&mut bytes[*filled..end]) {
-            Ok(0) => return Rest::End(Ok(())),
-            Ok(count) => *filled += count,
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Rest::End(Err(error)),
-        }
-    }
-    Rest::More
-}
-
 fn sample_of(raw: &str) -> Vec<&str> {
     let mut lines = Vec::new();
     let mut start = 0;
@@ -199,12 +109,12 @@ fn sample_of(raw: &str) -> Vec<&str> {
 
 /// How many bytes come before the first that is a control or not ASCII. One search finds both the end of the usual
 /// line and that it has nothing to clean.
-#[inline]
+#[inline(always)]
 pub(super) fn printable_run(bytes: &[u8]) -> usize {
     let (chunks, tail) = bytes.as_chunks::<32>();
     for (index, chunk) in chunks.iter().enumerate() {
         // As signed numbers, the bytes that are not ASCII are below the space too.
-        let unusual = i8x32::from_array(chunk.map(u8::cast_signed)).simd_lt(i8x32::splat(0x20)).to_bitmask();
+        let unusual = u8x32::from(*chunk).cast_signed().simd_lt(i8x32::splat(0x20)).to_bitmask();
         if unusual != 0 {
             return 32 * index + unusual.trailing_zeros() as usize;
         }

@@ -183,11 +183,9 @@ pub enum Environment {
 impl Environment {
     #[inline(always)]
     pub fn may_hide(&self, line: &[u8]) -> bool {
-        let is_header_or_entry = matches!(
-            line,
-            [b' ', b' ', b'A'..=b'z', ..] | [b' ', b'a' | b'w' | b'e', ..] | [b'a', b'r', ..] | [b'w', b'a', b't', ..]
-        );
-        is_header_or_entry || *self != Self::Outside
+        let may_be_header = matches!(line, [b' ', b'a' | b'w' | b'e', ..] | [b'a', b'r', ..] | [b'w', b'a', b't', ..]);
+        let is_indented_header = matches!(line, [b' ', b' ', b'a', b'r', ..] | [b' ', b' ', b'w', b'a', ..]);
+        may_be_header || is_indented_header || *self != Self::Outside || is_entry(line)
     }
 
     pub fn hides(&mut self, line: &str) -> bool {
@@ -207,8 +205,16 @@ impl Environment {
             *self = Self::Inside;
         }
         // An excerpt can start in the middle of the environment.
-        let Some(entry) = line.strip_prefix("  ") else { return false };
-        let name_bytes = entry.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-        name_bytes > 0 && entry.as_bytes().get(name_bytes) == Some(&b'=')
+        is_entry(line.as_bytes())
     }
+}
+
+#[inline(always)]
+fn is_entry(line: &[u8]) -> bool {
+    let [b' ', b' ', entry @ ..] = line else { return false };
+    if entry.first().is_none_or(|first| *first < b'A') {
+        return false;
+    }
+    let name_bytes = entry.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_').count();
+    entry.get(name_bytes) == Some(&b'=')
 }
