@@ -116,7 +116,7 @@ pub enum Generated {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Junit, Self::Gitlab]
+        &[Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Junit, Self::Gitlab, Self::Patch]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -133,6 +133,7 @@ fn format_name(format: &Format) -> &'static str {
         Format::Sarif => "sarif",
         Format::Junit => "junit",
         Format::Gitlab => "gitlab",
+        Format::Patch => "patch",
     }
 }
 

@@ -20,6 +20,17 @@ pub struct ChangedFile {
     pub added_lines: Vec<usize>,
     /// The lines that were added or removed.
     pub text: String,
+    /// Empty if only the file's name is known.
+    pub edits: Vec<Edit>,
+}
+
+/// A run of changed lines, without their line ends.
+#[derive(Default)]
+pub struct Edit {
+    /// The number in the new file of the first added line, or of the line that follows the removed ones.
+    pub line: usize,
+    pub removed: Vec<String>,
+    pub added: Vec<String>,
 }
 
 impl Change {
@@ -93,17 +104,28 @@ impl Change {
 
 impl ChangedFile {
     fn add_hunk(&mut self, hunk: &diffy::Hunk<str>) {
-        let mut number = hunk.new_range().start();
+        // An empty range is numbered by the line before it.
+        let mut number = hunk.new_range().start() + usize::from(hunk.new_range().is_empty());
+        let mut open: Option<Edit> = None;
         for line in hunk.lines() {
+            let start = || Edit { line: number, ..Edit::default() };
             match line {
-                diffy::Line::Context(_) => number += 1,
-                diffy::Line::Delete(text) => self.text.push_str(text),
+                diffy::Line::Context(_) => {
+                    self.edits.extend(open.take());
+                    number += 1;
+                }
+                diffy::Line::Delete(text) => {
+                    self.text.push_str(text);
+                    open.get_or_insert_with(start).removed.push(text.trim_end_matches('\n').to_owned());
+                }
                 diffy::Line::Insert(text) => {
                     self.text.push_str(text);
+                    open.get_or_insert_with(start).added.push(text.trim_end_matches('\n').to_owned());
                     self.added_lines.push(number);
                     number += 1;
                 }
             }
         }
+        self.edits.extend(open);
     }
 }

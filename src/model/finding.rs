@@ -54,6 +54,9 @@ pub struct Finding {
     pub hints: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reproduce: Option<String>,
+    /// Only what has been checked against the tree.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     /// The same for the same failure on any machine and in any release.
     pub fingerprint: String,
     /// Equal for the findings of one mistake, across files, tests, logs and compilers. Compare it; do not store it.
@@ -69,6 +72,12 @@ pub struct Finding {
     /// The link that a rules file gives for this failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_issue: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Fix {
+    /// For `git apply` in `--source`. Findings that edit one file have the same diff of it, with all their edits.
+    pub patch: String,
 }
 
 /// A line that could have been the cause, and lost.

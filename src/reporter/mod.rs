@@ -10,6 +10,7 @@ mod junit;
 mod label;
 mod markdown;
 mod overview;
+mod patch;
 mod safety;
 mod sarif;
 mod screen;
@@ -29,6 +30,7 @@ pub enum Format {
     Sarif,
     Junit,
     Gitlab,
+    Patch,
 }
 
 /// What the formats for people show, and how.
@@ -54,5 +56,6 @@ pub fn render(format: Format, diagnosis: &Diagnosis, view: View) -> anyhow::Resu
         Format::Sarif => safety::json(&sarif::document(diagnosis)),
         Format::Junit => junit::render(diagnosis),
         Format::Gitlab => safety::json(&gitlab::issues(diagnosis)),
+        Format::Patch => Ok(patch::render(diagnosis)),
     }
 }
