@@ -24,10 +24,11 @@ const NAME_BYTES: usize = 200;
 
 /// Returns the command's own exit code, whatever becomes of the diagnosis.
 pub fn run(command: &[OsString], flags: &Flags) -> u8 {
-    let triage = configure(flags).unwrap_or_else(|error| {
+    let mut triage = configure(flags).unwrap_or_else(|error| {
         complain(format!("{error:#}; the build runs without these options"));
         Triage::default()
     });
+    triage.explainer.command = command.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let forwarder = Forwarder::listen();
     let (mut child, pipes) = match spawn(command) {
         Ok(started) => started,

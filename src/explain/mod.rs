@@ -31,11 +31,13 @@ const FINDINGS_LOOKED_UP: usize = 10;
 pub struct Explainer {
     workspace: Workspace,
     change: Option<Change>,
+    /// The command that `run` wraps; empty for any other log.
+    pub command: Vec<String>,
 }
 
 impl Explainer {
     pub fn new(source: Option<&Path>, build: Option<&Path>, change: Option<Change>) -> Result<Self> {
-        Ok(Self { workspace: Workspace::open(source, build)?, change })
+        Ok(Self { workspace: Workspace::open(source, build)?, change, command: Vec::new() })
     }
 
     pub fn explain(&self, report: &mut Report, baseline: &[Report]) {
