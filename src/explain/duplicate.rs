@@ -15,7 +15,7 @@ pub fn explain(workspace: &Workspace, finding: &mut Finding) -> Vec<String> {
     let wanted = [Wanted::new(symbol)];
     let names_both = symbol.defined_in.len() > 1;
     if !names_both
-        && let Some(build) = &workspace.build
+        && let Some(build) = workspace.build()
         && let Some(lookup) = Lookup::new(build, &wanted)
     {
         let same = lookup.in_objects().definitions.into_iter().filter(|found| {
@@ -30,7 +30,7 @@ pub fn explain(workspace: &Workspace, finding: &mut Finding) -> Vec<String> {
 }
 
 fn in_source(workspace: &Workspace, symbol: &Symbol) -> Option<String> {
-    let source = workspace.source.as_ref()?;
+    let source = workspace.source()?;
     let places = DefinitionPattern::of(symbol)?.search(source, |file| is_source(file) || is_header(file));
     let is_named = |file: &str| {
         symbol.defined_in.iter().any(|site| file_name(site).split(['.', '(']).any(|part| part == stem(file)))

@@ -29,7 +29,7 @@ pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
             "{output} is generated, but the failed edge does not depend on the edge that makes it; {action}"
         )];
     }
-    let in_source = workspace.source.as_ref().map_or(&[][..], |source| source.files());
+    let in_source = workspace.source().map_or(&[][..], |source| source.files());
     let mut found: Vec<&String> = in_source.iter().filter(|file| path_ends_with(file, &header)).collect();
     // The copy nearest to the file that includes it is the likeliest.
     let includer = finding.location.as_ref().map_or(String::new(), |place| normal_path(&place.file));
@@ -47,8 +47,8 @@ pub fn explain(workspace: &Workspace, finding: &Finding) -> Vec<String> {
         return vec![format!("the checkout has {file}{others}; {action}")];
     }
     let in_build = workspace
-        .build
-        .iter()
+        .build()
+        .into_iter()
         .flat_map(|build| build.files())
         .map(String::as_str)
         .find(|file| path_ends_with(file, &header));

@@ -37,7 +37,7 @@ pub struct Explainer {
 
 impl Explainer {
     pub fn new(source: Option<&Path>, build: Option<&Path>, change: Option<Change>) -> Result<Self> {
-        Ok(Self { workspace: Workspace::open(source, build)?, change, command: Vec::new() })
+        Ok(Self { workspace: Workspace::new(source, build), change, command: Vec::new() })
     }
 
     pub fn explain(&self, report: &mut Report, baseline: &[Report]) {
@@ -60,7 +60,7 @@ impl Explainer {
             if !report.is_stored {
                 paths::leave_sandbox(finding);
             }
-            paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source.as_ref());
+            paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source());
         }
         baseline::compare(&mut findings, baseline, &mut report.warnings);
         let from_log = if report.is_stored { None } else { Change::listed_in(report) };

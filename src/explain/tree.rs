@@ -21,6 +21,10 @@ impl Tree {
         Ok(Self { root, excluded, files: OnceLock::new() })
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     /// Relative paths with forward slashes, in order. Links are left out: what they lead to in the tree is listed anyway.
     pub fn files(&self) -> &[String] {
         self.files.get_or_init(|| {
@@ -58,6 +62,10 @@ impl Tree {
         let path =
             self.file(relative).filter(|path| path.metadata().is_ok_and(|file| file.len() <= SOURCE_FILE_BYTES))?;
         crate::input::read_text(&path).ok()
+    }
+
+    pub fn open_file(&self, relative: &str) -> Option<std::fs::File> {
+        std::fs::File::open(self.file(relative)?).ok()
     }
 
     /// For libraries, of which only the symbol table is touched.

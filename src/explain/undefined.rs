@@ -19,10 +19,11 @@ const NAME_BYTES: usize = 200;
 
 pub fn explain(workspace: &Workspace, finding: &mut Finding, edge: Option<&FailedEdge>) -> Vec<String> {
     let wanted: Vec<Wanted> = finding.symbols.iter().take(SYMBOLS_LOOKED_UP).map(Wanted::new).collect();
-    let lookup = workspace.build.as_ref().and_then(|build| Lookup::new(build, &wanted));
+    let lookup = workspace.build().and_then(|build| Lookup::new(build, &wanted));
     let found = lookup.as_ref().map(|lookup| search(lookup, wanted.len())).unwrap_or_default();
     let from_log = edge.filter(|edge| !edge.command_is_partial).and_then(|edge| edge.command.as_deref());
-    let link_line = from_log.or_else(|| workspace.graph().inputs_of(finding.outputs.first()?)).unwrap_or("");
+    let from_graph = finding.outputs.first().map(|output| workspace.graph().inputs_of(output).join(" "));
+    let link_line = from_log.or(from_graph.as_deref()).unwrap_or("");
     let mut link = Link {
         workspace,
         lookup,
@@ -158,8 +159,8 @@ impl Link<'_> {
         let position = self.position(&provider.file);
         let mut archives = self
             .workspace
-            .build
-            .iter()
+            .build()
+            .into_iter()
             .flat_map(|build| build.files())
             .filter(|file| is_archive(file) && self.position(file) > position);
         let user = match &self.lookup {
@@ -192,13 +193,13 @@ impl Link<'_> {
 
     fn not_built(&mut self, symbol: &Symbol) {
         self.advice.source_searches += 1;
-        let source = if self.advice.source_searches <= SOURCE_SEARCHES { self.workspace.source.as_ref() } else { None };
+        let source = if self.advice.source_searches <= SOURCE_SEARCHES { self.workspace.source() } else { None };
         let places = source
             .and_then(|source| Some(DefinitionPattern::of(symbol)?.search(source, is_source)))
             .unwrap_or_default();
         let name = short(&symbol.name);
         let hint = match places.iter().find(|(file, _)| !self.is_compiled(file)) {
-            Some((file, line)) if self.workspace.build.is_none() => {
+            Some((file, line)) if self.workspace.build().is_none() => {
                 format!("{file}:{line} likely defines {name}; --build-dir would show which library has it")
             }
             Some((file, line)) => {
@@ -219,8 +220,8 @@ impl Link<'_> {
     fn is_compiled(&self, source: &str) -> bool {
         let is_its_object =
             |file: &String| is_object(file) && file_name(file).split('.').any(|part| part == stem(source));
-        self.workspace.graph().compiles(source)
-            || self.workspace.build.iter().flat_map(|build| build.files()).any(is_its_object)
+        self.workspace.graph().compilations().any(|(file, _)| crate::text::path_ends_with(file, source))
+            || self.workspace.build().into_iter().flat_map(|build| build.files()).any(is_its_object)
     }
 
     fn hints(self, found: &Found) -> Vec<String> {

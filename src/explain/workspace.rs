@@ -7,39 +7,75 @@ use crate::limits::TREE_FILES;
 use crate::model::Finding;
 use crate::target::target_of_object;
 use crate::text::{file_name, stem};
-use anyhow::{Context, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 #[derive(Default)]
 pub struct Workspace {
-    pub source: Option<Tree>,
-    pub build: Option<Tree>,
+    source: Option<NamedFolder>,
+    build: Option<NamedFolder>,
     graph: OnceLock<Graph>,
 }
 
+/// Opened on first use, since a build folder may appear while the build runs.
+struct NamedFolder {
+    option: &'static str,
+    path: PathBuf,
+    tree: OnceLock<anyhow::Result<Tree>>,
+}
+
+impl NamedFolder {
+    fn new(option: &'static str, path: &Path) -> Self {
+        Self { option, path: path.to_owned(), tree: OnceLock::new() }
+    }
+
+    fn tree(&self, excluded: Option<&Tree>) -> Option<&Tree> {
+        self.tree.get_or_init(|| Tree::open(&self.path, excluded)).as_ref().ok()
+    }
+
+    fn warning(&self) -> Option<String> {
+        match self.tree.get()? {
+            Err(error) => Some(format!("{} {} was not used: {error}", self.option, self.path.display())),
+            Ok(tree) if tree.is_cut_short() => {
+                Some(format!("only the first {TREE_FILES} files of a tree were searched"))
+            }
+            Ok(_) => None,
+        }
+    }
+}
+
 impl Workspace {
-    pub fn open(source: Option<&Path>, build: Option<&Path>) -> Result<Self> {
-        let build = build
-            .map(|path| Tree::open(path, None).with_context(|| format!("--build-dir {}", path.display())))
-            .transpose()?;
-        let source = source
-            .map(|path| Tree::open(path, build.as_ref()).with_context(|| format!("--source {}", path.display())))
-            .transpose()?;
-        Ok(Self { source, build, graph: OnceLock::new() })
+    pub fn new(source: Option<&Path>, build: Option<&Path>) -> Self {
+        Self {
+            source: source.map(|path| NamedFolder::new("--source", path)),
+            build: build.map(|path| NamedFolder::new("--build-dir", path)),
+            ..Self::default()
+        }
+    }
+
+    pub fn source(&self) -> Option<&Tree> {
+        self.source.as_ref()?.tree(self.build())
+    }
+
+    pub fn build(&self) -> Option<&Tree> {
+        self.build.as_ref()?.tree(None)
+    }
+
+    /// As the user typed it, if it exists.
+    pub fn named_build_dir(&self) -> Option<&Path> {
+        self.build().and(self.build.as_ref()).map(|folder| folder.path.as_path())
     }
 
     pub fn is_empty(&self) -> bool {
-        self.source.is_none() && self.build.is_none()
+        self.source().is_none() && self.build().is_none()
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let cut_short = self.source.iter().chain(&self.build).filter(|tree| tree.is_cut_short());
-        cut_short.map(|_| format!("only the first {TREE_FILES} files of a tree were searched"))
+        self.source.iter().chain(&self.build).filter_map(NamedFolder::warning)
     }
 
     pub fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| self.build.as_ref().map(Graph::read).unwrap_or_default())
+        self.graph.get_or_init(|| self.build().map(Graph::read).unwrap_or_default())
     }
 
     /// The target whose edge failed.
@@ -64,6 +100,6 @@ impl Workspace {
     }
 
     pub fn target(&self, name: String) -> Target {
-        Target { declaration: self.source.as_ref().and_then(|source| Declaration::find(source, &name)), name }
+        Target { declaration: self.source().and_then(|source| Declaration::find(source, &name)), name }
     }
 }
