@@ -69,7 +69,7 @@ impl Triage {
             return Ok(None);
         }
         let Some(url) = &report.build.url else { return Ok(None) };
-        let Some((build, verdict)) = RemoteBuild::at(url)?.previous()? else { return Ok(None) };
+        let Some((build, verdict)) = RemoteBuild::at(url)?.previous(&report.build)? else { return Ok(None) };
         if verdict == Verdict::Failed {
             return Ok(Some(scan(build.log()?, &self.scan_options)?));
         }

@@ -1,25 +1,49 @@
 //! Tells new failures from those that a log from before the change has too. Only a specific match counts.
 
-use crate::model::{Finding, Novelty, Report, Verdict};
+use super::diff::ChangedCommit;
+use crate::model::{Build, Finding, Novelty, Report, Verdict};
 use crate::text::push_new;
 use std::collections::HashMap;
 
 /// A folder of baselines could otherwise bury the report in warnings.
 const MOST_WARNINGS: usize = 3;
 
+const DOUBT: &str = ", perhaps for another reason";
+
 /// The baseline's findings by their keys.
 type Earlier<'b> = HashMap<String, Vec<(&'b Report, &'b Finding)>>;
 
-pub fn compare(findings: &mut [Finding], baseline: &[Report], warnings: &mut Vec<String>) {
+/// What the baseline says of a change's part in one finding.
+#[derive(PartialEq)]
+pub enum Precedent {
+    None,
+    /// It failed for the same reason before the change.
+    Same,
+    /// The baseline has the failure and still does not clear the change; this says why.
+    Doubtful(String),
+}
+
+/// Marks the findings, and returns a precedent for each. `commits` are those that the user gave as the change.
+pub fn compare(
+    findings: &mut [Finding],
+    own: &mut Report,
+    baseline: &[Report],
+    commits: &[ChangedCommit],
+) -> Vec<Precedent> {
     if baseline.is_empty() || findings.is_empty() {
-        return;
+        // A stored report keeps the marks of its own comparison.
+        let stored = |finding: &Finding| finding.baseline_match.as_ref().is_some_and(|place| !place.ends_with(DOUBT));
+        return findings
+            .iter()
+            .map(|finding| if stored(finding) { Precedent::Same } else { Precedent::None })
+            .collect();
     }
     let silent = baseline.iter().filter(|report| report.findings.is_empty() && report.verdict != Verdict::Passed);
     for report in silent.take(MOST_WARNINGS) {
         let input = &report.input;
         let warning =
             format!("the baseline {input} shows neither a pass nor a cause, so a finding marked new may not be");
-        push_new(warnings, warning);
+        push_new(&mut own.warnings, warning);
     }
     let mut earlier = Earlier::new();
     for report in baseline {
@@ -29,27 +53,49 @@ pub fn compare(findings: &mut [Finding], baseline: &[Report], warnings: &mut Vec
             }
         }
     }
-    for finding in findings {
-        match take_match(&mut earlier, finding) {
-            Some((report, old)) if finding.is_specific() => {
-                finding.baseline = Some(Novelty::Existing);
-                finding.baseline_match = Some(format!("{} has it at line {}", report.input, old.log_line));
-            }
-            _ => {
-                finding.baseline = Some(Novelty::New);
-                finding.baseline_match = None;
-            }
-        }
+    findings.iter_mut().map(|finding| mark(finding, &own.build, commits, &mut earlier)).collect()
+}
+
+fn mark(finding: &mut Finding, build: &Build, commits: &[ChangedCommit], earlier: &mut Earlier) -> Precedent {
+    let Some(Match { report, old, has_same_reason }) = take_match(earlier, finding).filter(|_| finding.is_specific())
+    else {
+        finding.baseline = Some(Novelty::New);
+        finding.baseline_match = None;
+        return Precedent::None;
+    };
+    let caveat = if has_same_reason { "" } else { DOUBT };
+    finding.baseline = Some(Novelty::Existing);
+    finding.baseline_match = Some(format!("{} has it at line {}{caveat}", report.input, old.log_line));
+    let is_own_commit = |revision: &String| commits.iter().any(|commit| commit.commit.is_at(revision));
+    let is_of_change = report.build.revision.as_ref().is_some_and(is_own_commit);
+    match report.build.why_not_before(build).or(is_of_change.then_some("is of a commit of this change")) {
+        Some(flaw) => Precedent::Doubtful(format!("the baseline that has it too {flaw}")),
+        None if has_same_reason => Precedent::Same,
+        None => Precedent::Doubtful("the logs do not show that it failed for the same reason before".into()),
     }
 }
 
+struct Match<'b> {
+    report: &'b Report,
+    old: &'b Finding,
+    /// The logs show it. A failure that they show to have another reason is no match.
+    has_same_reason: bool,
+}
+
 /// The match of the finding's first key, if every key has one.
-fn take_match<'b>(earlier: &mut Earlier<'b>, finding: &Finding) -> Option<(&'b Report, &'b Finding)> {
-    let mut first = None;
+fn take_match<'b>(earlier: &mut Earlier<'b>, finding: &Finding) -> Option<Match<'b>> {
+    let mut first: Option<Match> = None;
     for key in finding.baseline_keys() {
         let candidates = earlier.get_mut(&key)?;
-        let index = candidates.iter().position(|(_, old)| finding.is_at_same_place(old))?;
-        first.get_or_insert(candidates[index]);
+        let with_reason = |sameness| {
+            candidates
+                .iter()
+                .position(|(_, old)| finding.is_at_same_place(old) && finding.has_reason_of(old) == sameness)
+        };
+        let sure = with_reason(Some(true));
+        let index = sure.or_else(|| with_reason(None))?;
+        let (report, old) = candidates[index];
+        first.get_or_insert(Match { report, old, has_same_reason: true }).has_same_reason &= sure.is_some();
         // A match is used up, so that a second error like an old one is still new.
         if finding.symbols.is_empty() {
             candidates.remove(index);

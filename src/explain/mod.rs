@@ -62,11 +62,13 @@ impl Explainer {
             }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source());
         }
-        baseline::compare(&mut findings, baseline, &mut report.warnings);
+        let commits = self.change.as_ref().map_or(&[][..], |change| &change.commits);
+        let precedents = baseline::compare(&mut findings, report, baseline, commits);
         let from_log = if report.is_stored { None } else { Change::listed_in(report) };
         if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
-            for finding in &mut findings {
-                finding.change = Some(change::relate(finding, change, &self.workspace));
+            let project = change::Project::new(&self.workspace, report.is_stored);
+            for (finding, precedent) in findings.iter_mut().zip(&precedents) {
+                finding.change = Some(change::relate(finding, change, precedent, &project));
             }
         }
         findings.sort_by_key(|finding| finding.baseline == Some(Novelty::Existing));

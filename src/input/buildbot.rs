@@ -3,7 +3,7 @@
 use super::http::{Client, Download};
 use super::unpack::whole;
 use super::{Log, LogVerdict, Numbering, Part, PartStep};
-use crate::model::{Build, Step, Verdict};
+use crate::model::{Build, Commit, ListedCommit, Step, Verdict};
 use crate::pattern::pattern;
 use crate::text::{non_empty, push_new};
 use anyhow::{Context, Result, ensure};
@@ -15,8 +15,12 @@ const MOST_LOGS: usize = 500;
 /// Records in one answer, and answers for one list.
 const PAGE: usize = 100;
 const MOST_PAGES: usize = 50;
-/// How far back to look for a build that was not skipped, retried or cancelled.
-const EARLIER_BUILDS: usize = 10;
+/// How far back to look for a build of the same branch that was not skipped, retried or cancelled.
+const EARLIER_BUILDS: usize = 30;
+
+/// The properties in which the hooks and pollers for GitHub, GitLab and Gerrit put a pull request's target.
+const BASE_BRANCH: &[&str] = &["basename", "github.base.ref", "target_branch", "event.change.branch"];
+const PULL_REQUEST_URL: &str = "pullrequesturl";
 
 /// Buildbot's codes in `results`. The one left out, 3, is "skipped".
 const SUCCESS: u64 = 0;
@@ -49,6 +53,39 @@ fn verdict(record: &Value) -> Verdict {
 
 fn text(value: &Value) -> Option<String> {
     value.as_str().and_then(non_empty)
+}
+
+/// A build's record has only the properties that are asked for.
+fn property_query() -> String {
+    let names = ["branch", "revision", PULL_REQUEST_URL].iter().chain(BASE_BRANCH);
+    names.map(|name| format!("property={name}")).collect::<Vec<_>>().join("&")
+}
+
+/// Which source a build is of, from its record and its newest change.
+fn add_source(record: &Value, latest: Option<&Value>, build: &mut Build) {
+    let property = |name: &str| text(&record["properties"][name][0]);
+    let latest = latest.unwrap_or(&Value::Null);
+    build.revision = text(&latest["revision"]).or(property("revision"));
+    build.change_url = text(&latest["revlink"]);
+    build.subject = listed_commit(latest).commit.subject;
+    build.branch = property("branch").or(text(&latest["branch"]));
+    let is_pull_request = property(PULL_REQUEST_URL).is_some() || latest["category"] == "pull";
+    let base = BASE_BRANCH.iter().find_map(|name| property(name));
+    // Gerrit names the change's branch also when it has been merged there.
+    build.base_branch = base.filter(|base| is_pull_request || Some(base) != build.branch.as_ref());
+    if is_pull_request {
+        build.base_branch.get_or_insert_default();
+    }
+}
+
+fn listed_commit(change: &Value) -> ListedCommit {
+    let commit = Commit {
+        revision: text(&change["revision"]).unwrap_or_default(),
+        author: change["author"].as_str().and_then(|author| non_empty(author.split(" <").next()?)),
+        subject: change["comments"].as_str().and_then(|comments| non_empty(comments.lines().next()?)),
+    };
+    let files = change["files"].as_array().into_iter().flatten().filter_map(text).collect();
+    ListedCommit { commit, files, built_before: false }
 }
 
 impl RemoteBuild {
@@ -106,26 +143,45 @@ impl RemoteBuild {
         anyhow::bail!("the build has more than {} {key}", PAGE * MOST_PAGES)
     }
 
-    /// The builder's latest earlier build that ran to a result.
-    pub fn previous(&self) -> Result<Option<(Self, Verdict)>> {
+    /// The builder's latest build that ran to a result, and is from before the change that `own` tests.
+    pub fn previous(&self, own: &Build) -> Result<Option<(Self, Verdict)>> {
         let Self { builder, number, .. } = self;
-        let query = format!("builders/{builder}/builds?number__lt={number}&order=-number&limit={EARLIER_BUILDS}");
-        let mut latest: Option<(Self, Verdict)> = None;
+        let query = format!("number__lt={number}&order=-number&limit={EARLIER_BUILDS}&{}", property_query());
+        let mut records = self.list(&format!("builders/{builder}/builds?{query}"), "builds")?;
         // A master may ignore the query's filter and order.
-        for record in self.list(&query, "builds")? {
-            let Some(number) = record["number"].as_u64() else { continue };
-            let has_result = matches!(record["results"].as_u64(), Some(SUCCESS | WARNINGS | FAILURE | EXCEPTION));
-            let is_latest = latest.as_ref().is_none_or(|(build, _)| number >= build.number);
-            if has_result && number < self.number && is_latest {
-                latest = Some((Self { number, ..self.clone() }, verdict(&record)));
+        records.sort_by_key(|record| std::cmp::Reverse(record["number"].as_u64()));
+        records.retain(|record| {
+            matches!(record["results"].as_u64(), Some(SUCCESS | WARNINGS | FAILURE | EXCEPTION))
+                && record["number"].as_u64().is_some_and(|earlier| earlier < *number)
+        });
+        let wanted_branch = if own.is_of_pull_request() { &own.base_branch } else { &own.branch };
+        if own.is_of_pull_request() && wanted_branch.as_ref().is_none_or(String::is_empty) {
+            return Ok(None);
+        }
+        for record in records.iter().take(EARLIER_BUILDS) {
+            let build = Self { number: record["number"].as_u64().unwrap_or_default(), ..self.clone() };
+            // Without the property, only a build's changes tell its branch.
+            let needs_changes = record["properties"]["branch"].is_null() && own.branch.is_some();
+            let changes = if needs_changes { build.changes()? } else { Vec::new() };
+            let mut facts = Build::default();
+            add_source(record, changes.last(), &mut facts);
+            if facts.branch == *wanted_branch && facts.why_not_before(own).is_none() {
+                return Ok(Some((build, verdict(record))));
             }
         }
-        Ok(latest)
+        Ok(None)
+    }
+
+    /// All since the last success, the oldest first.
+    fn changes(&self) -> Result<Vec<Value>> {
+        let mut changes = self.list(&format!("{}/changes", self.path()), "changes")?;
+        changes.sort_by_key(|change| change["changeid"].as_u64());
+        Ok(changes)
     }
 
     /// A part for each log of each failed step. None is downloaded before it is read.
     pub fn log(&self) -> Result<Log<'static>> {
-        let record = self.one(&self.path(), "builds")?;
+        let record = self.one(&format!("{}?{}", self.path(), property_query()), "builds")?;
         let build_verdict = verdict(&record);
         let mut log = Log { name: self.url(), verdict: LogVerdict::Stated(build_verdict), ..Log::default() };
         for step in self.all(&format!("{}/steps", self.path()), "steps")? {
@@ -193,24 +249,30 @@ impl RemoteBuild {
         if let Ok(name) = &worker {
             build.worker = name.clone();
         }
-        let previous = self.previous();
-        if let Ok(Some((_, verdict))) = &previous {
-            build.previous = Some(*verdict);
-        }
-        let changes = self.list(&format!("{}/changes", self.path()), "changes")?;
-        build.changed_files =
-            changes.iter().filter_map(|change| change["files"].as_array()).flatten().filter_map(text).collect();
+        let changes = self.changes();
+        let listed = changes.as_deref().unwrap_or_default();
+        add_source(record, listed.last(), build);
+        build.changes = listed.iter().map(listed_commit).collect();
+        build.changed_files = build.changes.iter().flat_map(|change| change.files.clone()).collect();
         build.changed_files.sort();
         build.changed_files.dedup();
-        if let Some(latest) = changes.iter().max_by_key(|change| change["changeid"].as_u64()) {
-            build.revision = text(&latest["revision"]);
-            build.change_url = text(&latest["revlink"]);
-            build.subject =
-                latest["comments"].as_str().and_then(|comments| comments.lines().next()).and_then(non_empty);
-        }
+        let previous = self.compare_with_previous(build);
+        changes?;
         builder?;
         worker?;
-        previous?;
+        previous
+    }
+
+    fn compare_with_previous(&self, build: &mut Build) -> Result<()> {
+        let Some((previous, verdict)) = self.previous(build)? else { return Ok(()) };
+        build.previous = Some(verdict);
+        if verdict == Verdict::Failed && build.changes.len() > 1 {
+            let earlier: Vec<ListedCommit> = previous.changes()?.iter().map(listed_commit).collect();
+            // The newest is this build's own, whatever the master lists.
+            for change in build.changes.iter_mut().rev().skip(1) {
+                change.built_before = earlier.contains(change);
+            }
+        }
         Ok(())
     }
 

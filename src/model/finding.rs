@@ -1,6 +1,6 @@
 //! One cause of a failure, and the facts that belong to it.
 
-use super::Kind;
+use super::{Commit, Kind};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -138,6 +138,9 @@ pub struct Evidence {
 pub struct ChangeLink {
     pub relation: Relation,
     pub reason: String,
+    /// The commit that the reason speaks of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

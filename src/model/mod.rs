@@ -1,10 +1,12 @@
 //! The diagnosis as plain data. The JSON output is these types, serialised.
 
+mod commit;
 mod finding;
 mod kind;
 mod sameness;
 mod wording;
 
+pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
 pub use sameness::{cause_id, fingerprint};
@@ -108,6 +110,14 @@ pub struct Build {
     /// The files that the master lists for the build's changes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changed_files: Vec<String>,
+    /// Those changes one by one, the oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<ListedCommit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    /// Of a pull request: the branch that it is to be merged into, or an empty name if that is unknown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_branch: Option<String>,
     /// How the builder's previous build ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub previous: Option<Verdict>,
@@ -196,6 +206,9 @@ impl Build {
             revision: self.revision.or(other.revision),
             subject: self.subject.or(other.subject),
             changed_files: if self.changed_files.is_empty() { other.changed_files } else { self.changed_files },
+            changes: if self.changes.is_empty() { other.changes } else { self.changes },
+            branch: self.branch.or(other.branch),
+            base_branch: self.base_branch.or(other.base_branch),
             previous: self.previous.or(other.previous),
             source_root: self.source_root.or(other.source_root),
             configure: self.configure.or(other.configure),

@@ -8,14 +8,13 @@
 //!
 //! A [`cause_id`] is wider: it is equal for all the findings that one mistake gives, whatever their fingerprints.
 
+use super::commit::SHORTEST_HASH;
 use super::{Confidence, Finding, Group, Kind, Report, Symbol, Test, wording};
 use crate::text::{file_name, flattened, is_system_file, normal_path, split_digits, stem};
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-/// git's shortest abbreviation of a commit.
-const SHORTEST_HASH: usize = 7;
 /// GCC's temporary files are named `cc` and six random characters.
 const GCC_TEMPORARY_LENGTH: usize = 8;
 /// Any failure can end in a line such as "Error: failed".
@@ -191,17 +190,47 @@ impl Finding {
         for symbol in &self.symbols {
             keys.push(format!("{kind} {}", symbol.name.replace(' ', "")));
         }
-        let after_name = self.tests.first().and_then(|test| self.message.strip_prefix(&test.name));
-        let cause = stable_text(after_name.unwrap_or(""), self.kind);
         for test in &self.tests {
             if !test.is_shard() {
-                keys.push(format!("{kind} {} {cause}", test.name));
+                keys.push(format!("{kind} {}", test.name));
             }
         }
         if keys.is_empty() {
             keys.push(self.fingerprint.clone());
         }
         keys
+    }
+
+    /// Whether it failed for the same reason both times. `None` if a log does not say enough to tell.
+    pub fn has_reason_of(&self, other: &Self) -> Option<bool> {
+        if self.tests.is_empty() && !matches!(self.kind, Kind::TestFailure | Kind::CommandError) {
+            return Some(true);
+        }
+        let (reason, other_reason) = (self.reason(), other.reason());
+        let is_same_text = stable_text(reason, self.kind) == stable_text(other_reason, other.kind);
+        let is_bare = |finding: &Self| finding.location.is_none() && wording::is_vague(finding.reason());
+        if is_bare(self) || is_bare(other) {
+            // A crash is another ending than a plain failure.
+            return if is_bare(self) && is_bare(other) && !is_same_text { Some(false) } else { None };
+        }
+        let file = |finding: &Self| finding.location.as_ref().map(|place| file_name(&place.file).to_owned());
+        if !is_same_text || !agree(file(self), file(other)) {
+            return Some(false);
+        }
+        // Such a heading fits any check, so the lines below it decide.
+        let is_heading = wording::is_vague(reason) || wording::is_assertion(reason);
+        let known = other.details();
+        let has_same_details = !is_heading || self.details().iter().all(|line| known.contains(line));
+        if has_same_details && values(reason) == values(other_reason) { Some(true) } else { None }
+    }
+
+    /// Each line of the evidence with its values. A line that names the test is the runner's, and has only counters.
+    fn details(&self) -> Vec<(String, Vec<&str>)> {
+        let lines = self.evidence.iter().map(|line| line.text.as_str());
+        let is_status = |line: &str| self.tests.iter().any(|test| line.contains(&test.name));
+        lines
+            .map(|line| (stable_text(line, self.kind), if is_status(line) { Vec::new() } else { values(line) }))
+            .collect()
     }
 
     /// Whether it says enough for an equal finding in another log to be the same failure.
@@ -237,6 +266,14 @@ impl Finding {
         let (_, source) = self.evidence.iter().find_map(|line| line.text.split_once(" | "))?;
         Some(flattened(source))
     }
+}
+
+/// The numbers that a check compares. Lines, times, addresses and process ids differ from run to run.
+fn values(text: &str) -> Vec<&str> {
+    let is_place = |word: &str| word.contains(['/', '\\', '.', '#']) || word.starts_with("==") || word.ends_with(':');
+    let words = text.split_whitespace().filter(|word| !is_place(word.trim_end_matches('.')));
+    let tokens = words.flat_map(|word| word.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    tokens.filter(|token| split_digits(token).is_some_and(|(_, rest)| rest.is_empty())).collect()
 }
 
 /// What is unknown agrees with anything.

@@ -121,3 +121,29 @@ fn the_match_is_shown_and_clears_the_change() {
     assert_has(&text, "existing: before.log has it at line 4");
     assert_has(&text, "unrelated: the baseline has the same failure");
 }
+
+fn link_with_baseline(baseline: &str, diff: &str, log: &str) -> Value {
+    let options = ["--format", "json", "--baseline", "before.log", "--diff", "change.diff"];
+    Folder::with(&[("before.log", baseline), ("change.diff", diff)]).run(&options, log).top()["change"].take()
+}
+
+#[test]
+fn a_test_must_have_failed_for_the_same_reason() {
+    let log = |line: u32, check: &str| {
+        format!("[ RUN      ] Till.Adds\ntill_test.cc:{line}: Failure\n{check}\n[  FAILED  ] Till.Adds ({line} ms)\n")
+    };
+    let equality = |actual: u32| format!("Expected equality of these values:\n  total()\n    Which is: {actual}\n  2");
+    let relation = |check: &str| {
+        link_with_baseline(&log(7, &equality(3)), &edit("README.md", 1, "old"), &log(9, check))["relation"].take()
+    };
+    assert_eq!(relation(&equality(3)), "unrelated");
+    assert_eq!(relation(&equality(4)), "unknown");
+    assert_eq!(relation("Value of: is_open()\n  Actual: false\nExpected: true"), "unknown");
+}
+
+#[test]
+fn a_baseline_that_has_the_changes_own_mistake_does_not_clear_it() {
+    let link = link_with_baseline(ERROR_LOG, &edit("src/cart.c", 3, "old"), ERROR_LOG);
+    assert_eq!(link["relation"], "unknown");
+    assert_has(&link["reason"], "may not be from before");
+}

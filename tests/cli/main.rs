@@ -2,6 +2,7 @@
 
 mod arrival;
 mod batch;
+mod blame;
 mod cases;
 mod causes;
 mod change;
@@ -11,6 +12,7 @@ mod formats;
 mod limits;
 #[cfg(unix)]
 mod post_step;
+mod previous_build;
 mod properties;
 #[cfg(unix)]
 mod real_buildbot;

@@ -1,0 +1,79 @@
+//! Links through what the failing object, target or test is built from.
+
+use super::Case;
+use super::build_file::is_build_file;
+use super::scene::{Scene, has_word, is_code, is_included_code, without_template_ending};
+use crate::explain::diff::ChangedFile;
+use crate::text::{contains_any, extension, file_name, starts_with_any, stem};
+
+pub fn ingredient(case: &Case) -> Option<String> {
+    let scene = case.scene;
+    let mut files = case.files().filter(|file| !is_build_file(&file.path) && !is_prose(&file.path));
+    files.find_map(|file| {
+        let role =
+            if scene.names.is_empty() || !scene.is_link() { role(scene, file) } else { role_in_link(scene, file) }?;
+        Some(format!("likely, since it touched {}, {role}", file.path))
+    })
+}
+
+fn is_prose(path: &str) -> bool {
+    matches!(extension(path), "md" | "rst" | "adoc")
+        || starts_with_any(file_name(path), &["README", "NEWS", "ChangeLog", "LICENSE", "AUTHORS", ".git"])
+}
+
+/// A linker fails over names, so a file matters if it has the name, or a macro that may make or hide it.
+fn role_in_link(scene: &Scene, file: &ChangedFile) -> Option<String> {
+    if !is_code(&file.path) {
+        return role(scene, file);
+    }
+    let text = scene.project.text(&file.path).unwrap_or_else(|| file.context.clone());
+    if let Some(name) = scene.names.iter().find(|name| has_word(&text, name)) {
+        return Some(format!("which has {name}"));
+    }
+    let is_macro = |line: &str| line.trim_start().starts_with('#') && !line.contains("include");
+    if file.edits.is_empty() || file.code().any(is_macro) { role(scene, file) } else { None }
+}
+
+fn role(scene: &Scene, file: &ChangedFile) -> Option<String> {
+    let ingredients = scene.ingredients();
+    let is_it = |path: &String| scene.project.is_same_file(path, &file.path);
+    if ingredients.files.iter().any(is_it) {
+        return Some(match &ingredients.of {
+            Some(_) if scene.is_compilation() => "which was being compiled".to_owned(),
+            Some(whole) => format!("from which {whole} is built"),
+            None => "which this build compiles".to_owned(),
+        });
+    }
+    if is_included_code(&file.path) || scene.is_compilation() && is_code(&file.path) {
+        let header = without_template_ending(&file.path);
+        // A generated header is not where its template is.
+        let is_made_from_it = |path: &String| header != file.path && file_name(path) == file_name(header);
+        let is_included = scene.included().iter().any(|path| is_it(path) || is_made_from_it(path));
+        return is_included.then(|| match &ingredients.of {
+            Some(unit) if scene.is_compilation() => format!("which {unit} includes"),
+            Some(whole) => format!("a header from which {whole} is built"),
+            None => "a header that this build compiles".to_owned(),
+        });
+    }
+    if scene.is_test() && !is_code(&file.path) { role_of_data(scene, file) } else { None }
+}
+
+/// A script or an input of the test.
+fn role_of_data(scene: &Scene, file: &ChangedFile) -> Option<String> {
+    let command = &scene.ingredients().command;
+    let path = without_template_ending(file.former_path.as_ref().unwrap_or(&file.path));
+    if command.iter().any(|word| scene.project.is_same_file(word, path)) {
+        return Some("which the test's command names".to_owned());
+    }
+    let goals = scene.finding.outputs.iter().chain(&scene.finding.targets);
+    if goals.map(|goal| stem(goal)).any(|goal| goal == stem(path)) {
+        return Some("which has the failing test's name".to_owned());
+    }
+    if !contains_any(path, &["test", "data", "fixture"]) {
+        return None;
+    }
+    let own_files = scene.places.iter().map(|place| &place.file).chain(command).map(|file| scene.project.resolve(file));
+    let mut readers =
+        own_files.filter(|own| scene.project.text(own).is_some_and(|text| has_word(&text, file_name(path))));
+    readers.next().map(|reader| format!("which {reader} names"))
+}

@@ -1,0 +1,96 @@
+//! Links through the files that the log names.
+
+use super::Case;
+use super::build_file::is_build_file;
+use super::scene::{TESTS_SEARCHED, has_word, is_code, source_of};
+use crate::explain::diff::ChangedFile;
+use crate::model::Kind;
+use crate::text::{extension, file_name, is_source, normal_path, path_ends_with, stem};
+
+/// A test's name as short as `unit` is in most changes by chance.
+const COMMON_NAME_BYTES: usize = 5;
+
+pub fn failing_line(case: &Case) -> Option<String> {
+    case.places.iter().find_map(|place| {
+        let (file, line) = (case.changed(&place.file)?, place.line?);
+        file.line_before(line as usize).is_none().then(|| format!("it touched the failing line, {}:{line}", file.path))
+    })
+}
+
+pub fn failing_file(case: &Case) -> Option<String> {
+    let file = case.places.iter().find_map(|place| case.changed(&place.file))?;
+    Some(format!("likely, since it touched the failing file, {}", file.path))
+}
+
+/// A file that was renamed or deleted, and is still asked for.
+pub fn lost_file(case: &Case) -> Option<String> {
+    let finding = case.scene.finding;
+    case.files().find_map(|file| {
+        let former = file.former_path.as_ref()?;
+        let header = finding.header.as_deref().map(normal_path);
+        let is_header = header.is_some_and(|header| path_ends_with(former, header.trim_start_matches("../")));
+        // make asks for the object that the source would have given.
+        let is_its_object = |path: &str| {
+            finding.kind == Kind::BuildGraphError && is_source(former) && matches!(extension(path), "o" | "lo") && {
+                super::project::after_each_dash(stem(path)).any(|name| name == stem(former))
+            }
+        };
+        let is_asked_for = |path: &str| case.scene.project.is_same_file(path, former) || is_its_object(path);
+        // A compiler and a linker name the file that they read, not one that they miss.
+        let may_miss_it = !case.scene.is_link() && finding.kind != Kind::CompileError;
+        if !is_header && !(may_miss_it && paths_in_output(case).any(is_asked_for)) {
+            return None;
+        }
+        let noun = if is_header { "the header " } else { "" };
+        Some(if *former == file.path {
+            format!("it deleted {noun}{former}")
+        } else {
+            format!("it renamed {noun}{former} to {}", file.path)
+        })
+    })
+}
+
+/// The words of the message and the evidence that may be paths.
+fn paths_in_output<'c>(case: &Case<'c>) -> impl Iterator<Item = &'c str> {
+    let finding = case.scene.finding;
+    let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
+    let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "'\"`‘’:,;()[]<>=".contains(c)));
+    words.map(|word| word.trim_end_matches('.').trim_start_matches("//")).filter(|word| word.contains(['.', '/']))
+}
+
+/// A compiler's note, a stack frame, or a script or input that a command names.
+pub fn file_in_output(case: &Case) -> Option<String> {
+    if case.scene.is_link() {
+        return None;
+    }
+    let file = paths_in_output(case).filter_map(|path| case.changed(path)).find(|file| !is_build_file(&file.path))?;
+    Some(format!("likely, since it touched {}, which the failure's output names", file.path))
+}
+
+pub fn include_chain(case: &Case) -> Option<String> {
+    let finding = case.scene.finding;
+    if let Some(file) = finding.include_chain.iter().find_map(|place| case.changed(&place.file)) {
+        return Some(format!("likely, since it touched {}, which is in the include chain", file.path));
+    }
+    let units = finding.outputs.iter().map(|output| source_of(output));
+    let file = units.filter(|source| is_source(source)).find_map(|source| case.changed(&source))?;
+    Some(format!("likely, since it touched {}, which was being compiled", file.path))
+}
+
+pub fn failing_test(case: &Case) -> Option<String> {
+    let file = case.scene.finding.tests.iter().take(TESTS_SEARCHED).find_map(|test| {
+        let path = test.name.split_once(" :: ").map_or(test.name.split("::").next().unwrap_or(""), |(_, path)| path);
+        let suite = test.name.rsplit(" / ").next().and_then(|name| name.split('.').next()).unwrap_or("");
+        let declares_it = |file: &ChangedFile| {
+            let is_test_code = |line: &str| line.to_ascii_lowercase().contains("test");
+            suite.len() > COMMON_NAME_BYTES && file.code().any(|line| has_word(line, suite) && is_test_code(line))
+        };
+        let is_script = |file: &ChangedFile| matches!(extension(&file.path), "sh" | "py" | "test");
+        case.files().find(|file| {
+            path_ends_with(&file.path, path)
+                || (is_code(&file.path) || is_script(file))
+                    && (stem(&file.path) == file_name(suite) || declares_it(file))
+        })
+    })?;
+    Some(format!("likely, since it touched the failing test, {}", file.path))
+}

@@ -1,0 +1,228 @@
+//! What one failure involves, whatever the change: its places, its names, and the files that it is built from.
+
+use super::programs::run_by_lit;
+use super::project::{Project, after_each_dash};
+use crate::explain::diff::{ChangedFile, Edit};
+use crate::explain::signature::Wanted;
+use crate::model::{Finding, Kind, Location};
+use crate::text::{contains_any, extension, file_name, is_source, normal_path, push_new, stem};
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
+/// Each symbol, name or test costs a search.
+const SYMBOLS_SEARCHED: usize = 50;
+const NAMES_SEARCHED: usize = 8;
+pub const TESTS_SEARCHED: usize = 50;
+const PROGRAMS_SEARCHED: usize = 500;
+
+const KEYWORDS: &[&str] = &[
+    "auto", "bool", "char", "class", "const", "double", "enum", "float", "int", "long", "return", "short", "size_t",
+    "static", "string", "struct", "unsigned", "void",
+];
+/// Folders whose sources make programs of their own, which no other test runs.
+const SIDE_FOLDERS: &[&str] = &["test", "example", "bench", "fuzz", "contrib", "doc", "demo", "sample"];
+
+pub struct Scene<'s> {
+    pub finding: &'s Finding,
+    pub project: &'s Project<'s>,
+    pub places: Vec<Location>,
+    /// The symbols that a linker names, or the names that a compiler quotes.
+    pub names: Vec<String>,
+    ingredients: OnceCell<Ingredients>,
+    included: OnceCell<HashSet<String>>,
+}
+
+/// What the failing thing is made from, without headers.
+#[derive(Default)]
+pub struct Ingredients {
+    pub files: Vec<String>,
+    /// The object, target or program. `None` where only the build as a whole is known.
+    pub of: Option<String>,
+    /// The words of the failing tests' commands.
+    pub command: Vec<String>,
+}
+
+impl<'s> Scene<'s> {
+    pub fn new(finding: &'s Finding, project: &'s Project<'s>) -> Self {
+        let symbols = finding.symbols.iter().take(SYMBOLS_SEARCHED);
+        let mut names: Vec<String> = symbols.map(|symbol| Wanted::new(symbol).identifier).collect();
+        if finding.kind == Kind::CompileError {
+            names.extend(quoted_names(&finding.message));
+        }
+        Self {
+            finding,
+            project,
+            places: finding.location.iter().chain(&finding.origin).cloned().collect(),
+            names,
+            ingredients: OnceCell::new(),
+            included: OnceCell::new(),
+        }
+    }
+
+    /// Linters and some warnings read comments and layout, and lit and clang's `-verify` take orders from them.
+    pub fn minds_comments(&self, file: &ChangedFile) -> bool {
+        let subjects = ["comment", "indentation", "fall through", "-Wdocumentation", "trigraph", "space", "newline"];
+        let message = self.finding.message.replace("namespace", "").replace("space left", "");
+        if self.finding.kind == Kind::LintError || self.finding.tests.is_empty() && contains_any(&message, &subjects) {
+            return true;
+        }
+        let is_order = |word: &str| {
+            let prefix = word.strip_suffix(':').filter(|prefix| !matches!(*prefix, "TODO" | "FIXME" | "NOTE"));
+            word.starts_with("expected-")
+                || prefix.is_some_and(|prefix| prefix.len() > 1 && !prefix.contains(char::is_lowercase))
+        };
+        let is_lit = self.finding.tests.iter().any(|test| test.name.contains(" :: "));
+        is_lit && file.edits.iter().flat_map(Edit::lines).flat_map(str::split_whitespace).any(is_order)
+    }
+
+    /// The name or the gn label of the target whose edge failed.
+    pub fn target(&self) -> Option<String> {
+        let from_graph =
+            self.finding.outputs.first().and_then(|output| self.project.workspace.graph().target_of(output));
+        let from_log = self.finding.targets.first().filter(|target| !target.contains('/') || target.starts_with("//"));
+        from_graph.or(from_log.cloned())
+    }
+
+    pub fn is_compilation(&self) -> bool {
+        matches!(self.finding.kind, Kind::CompileError | Kind::MissingHeader | Kind::CompilerCrash)
+            && self.finding.tests.is_empty()
+    }
+
+    pub fn is_link(&self) -> bool {
+        let kind = self.finding.kind;
+        matches!(kind, Kind::UndefinedSymbol | Kind::DuplicateSymbol | Kind::MissingLibrary | Kind::LinkError)
+    }
+
+    /// A test failed, or a recipe such as `make check`.
+    pub fn is_test(&self) -> bool {
+        let finding = self.finding;
+        let mut goals = finding.outputs.iter().chain(&finding.targets);
+        let is_check = goals.any(|goal| contains_any(file_name(goal), &["test", "check"]));
+        !finding.tests.is_empty() || finding.kind == Kind::TestFailure || finding.kind == Kind::CommandError && is_check
+    }
+
+    pub fn ingredients(&self) -> &Ingredients {
+        self.ingredients.get_or_init(|| match self.finding.kind {
+            _ if self.is_test() => self.of_tests(),
+            _ if self.is_compilation() => self.of_compilation(),
+            _ if self.is_link() => self.of_outputs().unwrap_or_else(|| self.of_whole_build()),
+            Kind::CommandError => self.of_outputs().unwrap_or_default(),
+            _ => Ingredients::default(),
+        })
+    }
+
+    /// The ingredients with their headers.
+    pub fn included(&self) -> &HashSet<String> {
+        self.included.get_or_init(|| self.project.with_includes(&self.ingredients().files))
+    }
+
+    fn place_files(&self) -> impl Iterator<Item = String> {
+        self.places.iter().chain(&self.finding.include_chain).map(|place| self.project.resolve(&place.file))
+    }
+
+    fn of_compilation(&self) -> Ingredients {
+        let graph = self.project.workspace.graph();
+        let mut files = Vec::new();
+        for output in &self.finding.outputs {
+            let source = graph.inputs_of(output).into_iter().find(|input| is_source(input));
+            let source = source.map_or_else(|| source_of(output), str::to_owned);
+            files.extend(is_source(&source).then(|| self.project.resolve(&source)));
+        }
+        files.extend(self.place_files());
+        let unit = files.iter().find(|file| is_source(file)).or(files.first());
+        Ingredients { of: unit.cloned(), files, command: Vec::new() }
+    }
+
+    fn sources_of(&self, output: &str) -> Vec<String> {
+        let sources = self.project.workspace.graph().sources_of(output);
+        sources.into_iter().map(|source| self.project.resolve(source)).collect()
+    }
+
+    fn of_outputs(&self) -> Option<Ingredients> {
+        let output = self.finding.outputs.first()?;
+        let files = self.sources_of(output);
+        (!files.is_empty()).then(|| Ingredients { files, of: Some(file_name(output).to_owned()), command: Vec::new() })
+    }
+
+    fn of_tests(&self) -> Ingredients {
+        let (graph, manifest) = (self.project.workspace.graph(), self.project.manifest());
+        let mut command: Vec<String> = Vec::new();
+        for test in self.finding.tests.iter().take(TESTS_SEARCHED) {
+            let mut words = manifest.command_of(&test.name).to_vec();
+            if let Some((_, path)) = test.name.split_once(" :: ") {
+                let script = self.project.ending_with(path).first().and_then(|file| self.project.text(file));
+                words.extend(
+                    script.map_or_else(|| path.split('/').map(str::to_owned).collect(), |text| run_by_lit(&text)),
+                );
+            }
+            words.into_iter().for_each(|word| push_new(&mut command, word));
+        }
+        let mut programs: Vec<&str> = command.iter().filter_map(|word| graph.output_named(file_name(word))).collect();
+        if programs.is_empty() && !self.places.is_empty() {
+            // The log names a case within a program, so the program is the one that has the failing file.
+            let places: Vec<String> = self.place_files().collect();
+            let known = manifest.programs().into_iter().take(PROGRAMS_SEARCHED);
+            programs.extend(known.filter_map(|program| graph.output_named(file_name(program))));
+            programs.retain(|program| self.sources_of(program).iter().any(|source| places.contains(source)));
+        }
+        let Some(first) = programs.first() else { return Ingredients { command, ..self.of_whole_build() } };
+        // A program and FileCheck are both run, and the reason should not name the wrong one.
+        let of = if programs.iter().all(|program| program == first) { file_name(first) } else { "what the test runs" };
+        let files = programs.iter().flat_map(|program| self.sources_of(program)).collect();
+        Ingredients { files, of: Some(of.to_owned()), command }
+    }
+
+    /// Without a graph, all that is compiled may be in the program, but for other tests and examples.
+    fn of_whole_build(&self) -> Ingredients {
+        let goals = self.finding.tests.iter().map(|test| &test.name).chain(&self.finding.outputs);
+        let goals: Vec<&str> = goals.flat_map(|goal| after_each_dash(stem(goal))).collect();
+        let is_aside = |file: &str| {
+            let mut folders = file.split('/').rev().skip(1);
+            folders.any(|folder| crate::text::starts_with_any(folder, SIDE_FOLDERS)) && !goals.contains(&stem(file))
+        };
+        let compiled = self.project.compiled().iter().filter(|file| !is_aside(file));
+        Ingredients { files: self.place_files().chain(compiled.cloned()).collect(), ..Ingredients::default() }
+    }
+}
+
+/// `lib/a.cpp` for CMake's `lib/CMakeFiles/T.dir/a.cpp.o`.
+pub fn source_of(path: &str) -> String {
+    let path = normal_path(path);
+    let source = path.strip_suffix(".o").or(path.strip_suffix(".obj")).unwrap_or(&path);
+    source.split_once(".dir/").map_or(source, |(_, inner)| inner).replace("__/", "")
+}
+
+/// `total` for `'int shop::total(int)'`. What follows "did you mean" is not at fault.
+fn quoted_names(message: &str) -> Vec<String> {
+    let message = message.split("did you mean").next().unwrap_or(message);
+    let quoted = message.split(['\'', '‘', '’', '`', '"']).skip(1).step_by(2).take(NAMES_SEARCHED);
+    let names = quoted.filter_map(|text| words(text.split(['(', '<']).next()?).rfind(|word| !KEYWORDS.contains(word)));
+    names.map(str::to_owned).collect()
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// A word as short as `io` is never searched for, whatever it names.
+pub fn has_word(text: &str, word: &str) -> bool {
+    let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
+    let stands_alone =
+        |(at, _): (usize, _)| !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char);
+    word.len() > 2 && text.match_indices(word).any(stands_alone)
+}
+
+/// A header, or the template of one.
+pub fn is_included_code(path: &str) -> bool {
+    let path = without_template_ending(path);
+    !file_name(path).starts_with("Makefile")
+        && matches!(extension(path), "h" | "hh" | "hpp" | "hxx" | "inc" | "inl" | "ipp" | "tcc" | "cuh" | "td" | "def")
+}
+
+pub fn without_template_ending(path: &str) -> &str {
+    [".in", ".cmake", ".meson"].iter().find_map(|ending| path.strip_suffix(ending)).unwrap_or(path)
+}
+
+pub fn is_code(path: &str) -> bool {
+    is_source(path) || is_included_code(path) || extension(path) == "rs"
+}

@@ -1,0 +1,164 @@
+//! Small projects are broken by one commit among harmless ones, and built with real tools.
+
+use crate::support::*;
+use serde_json::Value;
+
+const SOURCES: &[(&str, &str)] = &[
+    (".gitignore", "out*\n*.o\n*.a\n*.log\n/check\n"),
+    ("lib/rate.h", "#define RATE 2\n"),
+    ("lib/till.c", "#include \"rate.h\"\nint total(int cents) { return RATE * cents; }\n"),
+    ("lib/spare.c", "int spare(void) { return 0; }\n"),
+    ("main.c", "int total(int);\nint main(void) { return total(1) != 2; }\n"),
+];
+const CMAKE: &[(&str, &str)] = &[
+    (
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(Shop C)\nenable_testing()\nadd_subdirectory(lib)\n\
+        add_executable(check main.c)\ntarget_link_libraries(check Till)\nadd_test(NAME sums COMMAND check)\n",
+    ),
+    ("lib/CMakeLists.txt", "add_library(Till till.c)\nadd_library(Spare spare.c)\n"),
+];
+const CMAKE_BUILD: &str = "cmake -B out -G Ninja >/dev/null; ninja -C out; ctest --test-dir out";
+const MESON: &[(&str, &str)] = &[(
+    "meson.build",
+    "project('shop', 'c')\ntill = static_library('till', 'lib/till.c')\nstatic_library('spare', 'lib/spare.c')\n\
+    test('sums', executable('check', 'main.c', link_with: till))\n",
+)];
+const MAKE: &[(&str, &str)] = &[
+    ("Makefile", "include objects.mk\ncheck: main.o $(OBJECTS)\n\t$(CC) -o $@ $^\n"),
+    ("objects.mk", "OBJECTS = lib/spare.o lib/till.o\n"),
+];
+
+struct Repository(Folder);
+
+impl Repository {
+    fn with(build_files: &[(&str, &str)], tools: &[&str]) -> Option<Self> {
+        if !has_tools(&["git", "cc"]) || !has_tools(tools) {
+            return None;
+        }
+        let repository = Self(Folder::with(&[SOURCES, build_files].concat()));
+        repository.shell("git init -qb main; git config user.name dev; git config user.email dev@example.org");
+        repository.commit("Start", "true");
+        repository.shell("git tag start");
+        Some(repository)
+    }
+
+    #[track_caller]
+    fn shell(&self, script: &str) {
+        let (passed, output) = self.0.shell(script);
+        assert!(passed, "{script}: {output}");
+    }
+
+    fn commit(&self, subject: &str, script: &str) {
+        self.shell(&format!("{script}; git add -A; git commit -qm '{subject}'"));
+    }
+
+    #[track_caller]
+    fn failure(&self, build: &str) -> String {
+        let (passed, log) = self.0.shell(build);
+        assert!(!passed, "{log}");
+        log
+    }
+
+    #[track_caller]
+    fn link(&self, options: &[&str], log: &str) -> Value {
+        let trees = ["--format", "json", "--source", ".", "--build-dir", "out"];
+        self.0.run(&[&trees, options].concat(), log).top()["change"].take()
+    }
+
+    /// Commits the edit between two that do no harm, and returns the reason for which it is blamed.
+    #[track_caller]
+    fn blame(&self, edit: &str, build: &str) -> String {
+        self.commit("Before", "echo '/* Unused. */' >>lib/spare.c");
+        self.commit("Guilty", edit);
+        self.commit("After", "echo total >>README.md; echo '// The end.' >>main.c");
+        let link = self.link(&["--since", "start"], &self.failure(build));
+        assert_eq!(link["relation"], "related", "{link}");
+        assert_eq!(link["commit"]["subject"], "Guilty", "{link}");
+        assert_has(&link["reason"], "Guilty\\\" by dev");
+        self.shell("git reset -q --hard start");
+        link["reason"].as_str().unwrap().to_owned()
+    }
+}
+
+#[test]
+fn cmake_sources_headers_lists_and_renames() {
+    let Some(shop) = Repository::with(CMAKE, &["cmake", "ninja"]) else { return };
+    assert_has(shop.blame("sed -i 's/RATE [*]/RATE +/' lib/till.c", CMAKE_BUILD), "from which check is built");
+    assert_has(shop.blame("sed -i s/2/3/ lib/rate.h", CMAKE_BUILD), "lib/rate.h");
+    assert_has(shop.blame("sed -i s/total/sum/ lib/till.c", CMAKE_BUILD), "sum");
+    assert_has(shop.blame("sed -i /target_link/d CMakeLists.txt", CMAKE_BUILD), "CMakeLists.txt");
+    assert_has(shop.blame("git mv lib/till.c lib/cash.c", CMAKE_BUILD), "cash.c");
+}
+
+#[test]
+fn meson_and_make() {
+    let Some(shop) = Repository::with(&[MESON, MAKE].concat(), &["meson", "ninja", "make"]) else { return };
+    shop.shell("meson setup out");
+    assert_has(shop.blame("sed -i s/2/3/ lib/rate.h", "meson test -C out"), "a header from which check is built");
+    assert_has(shop.blame("sed -i 's/, link_with: till//' meson.build", "ninja -C out"), "meson.build");
+    shop.shell("rm -r out; mkdir out");
+    assert_has(shop.blame("sed -i 's| lib/till.o||' objects.mk", "make"), "objects.mk");
+}
+
+#[test]
+fn comments_and_other_targets_are_not_blamed_for_an_old_failure() {
+    let Some(shop) = Repository::with(CMAKE, &["cmake", "ninja"]) else { return };
+    shop.commit("Break", "sed -i s/2/3/ lib/rate.h");
+    shop.commit("Explain", "echo '# Why.' >>CMakeLists.txt; sed -i 's|cents; }|& // total|' lib/till.c");
+    let log = shop.failure(CMAKE_BUILD);
+    let link = shop.link(&["--since", "HEAD~"], &log);
+    assert_eq!(link["relation"], "unknown", "{link}");
+    assert_has(&link["reason"], "only comments");
+    shop.commit("Elsewhere", "sed -i s/0/1/ lib/spare.c");
+    assert_eq!(shop.link(&["--since", "HEAD~"], &log)["relation"], "unknown");
+}
+
+#[test]
+fn a_tests_name_alone_clears_nobody() {
+    let Some(shop) = Repository::with(CMAKE, &["cmake", "ninja"]) else { return };
+    shop.commit("Break", "sed -i s/2/3/ lib/rate.h");
+    shop.0.write("before.log", shop.failure(CMAKE_BUILD));
+    shop.commit("Break again", "sed -i 's/RATE [*]/RATE +/' lib/till.c");
+    let link = shop.link(&["--since", "HEAD~", "--baseline", "before.log"], &shop.failure(CMAKE_BUILD));
+    assert_eq!(link["relation"], "related", "{link}");
+}
+
+#[test]
+fn diffs_as_people_make_them() {
+    let Some(shop) = Repository::with(&[], &["diff"]) else { return };
+    shop.commit("Guilty", "sed -i 's/return RATE/return TAX/' lib/till.c; echo x >$'caf\\xe9.txt'");
+    let log = shop.failure("cc -c lib/till.c");
+    let export = "mkdir -p out/old out/new; git archive start | tar xC out/old; git archive HEAD | tar xC out/new";
+    shop.shell(export);
+    for command in [
+        "cd out; diff -ruN old new || true",
+        "cd out; diff -ru old new || true",
+        "git -c diff.mnemonicPrefix=true diff start",
+        "git -c core.quotePath=false diff --no-prefix start",
+        "git diff --color=always start",
+        "git diff start | sed 's/$/  /'",
+        "git log -p start..",
+        "git format-patch --stdout start",
+    ] {
+        shop.shell(&format!("({command}) >out/change.diff"));
+        let link = shop.0.run(&["--format", "json", "--diff", "out/change.diff"], &log).top()["change"].take();
+        assert_eq!(link["reason"], "it touched the failing line, lib/till.c:2", "{command}");
+    }
+}
+
+#[test]
+fn a_shallow_clone_asks_for_depth() {
+    let Some(shop) = Repository::with(&[], &[]) else { return };
+    shop.commit("Break", "sed -i 's/return RATE/return TAX/' lib/till.c");
+    shop.commit("Describe", "git checkout -qb docs; echo shop >README.md");
+    let log = shop.failure("cc -c lib/till.c");
+    shop.commit("Mend", "git checkout -q main; git checkout start lib");
+    shop.shell("git clone -q --depth 1 --no-single-branch -b docs \"file://$PWD\" out");
+    let run = || shop.0.run(&["--source", "out", "--since", "origin/main"], &log);
+    let shallow = run();
+    assert_has(shallow.err, "fetch depth");
+    assert!(!shallow.out.contains("related"), "{}", shallow.out);
+    shop.shell("git -C out fetch -q --unshallow");
+    assert_has(run().out, "unknown: no link");
+}
