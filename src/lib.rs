@@ -7,6 +7,7 @@ mod cli;
 mod demangle;
 mod explain;
 mod extractor;
+mod folder;
 mod input;
 mod limits;
 mod model;
@@ -17,6 +18,7 @@ mod reporter;
 mod rules;
 mod scan;
 mod target;
+mod test_output;
 mod text;
 mod triage;
 

@@ -48,6 +48,7 @@ impl Triage {
     }
 
     fn explain(&self, report: &mut Report) {
+        crate::test_output::add_reasons(report, &self.explainer, &self.scan_options);
         for finding in &mut report.findings {
             if finding.known_issue.is_none() {
                 finding.known_issue = self.scan_options.rules.known_issue(finding);

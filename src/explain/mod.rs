@@ -11,7 +11,9 @@ mod header;
 mod hints;
 mod objects;
 mod paths;
+mod reproduce;
 mod signature;
+mod test_log;
 mod tree;
 mod undefined;
 mod workspace;
@@ -58,6 +60,7 @@ impl Explainer {
                 push_new(&mut finding.hints, hint);
             }
             if !report.is_stored {
+                reproduce::add(finding, report, &self.workspace, &self.command);
                 paths::leave_sandbox(finding);
             }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source());

@@ -3,12 +3,14 @@
 mod commit;
 mod finding;
 mod kind;
+mod rerun;
 mod sameness;
 mod wording;
 
 pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
+pub use rerun::*;
 pub use sameness::{cause_id, fingerprint};
 
 use schemars::JsonSchema;
@@ -159,6 +161,8 @@ pub struct FailedEdge {
     #[serde(default, skip_serializing_if = "is_default")]
     pub command_is_partial: bool,
     pub log_line: u64,
+    #[serde(skip)]
+    pub rerun: Option<Rerun>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

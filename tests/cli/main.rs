@@ -17,6 +17,8 @@ mod properties;
 #[cfg(unix)]
 mod real_buildbot;
 mod released;
+#[cfg(unix)]
+mod reproduce;
 mod snapshots;
 mod support;
 #[cfg(unix)]

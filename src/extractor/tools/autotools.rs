@@ -1,7 +1,9 @@
 //! autoconf's configure scripts, and Automake's test driver.
 
 use super::unknown::keeping_fingerprint;
+use crate::model::{Generator, Subject};
 use crate::parser::prelude::*;
+use crate::parser::wrappers::make;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -80,7 +82,9 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if starts_with_any(message, &["in `", "in '"]) {
         return Some(Role::Context);
     }
-    notes.problem(found(at, Kind::ConfigureError, message), Strength::Fatal)
+    let finding =
+        found(at, Kind::ConfigureError, message).rerun_as(Subject::Configure(Generator::Autoconf), None, notes);
+    notes.problem(finding, Strength::Fatal)
 }
 
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -89,8 +93,17 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let test = failed_test(at, name, "failed");
-    // The summary shows the test's log under an underlined heading.
+    // The summary shows the test's log under an underlined heading, and there the name has lost its extension.
+    if at.next_text().starts_with("====") && !is_summary_box(at) {
+        return notes.open_case(test, Ending::Failed);
+    }
+    let test = make::automake_test(test, name, notes);
     if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
+}
+
+/// A heading's underline is as long as the heading.
+fn is_summary_box(at: Cursor) -> bool {
+    at.next_text().len() != at.text().len()
 }
 
 fn read_libtool_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

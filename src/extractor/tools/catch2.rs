@@ -1,5 +1,6 @@
 //! Catch2.
 
+use crate::model::Subject;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -19,6 +20,9 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+/// Catch2 wraps at 80 columns, so a name this long may be only the start of one.
+const WRAPPED_NAME_BYTES: usize = 60;
+
 fn is_rule(line: Line) -> bool {
     line.trimmed().starts_with("-----") || line.trimmed().starts_with("=====")
 }
@@ -32,12 +36,12 @@ fn read_catch2(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .skip(1)
         .take_while(|line| !is_rule(*line))
         .last()
-        .map_or("a Catch2 case", Line::trimmed);
+        .map(Line::trimmed);
     let body = at.after().take(5).take_while(|line| !line.follows_blank() && !is_rule(*line));
-    let reproduce = shell_command(&["TEST_BINARY"], &[head(name, 1000)]);
-    notes.failed_case(
-        failed_test(at, name, at.next_text()).located(file, line, "").quoting(body).reproduced_by(reproduce),
-    )
+    let test = failed_test(at, name.unwrap_or("a Catch2 case"), at.next_text()).located(file, line, "").quoting(body);
+    let case = name.filter(|name| name.len() < WRAPPED_NAME_BYTES).map(str::to_owned);
+    let test = test.rerun_as(Subject::Catch2 { case }, None, notes);
+    notes.failed_case(test)
 }
 
 #[cfg(test)]

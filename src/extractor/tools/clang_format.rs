@@ -1,6 +1,7 @@
 //! clang-format and `git clang-format`. Their diffs are read in `format_diff.rs`.
 
 use super::lint::{self, Report};
+use crate::model::Subject;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -20,13 +21,16 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
-const MEND: &[&str] = &["clang-format", "-i"];
+pub fn of_file(finding: Finding, file: &str, notes: &mut Notes) -> Finding {
+    finding.rerun_as(Subject::ClangFormat { file: file.to_owned() }, None, notes)
+}
 
 fn read_violation(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let front = at.text().strip_suffix(": code should be clang-formatted [-Wclang-format-violations]")?;
     let (origin, severity) = front.rsplit_once(": ")?;
     let place = place_at_end(origin)?;
-    let finding = Report::of_file(&place.file, "code should be clang-formatted").checked_by(MEND, at.line(), notes);
+    let finding = Report::of_file(&place.file, "code should be clang-formatted").finding(at.line());
+    let finding = of_file(finding, &place.file, notes);
     let source = at.after().take(2).take_while(|line| !line.text().contains("clang-format"));
     let finding = finding.placed(Some(place)).quoting(source);
     // Without `-Werror` it passes, but a script can fail on its output.
@@ -38,6 +42,7 @@ fn read_changed_files(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let file = at.after().next().filter(|line| line.is_indented())?;
-    let finding = Report::of_file(file.trimmed(), "clang-format changes this file").checked_by(MEND, file, notes);
+    let finding = Report::of_file(file.trimmed(), "clang-format changes this file").finding(file);
+    let finding = of_file(finding, file.trimmed(), notes);
     notes.problem(finding, Strength::Specific)
 }

@@ -1,8 +1,9 @@
 //! CMake, and its package manager Hunter.
 
 use super::vcpkg::with_port_and_logs;
-use crate::model::Location;
+use crate::model::{Generator, Location, Subject};
 use crate::parser::prelude::*;
+use crate::parser::wrappers::setting;
 use crate::text::file_name;
 
 pub static TOOL: Tool = Tool {
@@ -66,6 +67,7 @@ fn read_status(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     if let Some(folder) = message.strip_prefix("Build files have been written to: ") {
         note_root(folder, notes);
+        setting::note_build_folder(folder, notes);
         return notes.start_command();
     }
     // Scripts pass other tools' errors on in this way.
@@ -143,6 +145,9 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     if follows_from_an_earlier_error(at, &finding.message) {
         return Some(Role::Context);
+    }
+    if kind == Kind::ConfigureError {
+        finding = finding.rerun_as(Subject::Configure(Generator::Cmake), None, notes);
     }
     let is_relay = only_relays(&finding.message);
     let finding = with_port_and_logs(at, finding.quoting(body));

@@ -1,7 +1,10 @@
 //! CTest.
 
+use crate::model::{Subject, TestRun};
 use crate::parser::Channel;
 use crate::parser::prelude::*;
+use crate::parser::wrappers::setting::whole_path;
+use std::sync::Arc;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -17,6 +20,13 @@ pub static TOOL: Tool = Tool::new(&[
         literals: &["^Start ", "% tests passed"],
         examples: &["    Start 2: till", "100% tests passed, 0 tests failed out of 2"],
         read: Read::With(read_boundary),
+    },
+    Rule {
+        name: "ctest/project",
+        fit: Fit::Status,
+        literals: &["^Test project "],
+        examples: &["Test project /w/build"],
+        read: Read::With(read_project),
     },
     Rule {
         name: "ctest/summary",
@@ -46,12 +56,27 @@ const ENDINGS: &[&str] = &[
     "(SIGK", "(SIGT", "(SIGP", "(NUMERICAL)", "(OTHER_FAULT)",
 ];
 
-fn ctest_test(at: Cursor, name: &str, status: &str) -> Finding {
+#[derive(Default)]
+struct Ctest {
+    folder: Option<String>,
+    run: Arc<TestRun>,
+}
+
+fn read_project(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let folder = whole_path(at.text().strip_prefix("Test project ")?);
+    *notes.state::<Ctest>() = Ctest { folder, run: Arc::default() };
+    Some(Role::Context)
+}
+
+fn ctest_test(at: Cursor, name: &str, status: &str, notes: &mut Notes) -> Finding {
     let kind = if status.contains("Timeout") { Kind::Timeout } else { Kind::TestFailure };
-    let reproduce = shell_command(&["ctest", "--output-on-failure", "-R"], &[&format!("^{}$", name_pattern(name))]);
+    let Ctest { folder, run } = notes.state::<Ctest>();
+    let subject =
+        Subject::Ctest { pattern: name_pattern(name), has_run: !status.contains("Not Run"), run: run.clone() };
+    let folder = folder.clone();
     let ending = status.replace("***", " ");
     let ending = if ending.trim() == "Failed" { "failed" } else { &ending };
-    failed_test(at, name, ending).of_kind(kind).reproduced_by(reproduce)
+    failed_test(at, name, ending).of_kind(kind).rerun_as(subject, folder, notes)
 }
 
 /// The number, the name and the status in `1/2 Test #1: cart ....***Failed    0.01 sec`.
@@ -71,8 +96,16 @@ fn split_result(text: &str) -> Option<(u32, &str, &str)> {
     Some((number.parse().ok()?, &rest[..dots], status.trim_ascii_end()))
 }
 
+pub(super) fn seconds_at_end(text: &str) -> Option<&str> {
+    text.strip_suffix(" sec")?.rsplit(|c: char| !c.is_ascii_digit() && c != '.').next()
+}
+
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (number, name, status) = split_result(at.text())?;
+    let has_failed = !status.starts_with("Passed") && !contains_any(status, &["Skipped", "Disabled", "Not Run"]);
+    let seconds =
+        seconds_at_end(at.text()).or_else(|| at.after().take(3).find_map(|line| seconds_at_end(line.trimmed())));
+    notes.state::<Ctest>().run.add(name, has_failed, seconds.unwrap_or_default());
     let output = Scope::Branch(Channel::Test(number), String::new());
     // With --repeat until-pass, only the first try has a counter.
     if status.starts_with("Passed") && at.text().starts_with("Test ") {
@@ -82,7 +115,8 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.result(output, Ending::Passed);
     }
     notes.result(output, Ending::Failed);
-    notes.open(Scope::Program(Problem::test(ctest_test(at, name, status.trim_end_matches(':')))), Ending::Failed)
+    let test = ctest_test(at, name, status.trim_end_matches(':'), notes);
+    notes.open(Scope::Program(Problem::test(test)), Ending::Failed)
 }
 
 fn read_boundary(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -105,7 +139,8 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let [name, status] = pattern!(r"^\d+ - (.+) \(([^()]+)\)(?: +\S+)*$").groups(at.text())?;
-    notes.failed_case(ctest_test(at, name, status))
+    let test = ctest_test(at, name, status, notes);
+    notes.failed_case(test)
 }
 
 #[cfg(test)]
@@ -120,10 +155,7 @@ mod tests {
             2/2 Test #2: till ....   Passed    0.01 sec\n\t  1 - cart (Failed)";
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 1);
-        assert_eq!(
-            (place(&finding).as_str(), finding.reproduce.unwrap().as_str()),
-            ("/w/t.c:9", "ctest --output-on-failure -R '^cart$'")
-        );
+        assert_eq!(place(&finding), "/w/t.c:9");
     }
 
     #[test]

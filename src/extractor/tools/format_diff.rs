@@ -99,7 +99,11 @@ fn read_own_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn report_diff(at: Cursor, file: &str, mend: &[&str], notes: &mut Notes) -> Option<Role> {
     let hunk = at.after().take(5).find_map(|line| split_digits(line.text().strip_prefix("@@ -")?));
     let report = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) };
-    let finding = quoting_changes(at, report.checked_by(mend, at.line(), notes));
+    let finding = match mend {
+        ["clang-format", ..] => super::clang_format::of_file(report.finding(at.line()), file, notes),
+        _ => report.checked_by(mend, at.line(), notes),
+    };
+    let finding = quoting_changes(at, finding);
     skip_diff(notes);
     notes.problem(finding, Strength::Telling)
 }

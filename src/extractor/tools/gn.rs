@@ -1,5 +1,6 @@
 //! gn.
 
+use crate::model::{Generator, Subject};
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[Rule {
@@ -22,8 +23,9 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         !starts_with_any(line.trimmed(), &["+ ", "ninja", "FAILED", "Traceback", "Command ", "program ", "INFO:"])
     };
     let details = at.after().take(if file.is_empty() { 4 } else { 3 }).take_while(is_detail);
-    notes
-        .problem(found(at, Kind::ConfigureError, message).located(file, line, column).quoting(details), Strength::Fatal)
+    let finding = found(at, Kind::ConfigureError, message).located(file, line, column).quoting(details);
+    let finding = finding.rerun_as(Subject::Configure(Generator::Gn), None, notes);
+    notes.problem(finding, Strength::Fatal)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! GoogleTest, and LLVM libc's tests, which look the same.
 
+use crate::model::Subject;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -40,13 +41,17 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (tag, name) = split_result(at.text())?;
     let is_count = name.parse::<u32>().is_ok();
     match tag {
-        "RUN" => notes.open_case(failed_test(at, name, "started and never finished"), Ending::Unknown),
+        "RUN" => {
+            // Every case starts so, which leaves no time to look for the program.
+            let test = rerun_case(failed_test(at, name, "started and never finished"), name, None, notes);
+            notes.open_case(test, Ending::Unknown)
+        }
         "OK" | "SKIPPED" => notes.close(ScopeKind::Case, Ending::Passed),
         "PASSED" if is_count => notes.success(),
         "FAILED" if is_count => notes.failure(),
         "FAILED" if name.contains(['.', '_']) => {
-            let reproduce = filtered_run(program(at).unwrap_or("TEST_BINARY"), name);
-            notes.failed_case(failed_test(at, name, "failed").reproduced_by(reproduce))
+            let test = rerun_case(failed_test(at, name, "failed"), name, program(at), notes);
+            notes.failed_case(test)
         }
         _ => None,
     }
@@ -60,9 +65,9 @@ fn program<'a>(at: Cursor<'a>) -> Option<&'a str> {
     (program.contains('/') && !program.ends_with(':')).then_some(program)
 }
 
-pub fn filtered_run(program: &str, case: &str) -> Option<String> {
-    let quoted = |word| Some(shell_command(&[], &[head(word, 1000)])?.trim_start().to_owned());
-    Some(format!("{} --gtest_filter={}", quoted(program)?, quoted(case)?))
+pub fn rerun_case(test: Finding, case: &str, program: Option<&str>, notes: &mut Notes) -> Finding {
+    let program = program.and_then(crate::parser::wrappers::setting::whole_path);
+    test.rerun_as(Subject::Gtest { case: head(case, 1000).to_owned(), program }, None, notes)
 }
 
 /// With --gtest_brief no line starts a case, so its first assertion does, and its result has the name.

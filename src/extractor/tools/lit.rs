@@ -1,7 +1,8 @@
 //! LLVM's lit.
 
-use crate::model::{Location, Test};
+use crate::model::{Location, Subject, Test};
 use crate::parser::prelude::*;
+use crate::parser::wrappers::setting::{rerun, whole_path};
 use crate::text::{find, flattened};
 
 pub static TOOL: Tool = Tool {
@@ -127,11 +128,16 @@ fn path_of(name: &str) -> &str {
     name.split_once(" :: ").map_or(name, |(_, path)| path)
 }
 
-fn lit_test(at: Cursor, name: &str, ending: &str) -> Box<Problem> {
+/// lit selects by the names that it prints, except those of unit tests, which it runs in shards.
+fn subject(name: &str, file: Option<&str>) -> Subject {
+    let path = Some(path_of(name)).filter(|path| !path.contains("./")).map(name_pattern);
+    Subject::Lit { path, file: file.and_then(whole_path) }
+}
+
+fn lit_test(at: Cursor, name: &str, ending: &str, notes: &mut Notes) -> Box<Problem> {
     let kind = if ending == "timed out" { Kind::Timeout } else { Kind::TestFailure };
-    // The suite's folder is not in the log's name for it, but lit can select by that name.
-    let reproduce = shell_command(&["llvm-lit", "-v", "--filter"], &[&name_pattern(path_of(name)), "."]);
-    let mut test = Problem::test(failed_test(at, name, ending).of_kind(kind).reproduced_by(reproduce));
+    let mut test =
+        Problem::test(failed_test(at, name, ending).of_kind(kind).rerun_as(subject(name, None), None, notes));
     test.alias = unit_test_case(&test.finding.tests[0]);
     if ending == UNEXPECTED_PASS {
         test.is_complete = true;
@@ -182,18 +188,18 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
         ["Exit Code: 0", ..] => UNEXPECTED_PASS,
         _ => "failed",
     };
-    let mut test = lit_test(at, name, result.unwrap_or(implied));
+    let mut test = lit_test(at, name, result.unwrap_or(implied), notes);
     let mut previous = "";
     for word in body.flat_map(|line| line.text().split([' ', '"', '\'', ':']).take(500)) {
         let finding = &mut test.finding;
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
             finding.tests.insert(0, Test { name: flattened(head(case, 1000)) });
-            finding.reproduce = super::gtest::filtered_run(previous, case);
+            *finding = super::gtest::rerun_case(std::mem::take(finding), case, Some(previous), notes);
             break;
         }
         if word.starts_with('/') && word.strip_suffix(path_of(name)).is_some_and(|folder| folder.ends_with('/')) {
             finding.location = Some(Location::new(head(word, 2000), "", ""));
-            finding.reproduce = shell_command(&["llvm-lit", "-v"], &[word]);
+            finding.rerun = rerun(subject(name, Some(word)), None, notes);
             break;
         }
         previous = word;
@@ -205,7 +211,8 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let Some((code, name)) = split_result(at.text()) else { return read_summary_entry(at, notes) };
     match ending(code) {
         Some(ending) if banner_name(at.next_text()).is_none() => {
-            notes.result(Scope::Case(lit_test(at, name, ending)), Ending::Failed)
+            let test = lit_test(at, name, ending, notes);
+            notes.result(Scope::Case(test), Ending::Failed)
         }
         None if shows_output(at) => {
             notes.open(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Passed)
@@ -219,7 +226,10 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let heading = at.before().find(|line| !line.text().contains(" :: "))?.trimmed();
     let (label, _) = heading.strip_suffix("):")?.split_once(" Tests (")?;
     match ending(label) {
-        Some(ending) => notes.result(Scope::Case(lit_test(at, at.text(), ending)), Ending::Failed),
+        Some(ending) => {
+            let test = lit_test(at, at.text(), ending, notes);
+            notes.result(Scope::Case(test), Ending::Failed)
+        }
         None => Some(Role::Context),
     }
 }
@@ -284,10 +294,7 @@ mod tests {
             "{quoted:?}"
         );
         assert!(!quoted.contains(&"a.c:1:1: error: meant"));
-        assert_eq!(
-            (place(&finding).as_str(), finding.reproduce.unwrap().as_str()),
-            ("/w/a/b.ll:4:8", "llvm-lit -v /w/a/b.ll")
-        );
+        assert_eq!(place(&finding), "/w/a/b.ll:4:8");
     }
 
     #[test]
@@ -303,7 +310,6 @@ mod tests {
             Failed Tests (1):\n  U :: ./T/Cart/Adds";
         let report = scan(log);
         assert_eq!((report.findings.len(), test_names(&report.findings[0])[0]), (1, "Cart.Adds"));
-        assert_eq!(report.findings[0].reproduce.as_deref(), Some("/b/T --gtest_filter=Cart.Adds"));
     }
 
     #[test]

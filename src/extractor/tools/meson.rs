@@ -1,7 +1,8 @@
 //! Meson and its test driver.
 
-use crate::model::fingerprint;
+use crate::model::{Generator, Subject, fingerprint};
 use crate::parser::prelude::*;
+use crate::parser::wrappers::{ninja, setting};
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -50,7 +51,12 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let [file, line, column, message] =
         pattern!(r"(\S*meson(?:\.build|_options\.txt|\.options)):(\d+):(\d+): ERROR: (.*)").groups(at.text())?;
-    notes.problem(found(at, Kind::ConfigureError, message).located(file, line, column), Strength::Fatal)
+    refuse(found(at, Kind::ConfigureError, message).located(file, line, column), notes)
+}
+
+fn refuse(finding: Finding, notes: &mut Notes) -> Option<Role> {
+    let finding = finding.rerun_as(Subject::Configure(Generator::Meson), None, notes);
+    notes.problem(finding, Strength::Fatal)
 }
 
 /// In meson-log.txt.
@@ -68,7 +74,9 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
         "UNEXPECTEDPASS" => failed_test(at, name, "passed, but is expected to fail"),
         _ => failed_test(at, name, "failed"),
     };
-    let mut test = test.reproduced_by(shell_command(&["meson", "test"], &[name.rsplit(" / ").next()?]));
+    let command = at.next_text().strip_prefix(">>> ").unwrap_or_default().to_owned();
+    let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| ninja::directory(notes));
+    let mut test = test.rerun_as(Subject::MesonTest { name: own_name(name).to_owned(), command }, folder, notes);
     // The failure is the same whether or not its output is printed.
     test.fingerprint = fingerprint(&test);
     let has_output = at.after().take(2).any(|line| line.text().contains("― ✀ ") || line.trimmed() == "--- command ---");
@@ -77,6 +85,17 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     notes.follow::<TestOutput>(follow_output);
     notes.open(Scope::Program(Problem::test(test)), Ending::Failed)
+}
+
+/// Without the suites: from `shop:unit / cart`, or since Meson 1.10 from `unit - shop:cart`.
+fn own_name(name: &str) -> &str {
+    let newer = name.split_once(" - ").filter(|(suites, rest)| !suites.contains([':', '/']) && rest.contains(':'));
+    newer.or(name.split_once(" / ")).map_or(name, |(_, own)| own)
+}
+
+fn folder_of_log(text: &str) -> Option<String> {
+    let path = setting::whole_path(text.strip_prefix("Full log written to ")?)?;
+    Some(path.rsplit_once("/meson-logs/")?.0.to_owned())
 }
 
 struct TestOutput;
@@ -98,7 +117,7 @@ fn follow_output(at: Cursor, notes: &mut Notes) -> Follow {
 fn read_unplaced_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("ERROR: ")?;
     at.next_text().strip_prefix("A full log can be found at")?;
-    notes.problem(found(at, Kind::ConfigureError, message), Strength::Fatal)
+    refuse(found(at, Kind::ConfigureError, message), notes)
 }
 
 #[cfg(test)]

@@ -116,6 +116,7 @@ mod swiftlint;
 mod symbols;
 mod tap;
 mod test_counts;
+pub mod test_logs;
 mod test_report;
 mod tox;
 mod typescript;

@@ -1,5 +1,6 @@
 //! GitHub Actions, raw or as `gh run view --log` prints it.
 
+use super::setting;
 use super::shell::note_command;
 use crate::parser::prelude::*;
 
@@ -103,6 +104,8 @@ struct Actions {
     step_is_named: bool,
     /// A script step fails only by its exit code; its other errors are annotations.
     runs_a_script: bool,
+    /// The step's header has come to its settings.
+    is_past_script: bool,
     in_a_step: bool,
 }
 
@@ -142,6 +145,8 @@ fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {
         // An action is named by a path, and a script's settings include its shell.
         notes.state::<Actions>().runs_a_script =
             !pattern!(r"^Run (?:[\w.-]+/\S+@\S+|\./\S+|docker://\S+)$").matches(title);
+        notes.state::<Actions>().is_past_script = false;
+        setting::note_shell(None, notes);
         notes.follow::<Actions>(follow_header);
     } else if text.starts_with("##[end-action ") && text.contains("outcome=failure;conclusion=success") {
         notes.close(ScopeKind::Step, Ending::Forgiven);
@@ -167,6 +172,11 @@ fn follow_header(at: Cursor, notes: &mut Notes) -> Follow {
     }
     if text.starts_with("shell: ") && !at.line().is_indented() {
         notes.state::<Actions>().runs_a_script = true;
+    }
+    let actions = notes.state::<Actions>();
+    actions.is_past_script |= text.starts_with("shell: ") || matches!(text, "with:" | "env:");
+    if !actions.is_past_script {
+        setting::note_script_line(text, notes);
     }
     note_command(text, notes);
     Follow::Claim(Role::Frame)

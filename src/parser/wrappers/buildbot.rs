@@ -1,6 +1,7 @@
 //! A Buildbot step's own log: its header, its trailer and the `@@@` markers of annotated builders.
 
 use super::notification::is_in_excerpt;
+use super::setting;
 use super::shell::note_command;
 use crate::parser::prelude::*;
 
@@ -103,8 +104,10 @@ fn read_header(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return starts_with_any(text, &starts).then_some(Role::Frame);
     };
     let (directory, _) = place.split_once(" (timeout ")?;
+    setting::note_shell(Some(directory), notes);
     if let Some(command) = at.before().next() {
         note_command(command.trimmed(), notes);
+        setting::note_running(command.trimmed(), notes);
         command.set_role(Role::Context);
     }
     if notes.facts.work_directory.is_none() {

@@ -1,10 +1,13 @@
 //! make and NMAKE: failed recipes, errors in makefiles, and the progress lines of generated ones.
 
+use super::setting::{rerun, whole_path};
 use super::target::target_of_edge;
+use crate::folder::below;
 use crate::limits::PATH_BYTES;
-use crate::model::FailedEdge;
+use crate::model::{FailedEdge, MakeFailure, Recipe, Rerun, Subject};
 use crate::parser::prelude::*;
 use crate::target::target_of_object;
+use std::collections::BTreeMap;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -69,9 +72,42 @@ pub static TOOL: Tool = Tool::new(&[
 
 #[derive(Default)]
 struct Make {
-    directory: String,
+    /// Where the make of each depth runs.
+    directories: BTreeMap<u32, String>,
+    /// The last two different folders that a make has left.
+    directories_left: [String; 2],
+    /// Where the outermost make runs, if it says.
+    top_directory: Option<String>,
     /// The depth of the last make that failed: those around it only repeat its failure.
     failed_depth: Option<u32>,
+}
+
+/// Deeper makes are not followed.
+const MOST_DEPTH: u32 = 50;
+
+impl Make {
+    fn enter(&mut self, depth: u32, directory: &str) {
+        if depth == 0 {
+            self.top_directory = whole_path(directory);
+        }
+        if depth <= MOST_DEPTH {
+            self.directories.extend(whole_path(directory).map(|directory| (depth, directory)));
+        }
+    }
+
+    fn leave(&mut self, depth: u32, directory: &str) {
+        if depth == 0 {
+            self.top_directory = None;
+        }
+        // With parallel jobs, another make of this depth may have started since.
+        if self.directories.get(&depth).is_some_and(|entered| entered == directory) {
+            self.directories.remove(&depth);
+        }
+        if self.directories_left[1] != directory {
+            self.directories_left.swap(0, 1);
+            directory.clone_into(&mut self.directories_left[1]);
+        }
+    }
 }
 
 /// The depth and the message of `make: …`, `gmake[2]: …` or `mingw32-make.exe[1]: …`.
@@ -93,7 +129,11 @@ fn unquoted(directory: &str) -> &str {
 fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (depth, message) = split_prefix(at.text())?;
     if let Some(directory) = message.strip_prefix("Entering directory ") {
-        unquoted(directory).clone_into(&mut notes.state::<Make>().directory);
+        notes.state::<Make>().enter(depth, unquoted(directory));
+        return Some(Role::Context);
+    }
+    if let Some(directory) = message.strip_prefix("Leaving directory ") {
+        notes.state::<Make>().leave(depth, unquoted(directory));
         return Some(Role::Context);
     }
     if let Some(failure) = message.strip_prefix("*** ") {
@@ -104,7 +144,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     {
         return notes.result(Scope::Edge(Box::new(edge_of(at, rule))), Ending::Forgiven);
     }
-    if starts_with_any(message, &["Leaving directory", "Nothing to be done", "warning", "Warning"]) {
+    if starts_with_any(message, &["Nothing to be done", "warning", "Warning"]) {
         return Some(Role::Context);
     }
     if message.contains("not remade because") { notes.failure() } else { None }
@@ -121,7 +161,9 @@ fn read_failure(at: Cursor, depth: u32, failure: &str, notes: &mut Notes) -> Opt
     ];
     let Some((rule, outcome)) = failure.strip_prefix('[').and_then(|rest| rest.split_once(']')) else {
         if contains_any(failure, NO_RULE) {
-            return notes.problem(found(at, Kind::BuildGraphError, failure.trim_end_matches("Stop.")), Strength::Fatal);
+            let mut finding = found(at, Kind::BuildGraphError, failure.trim_end_matches("Stop."));
+            finding.rerun = rerun_of(at, depth, None, notes);
+            return notes.problem(finding, Strength::Fatal);
         }
         if starts_with_any(failure, &["Waiting", "Deleting", "wait"]) {
             return notes.failure();
@@ -134,7 +176,7 @@ fn read_failure(at: Cursor, depth: u32, failure: &str, notes: &mut Notes) -> Opt
         notes.close_afterwards(ScopeKind::Command, Ending::Failed);
     } else {
         let mut edge = edge_of(at, rule);
-        edge.reproduce = command_for(rule, &edge, directory_left(at, depth).unwrap_or(&make.directory));
+        edge.facts.rerun = rerun_of(at, depth, Some(rule), notes);
         notes.last_events.push(Event::Result(Scope::Edge(Box::new(edge)), Ending::Failed));
     }
     let is_by_signal =
@@ -157,17 +199,40 @@ fn edge_of(at: Cursor, rule: &str) -> Edge {
     Edge { facts, reproduce: None }
 }
 
-fn command_for(rule: &str, edge: &Edge, directory: &str) -> Option<String> {
-    // CMake's top makefile knows targets, not the objects in them.
-    let goal = target_of_object(rule).unwrap_or_else(|| edge.facts.outputs[0].clone());
-    if goal.contains('=') {
-        return None;
+fn recipe_of(rule: &str, depth: u32) -> Recipe {
+    let (place, goal) = rule.rsplit_once(": ").or(rule.rsplit_once('：')).unwrap_or(("", rule));
+    let makefile = place.rsplit_once(':').map_or(place, |(file, _)| file);
+    Recipe { makefile: makefile.to_owned(), goal: goal.to_owned(), depth }
+}
+
+/// The failure of the make at `depth`, in the recipe `rule` if it ran one, with those of the makes around it.
+fn rerun_of(at: Cursor, depth: u32, rule: Option<&str>, notes: &mut Notes) -> Option<Rerun> {
+    let mut recipes = Vec::from_iter(rule.map(|rule| recipe_of(rule, depth)));
+    let mut inner_depth = depth;
+    for (depth, message) in at.after().take_while(|_| depth > 0).filter_map(|line| split_prefix(line.trimmed())) {
+        if let Some((rule, _)) = message.strip_prefix("*** [").and_then(|rest| rest.split_once(']'))
+            && depth < inner_depth
+        {
+            recipes.push(recipe_of(rule, depth));
+            inner_depth = depth;
+        }
     }
-    if directory.is_empty() {
-        shell_command(&["make"], &[&goal])
-    } else {
-        shell_command(&["make", "-C"], &[directory, &goal])
-    }
+    let make = notes.state::<Make>();
+    let top_folder = make.top_directory.clone();
+    let folder = if depth == 0 { top_folder.clone() } else { directory_left(at, depth).and_then(whole_path) };
+    let folder = folder.or_else(|| make.directories.get(&depth).cloned());
+    rerun(Subject::Make(Box::new(MakeFailure { recipes, top_folder })), folder, notes)
+}
+
+/// A test of Automake's that the make now running has run.
+pub fn automake_test(test: Finding, name: &str, notes: &mut Notes) -> Finding {
+    let make = notes.state::<Make>();
+    let folder = make.directories.values().next_back().cloned();
+    let is_subfolder =
+        |left: &String| folder.as_ref().and_then(|folder| below(folder, left)).is_some_and(|rest| rest != ".");
+    let has_subfolders = make.directories_left.iter().any(is_subfolder);
+    let top_folder = make.top_directory.clone();
+    test.rerun_as(Subject::AutomakeTest { name: name.to_owned(), top_folder, has_subfolders }, folder, notes)
 }
 
 fn read_makefile_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -179,7 +244,10 @@ fn read_makefile_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     ];
     // Any other comes from $(error), which checks the setup.
     let kind = if starts_with_any(message, OWN_COMPLAINTS) { Kind::BuildGraphError } else { Kind::ConfigureError };
-    notes.problem(found(at, kind, message).located(file, line, ""), Strength::Fatal)
+    let mut finding = found(at, kind, message).located(file, line, "");
+    // The line does not tell how deep its make is.
+    finding.rerun = rerun_of(at, MOST_DEPTH + 1, None, notes);
+    notes.problem(finding, Strength::Fatal)
 }
 
 /// The words of NMAKE and of BSD's make.
@@ -221,13 +289,6 @@ mod tests {
         cause("make[2]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.", BuildGraphError, 1);
         assert_eq!(place(&cause("Makefile:4: *** missing separator.  Stop.", BuildGraphError, 1)), "Makefile:4");
         cause("Makefile:4: *** CUDA_HOME is not set.  Stop.", ConfigureError, 1);
-    }
-
-    #[test]
-    fn the_command_enters_the_folder_that_failed() {
-        let log = "make[1]: Entering directory '/w/a'\nmake[1]: Entering directory '/w/b'\na.c:1:1: error: real\n\
-            make[1]: *** [Makefile:5: a.o] Error 1\nmake[1]: Leaving directory '/w/a'";
-        assert_eq!(cause(log, CompileError, 3).reproduce.unwrap(), "make -C /w/a a.o");
     }
 
     #[test]

@@ -1,8 +1,9 @@
 //! ninja and its relatives samurai, siso and soong: their edges, and their own errors.
 
+use super::setting::{rerun, whole_path};
 use super::target::target_of_edge;
-use crate::limits::{LINE_BYTES, PATH_BYTES};
-use crate::model::FailedEdge;
+use crate::limits::LINE_BYTES;
+use crate::model::{FailedEdge, Subject};
 use crate::parser::prelude::*;
 use crate::text::leading_digits;
 
@@ -62,6 +63,7 @@ pub static TOOL: Tool = Tool::new(&[
 /// Buildbot's worker splits a line at 4096 characters, but its pieces can be much shorter.
 const SPLIT_COMMAND_BYTES: usize = 1000;
 const MOST_OUTPUTS: usize = 50;
+const MOST_WORDS_IN_PATH: usize = 6;
 const LONGEST_COUNTERS: usize = 60;
 
 #[derive(Default)]
@@ -132,7 +134,7 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_siso = at.next_text().starts_with("err: ");
     let outputs: Vec<String> = match rest.split('"').nth(1) {
         Some(output) if is_siso => vec![output.trim_start_matches("./").to_owned()],
-        _ => rest.split_whitespace().take(MOST_OUTPUTS).map(str::to_owned).collect(),
+        _ => split_outputs(rest, at.next_text()),
     };
     let status = split_status(at.previous_text().as_bytes());
     if outputs.is_empty() || status.is_none() && !are_outputs(at, &outputs) {
@@ -149,16 +151,38 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
         facts.command = Some(command.to_owned());
     }
     facts.target = target_of_edge(&facts, &String::from_utf8_lossy(status.map_or(b"", |status| status.description)));
-    let reproduce = match &ninja.directory {
-        Some(directory) => shell_command(&["ninja", "-C"], &[directory, &facts.outputs[0]]),
-        None => shell_command(&["ninja"], &[&facts.outputs[0]]),
-    };
     ninja.run_has_failed = true;
     ninja.failed_output = facts.outputs.first().cloned();
+    facts.rerun = rerun(Subject::Ninja { output: facts.outputs.first().cloned() }, directory(notes), notes);
     notes.follow::<Ninja>(follow_command);
-    notes.open(Scope::Edge(Box::new(Edge { facts, reproduce })), Ending::Failed);
+    notes.open(Scope::Edge(Box::new(Edge { facts, reproduce: None })), Ending::Failed);
     note_signal(at, code, notes);
     Some(Role::Context)
+}
+
+/// Where ninja last said that it runs.
+pub fn directory(notes: &mut Notes) -> Option<String> {
+    notes.state::<Ninja>().directory.clone()
+}
+
+/// ninja puts a space between outputs and quotes none, so only the command shows that a space is part of one.
+fn split_outputs(list: &str, command: &str) -> Vec<String> {
+    let words: Vec<&str> = list.split_whitespace().take(MOST_OUTPUTS).collect();
+    let is_one_path = |path: &String| {
+        let is_quoted = |quote| [quote, '/'].iter().any(|start| command.contains(&format!("{start}{path}{quote}")));
+        // CMake lists a custom command's outputs again, as absolute paths.
+        let is_repeated = format!("{list} ").contains(&format!("/{path} "));
+        is_quoted('"') || is_quoted('\'') || command.contains(&path.replace(' ', "\\ ")) || is_repeated
+    };
+    let mut outputs = Vec::new();
+    let mut rest = &words[..];
+    while let Some(first) = rest.first() {
+        let mut joined = (2..=rest.len().min(MOST_WORDS_IN_PATH)).map(|count| (count, rest[..count].join(" ")));
+        let (count, output) = joined.rfind(|(_, path)| is_one_path(path)).unwrap_or((1, (*first).to_owned()));
+        outputs.push(output);
+        rest = &rest[count..];
+    }
+    outputs
 }
 
 /// soong and test scripts print sentences after the same word.
@@ -217,8 +241,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
         at.text().split_once(" : ").filter(|(program, _)| !program.contains(' ')).map_or(at.text(), |(_, rest)| rest);
     let message = strip_any(text, &["ninja: ", "ninja.exe: "]).or(at.text().strip_prefix("samu: "))?;
     if let Some(directory) = message.strip_prefix("Entering directory ") {
-        let directory = head(directory.trim_matches(['`', '\'']), PATH_BYTES);
-        notes.state::<Ninja>().directory = non_empty(&directory.replace('\\', "/"));
+        notes.state::<Ninja>().directory = whole_path(directory.trim_matches(['`', '\'']));
         return notes.start_command();
     }
     if message.starts_with("no work to do") {
@@ -244,7 +267,9 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_system_call = pattern!(r"^\w+(?:\(.*\))?: ").matches(reason);
     let kind = if is_system_call { Kind::CommandError } else { Kind::BuildGraphError };
     let [file, line] = pattern!(r"^(\S+\.ninja):(\d+): ").groups(reason).unwrap_or_default();
-    notes.problem(found(at, kind, reason).located(file, line, ""), Strength::Fatal)
+    let finding = found(at, kind, reason).located(file, line, "");
+    let finding = finding.rerun_as(Subject::Ninja { output: None }, directory(notes), notes);
+    notes.problem(finding, Strength::Fatal)
 }
 
 fn read_samurai_job(at: Cursor, message: &str, notes: &mut Notes) -> Option<Role> {

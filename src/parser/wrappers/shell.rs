@@ -1,5 +1,6 @@
 //! The shell: its traces, the commands that a CI system echoes, and its own errors.
 
+use super::setting;
 use crate::parser::prelude::*;
 use crate::text::file_name;
 
@@ -66,6 +67,7 @@ fn read_prompt(at: Cursor, notes: &mut Notes) -> Option<Role> {
         Prompt::Cleanup => Some(Role::Frame),
         Prompt::Step => {
             note_command(command, notes);
+            setting::note_running(command, notes);
             notes.close(ScopeKind::Step, Ending::Passed);
             notes.start_step(StepStart::command(command))
         }
@@ -82,6 +84,7 @@ fn read_trace(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some(command) = text.strip_prefix("Running: ") {
         note_command(command, notes);
+        setting::note_running(command, notes);
         return notes.start_command();
     }
     let command = text.strip_prefix('+')?.trim_start_matches('+').strip_prefix(' ')?;
@@ -95,6 +98,9 @@ fn read_trace(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Context);
     }
     note_command(command, notes);
+    if matches!(program, "cd" | "popd") || !BOOKKEEPING.contains(&program) {
+        setting::note_running(command, notes);
+    }
     if program == "exit" && at.after().all(|line| line.trimmed().starts_with('+')) {
         return if command == "exit 0" { notes.success() } else { notes.close(ScopeKind::Step, Ending::Failed) };
     }
