@@ -10,6 +10,10 @@ pub use crate::extractor::{Options, prepare_in_background};
 
 pub fn scan(log: Log, options: &Options) -> Result<Report> {
     let mut extractor = Extractor::new(options);
+    // A running command's log is named after it.
+    if matches!(log.verdict, LogVerdict::OnExit(_)) {
+        extractor.note_wrapped_command(&log.name);
+    }
     let mut lines = LineMap::default();
     let mut troubles = Vec::new();
     for step in log.steps {

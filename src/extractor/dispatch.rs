@@ -211,6 +211,10 @@ impl<'o> Dispatcher<'o> {
         }
     }
 
+    pub fn note_wrapped_command(&mut self, command: &str) {
+        command.clone_into(&mut self.notes.wrapped_command);
+    }
+
     pub fn into_facts(self) -> Facts {
         self.notes.facts
     }

@@ -101,6 +101,10 @@ impl<'o> Extractor<'o> {
         self.splitter.lines_read()
     }
 
+    pub fn note_wrapped_command(&mut self, command: &str) {
+        self.reader.dispatcher.note_wrapped_command(command);
+    }
+
     /// Adds what is known from outside the text, such as the name of the next part's step.
     pub fn tell(&mut self, event: Event) {
         let LineReader { dispatcher, judge, .. } = &mut self.reader;

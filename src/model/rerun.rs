@@ -34,10 +34,11 @@ pub enum Subject {
         has_run: bool,
         run: Arc<TestRun>,
     },
-    /// `command` is the line that Meson prints below the result.
+    /// `command` is the line that Meson prints below the result. It may cut a long output to its last lines.
     MesonTest {
         name: String,
         command: String,
+        is_output_cut: bool,
     },
     AutomakeTest {
         name: String,
@@ -59,7 +60,21 @@ pub enum Subject {
     Configure(Generator),
     ClangFormat {
         file: String,
+        check: FormatCheck,
     },
+}
+
+/// How a step found that a file is not formatted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormatCheck {
+    WholeFile,
+    ChangedLines,
+    /// It formatted the file, and git saw a change.
+    GitDiff,
+}
+
+pub fn format_hint(command: &str) -> String {
+    format!("to format it, run\n{command}")
 }
 
 /// A digest of the results of one run of tests, in any order. A failed test shares it with those that end later.

@@ -54,6 +54,8 @@ pub enum Follow {
 #[derive(Default)]
 pub struct Notes {
     pub facts: Facts,
+    /// What `run` was given, which its log does not echo. Empty for any other log.
+    pub wrapped_command: String,
     pub events: Vec<Event>,
     /// Events that come after whatever else the line turns out to say.
     pub last_events: Vec<Event>,

@@ -87,7 +87,7 @@ fn ninja_is_run_in_the_build_folder() {
     shop.fails(&shop.wrapped("", "cmake --build out"), &format!("cmake --build out --target {object}"), "ounces");
     shop.fails(&shop.piped("--build-dir out", "cmake --build out"), &in_out, "ounces");
     shop.fails(&shop.piped("", "cmake -B out; cmake --build out"), &in_out, "ounces");
-    assert_eq!(shop.piped("--source .", "cmake --build out")["reproduce"], Value::Null);
+    assert_eq!(shop.piped("", "cmake --build out")["reproduce"], Value::Null);
     shop.0.write("ci.sh", "cd out\nninja\n");
     shop.fails(&shop.wrapped("", "sh ci.sh"), "sh ci.sh", "ounces");
     shop.fails_until(&shop.piped("", "sh -x ci.sh"), &in_out, "ounces", ("till.c", GOOD));
@@ -140,6 +140,7 @@ fn cmakes_makefiles_build_the_target() {
     shop.fails(&shop.wrapped("", "cmake --build out"), "cmake --build out --target till", "ounces");
     shop.fails(&shop.piped("--build-dir out", "cmake --build out"), "make -C out till", "ounces");
     shop.fails(&shop.piped("", "make -C out"), "make -C out till", "ounces");
+    assert_eq!(shop.piped("", "cmake --build out")["reproduce"], Value::Null);
     shop.fails_until(&shop.wrapped("", "make -C out -j2"), "make -C out till", "ounces", ("till.c", GOOD));
 }
 
@@ -316,6 +317,48 @@ fn clang_format_has_a_check_and_a_command_that_mends() {
     shop.fails(&finding, check, "clang-formatted");
     shop.passes(finding["hints"][0].as_str().unwrap().lines().last().unwrap());
     shop.passes(check);
+
+    shop.edit("till.c", "int  main( ){}\n");
+    let through_xargs = shop.wrapped("", "sh -c 'ls *.c | xargs clang-format -style=Google -n -Werror'");
+    shop.fails(&through_xargs, check, "clang-formatted");
+}
+
+#[test]
+fn a_step_that_formats_and_compares_is_a_failed_check() {
+    let commit = "git -c user.name=u -c user.email=u@example.org commit -qm till till.c";
+    let files = [("till.c", "int  main( ){}\n"), ("ci.sh", "clang-format -i till.c\ngit diff --exit-code\n")];
+    let Some(shop) = project(&["clang-format", "git"], &files, &format!("git init -q; git add .; {commit}")) else {
+        return;
+    };
+    let step = "sh -c 'clang-format -i till.c && git diff --exit-code'";
+    let finding = shop.wrapped("", step);
+    assert_eq!(finding["kind"], "lint-error");
+    assert_has(finding["hints"][0].as_str().unwrap(), "\nclang-format -i till.c");
+    shop.fails(&finding, step, "-int  main");
+    let command = "clang-format -i till.c && git diff --exit-code till.c";
+    shop.fails(&shop.piped("", "sh -x ci.sh"), command, "-int  main");
+    shop.passes(&format!("{commit}; {command}"));
+}
+
+#[test]
+fn another_formatter_is_reproduced_by_its_check_in_its_folder() {
+    let Some(shop) = project(&["ruff"], &[("py/till.py", "total=1\n")], "true") else { return };
+    let finding = shop.wrapped("", "sh -c 'cd py && NO_COLOR=1 ruff format --check'");
+    let check = "(cd py && NO_COLOR=1 ruff format --check till.py)";
+    shop.fails(&finding, check, "till.py");
+    shop.passes(finding["hints"][0].as_str().unwrap().lines().last().unwrap());
+    shop.passes(check);
+}
+
+#[test]
+fn a_report_that_meson_cut_is_read_from_its_log() {
+    let noisy = "#include <stdio.h>\nint main(void) { puts(\"till.c:2: error: bad total\");\n\
+        for (int i = 0; i < 150; i++) printf(\"item %d\\n\", i);\nreturn 1; }\n";
+    let Some(shop) = project(&["meson", "ninja"], &[("meson.build", MESON_TILL), ("till.c", noisy)], "meson setup out")
+    else {
+        return;
+    };
+    assert_has(&shop.wrapped("--build-dir out", "meson test -C out --print-errorlogs")["message"], "bad total");
 }
 
 #[test]

@@ -160,17 +160,23 @@ impl Invocation {
 
     /// For a POSIX shell, which it leaves in the folder where it was.
     pub fn printed(&self) -> Option<String> {
+        if self.program.starts_with('-') || is_variable(&self.program) {
+            return None;
+        }
+        let words = std::iter::once(&self.program).chain(&self.arguments).map(|word| quoted(word));
+        self.around(&words.collect::<Option<Vec<_>>>()?.join(" "))
+    }
+
+    /// Gives its folder and variables to a command that is quoted already.
+    pub fn around(&self, command: &str) -> Option<String> {
         let mut words = Vec::new();
         for variable in &self.variables {
             let (name, value) = variable.split_once('=')?;
             words.push(format!("{name}={}", quoted(value)?));
         }
-        for word in std::iter::once(&self.program).chain(&self.arguments) {
-            words.push(quoted(word)?);
-        }
+        words.push(command.to_owned());
         let command = words.join(" ");
         match self.directory.as_str() {
-            _ if self.program.starts_with('-') || is_variable(&self.program) => None,
             "." => Some(command),
             directory if directory.starts_with('-') => None,
             directory => Some(format!("(cd {} && {command})", quoted(directory)?)),

@@ -2,7 +2,7 @@
 
 use super::cmake;
 use super::invocation::{Invocation, is_variable};
-use super::scene::Scene;
+use super::scene::{Scene, stands_in_sources};
 use crate::model::{Kind, MakeFailure, Recipe};
 use crate::target::target_of_object;
 use crate::text::{extension, file_name};
@@ -85,6 +85,9 @@ fn cmake_build(scene: &Scene, failure: &MakeFailure, target: &str) -> Option<Inv
         })
     };
     let folder = top_folder(scene, ran.as_ref().filter(is_in_top), stated)?;
+    if folder == "." && ran.is_none() && stands_in_sources() {
+        return None;
+    }
     with_goal(make_in(scene, &folder, ran.as_ref()), target)
 }
 

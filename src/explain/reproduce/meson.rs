@@ -13,6 +13,10 @@ pub fn test(scene: &Scene, name: &str) -> Option<Invocation> {
     if let Some(ran) = ran.as_ref().filter(|ran| cmake::has_own_test_goal(ran)) {
         return scene.repeated(ran);
     }
+    // Newer releases take the name for a glob, and older ones pass if it selects no test.
+    if name.contains(['*', '?', '[']) {
+        return None;
+    }
     let stated = scene.rerun.folder.as_deref();
     if stated.is_none() && ran.is_none() && scene.build_dir().is_none() {
         return None;

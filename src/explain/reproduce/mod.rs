@@ -11,6 +11,7 @@ mod lit;
 mod make;
 mod meson;
 mod ninja;
+mod own;
 mod scene;
 mod test_program;
 
@@ -26,12 +27,20 @@ const ELSEWHERE: &[&str] =
 /// Gives the finding its command, unless its tool has. `wrapped` is what `run` was given.
 pub fn add(finding: &mut Finding, report: &Report, workspace: &Workspace, wrapped: &[String]) {
     let edge = report.edge_of(finding).and_then(|edge| edge.rerun.as_ref());
-    if finding.rerun.is_none() && (finding.reproduce.is_some() || edge.is_none()) {
+    let commands_run = Invocation::wrapped(wrapped);
+    let is_elsewhere = commands_run.iter().any(|command| ELSEWHERE.contains(&command.tool()));
+    if finding.rerun.is_none() && finding.reproduce.is_some() {
+        own::place(finding, &commands_run);
+        if is_elsewhere || finding.reproduce.is_none() {
+            finding.reproduce = whole(wrapped);
+        }
+        return;
+    }
+    if finding.rerun.is_none() && edge.is_none() {
         return;
     }
     let here = std::env::current_dir().map_or(String::new(), |path| path.to_string_lossy().replace('\\', "/"));
     let scene = |rerun| Scene { workspace, report, finding, rerun, wrapped, here: &here };
-    let is_elsewhere = Invocation::wrapped(wrapped).iter().any(|command| ELSEWHERE.contains(&command.tool()));
     let mut reruns = finding.rerun.iter().chain(edge).filter(|_| !is_elsewhere);
     let narrow = reruns.find_map(|rerun: &Rerun| printed(&commands(&scene(rerun))?));
     let mend = finding.rerun.as_ref().and_then(|rerun| formatter::mending_hint(&scene(rerun)));
@@ -53,7 +62,7 @@ fn commands(scene: &Scene) -> Option<Vec<Invocation>> {
         Subject::Catch2 { case } => test_program::catch2(scene, case.as_deref()),
         Subject::Lit { path, file } => Some(vec![lit::test(scene, path.as_deref(), file.as_deref())?]),
         Subject::Configure(generator) => Some(vec![configure::again(scene, *generator)?]),
-        Subject::ClangFormat { file } => Some(vec![formatter::check(scene, file)?]),
+        Subject::ClangFormat { file, check } => formatter::check(scene, file, *check),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::cmake;
 use super::invocation::Invocation;
-use super::scene::Scene;
+use super::scene::{Scene, stands_in_sources};
 use crate::model::{FailedEdge, Subject};
 
 const WITH_VALUE: &[&str] = &["-C", "-f", "-j", "-k", "-l", "-d", "-w"];
@@ -33,11 +33,7 @@ pub fn build(scene: &Scene, output: Option<&str>) -> Option<Invocation> {
     }
     let folder = scene.build_folder(ran.as_ref().map(|ran| (ran, ran.folder(&["-C"]))), stated)?;
     let given_file = ran.as_ref().and_then(|ran| ran.value(&["-f"])).map(str::to_owned);
-    let is_known_to_lack_it = || {
-        let source = scene.workspace.source().filter(|tree| tree.root() == std::path::Path::new(scene.here));
-        source.is_some_and(|tree| tree.file("build.ninja").is_none())
-    };
-    if folder == "." && ran.is_none() && is_known_to_lack_it() {
+    if folder == "." && ran.is_none() && stands_in_sources() {
         return None;
     }
     let mut command = scene.command("ninja", ran.as_ref()).with_folder("-C", &folder);

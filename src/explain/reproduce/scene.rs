@@ -6,6 +6,7 @@ use crate::folder::{below, joined};
 use crate::model::{Finding, Report, Rerun};
 use crate::pattern::pattern;
 use crate::text::{SANDBOX, is_absolute};
+use std::path::Path;
 
 pub struct Scene<'s> {
     pub workspace: &'s Workspace,
@@ -127,4 +128,10 @@ impl Scene<'_> {
             None => Invocation::new(program),
         }
     }
+}
+
+/// Whether the current directory has a generator's input and not its output, so that no build tool can run in it.
+pub fn stands_in_sources() -> bool {
+    let has_any = |files: &[&str]| files.iter().any(|file| Path::new(file).is_file());
+    has_any(&["CMakeLists.txt", "meson.build", ".gn"]) && !has_any(&["CMakeCache.txt", "build.ninja"])
 }

@@ -76,6 +76,7 @@ fn absorb_repeat(first: &mut Finding, later: Finding) {
         push_all_new(&mut first.outputs, later.outputs);
     }
     first.reproduce = first.reproduce.take().or(later.reproduce);
+    first.rerun = first.rerun.take().or(later.rerun);
     for (known, symbol) in first.symbols.iter_mut().zip(later.symbols) {
         if known.raw == symbol.raw {
             push_all_new(&mut known.referenced_from, symbol.referenced_from);

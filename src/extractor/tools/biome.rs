@@ -1,5 +1,6 @@
 //! Biome.
 
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -23,19 +24,26 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+const FORMATTER: Formatter =
+    Formatter { check: &["npx", "@biomejs/biome", "format"], mend: &["npx", "@biomejs/biome", "format", "--write"] };
+
 fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_suffix('━')?;
     let [file, line, column, rule] =
         pattern!(r"^(\S+?)(?::(\d+):(\d+))? ([\w/]+) +(?:FIXABLE +)?━").groups(at.text())?;
     let (mark, words) = at.next_text().split_once(' ')?;
-    let (message, program): (String, &[&str]) = match rule {
-        "format" => ("Biome would reformat this file".to_owned(), &["npx", "@biomejs/biome", "format", "--write"]),
-        _ => (format!("{words} ({rule})"), &["npx", "@biomejs/biome", "check"]),
+    let report = Report { file, line, column, message: "Biome would reformat this file" };
+    let finding = match rule {
+        "format" => report.formatted_by(&FORMATTER, at.line(), notes),
+        _ => Report { message: &format!("{words} ({rule})"), ..report }.checked_by(
+            &["npx", "@biomejs/biome", "check"],
+            at.line(),
+            notes,
+        ),
     };
     let is_source = |quoted: &Line| quoted.trimmed().trim_start_matches(['>', ' ']).starts_with(&format!("{line} │"));
     let source = at.after().take(1).chain(at.after().take(6).find(is_source));
-    let finding =
-        Report { file, line, column, message: &message }.checked_by(program, at.line(), notes).quoting(source);
+    let finding = finding.quoting(source);
     // A warning fails the check only with `--error-on-warnings`.
     if matches!(mark, "×" | "✖") {
         lint::error(at, finding, notes)

@@ -1,5 +1,6 @@
 //! black with `--check`.
 
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -30,14 +31,18 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+pub const FORMATTER: Formatter = Formatter { check: &["black", "--check"], mend: &["black"] };
+
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let report = match at.text().strip_prefix("would reformat ") {
-        Some(file) => Report::of_file(file, "black would reformat this file"),
+    let finding = match at.text().strip_prefix("would reformat ") {
+        Some(file) => {
+            Report::of_file(file, "black would reformat this file").formatted_by(&FORMATTER, at.line(), notes)
+        }
         None => {
             let (file, message) = at.text().strip_prefix("error: cannot format ")?.split_once(": ")?;
             let [line, column] = pattern!(r"^Cannot parse[^:]*: (\d+):(\d+)").groups(message).unwrap_or_default();
-            Report { file, line, column, message }
+            Report { file, line, column, message }.checked_by(FORMATTER.check, at.line(), notes)
         }
     };
-    lint::error(at, report.checked_by(&["black"], at.line(), notes), notes)
+    lint::error(at, finding, notes)
 }

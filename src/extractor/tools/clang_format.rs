@@ -1,7 +1,7 @@
 //! clang-format and `git clang-format`. Their diffs are read in `format_diff.rs`.
 
 use super::lint::{self, Report};
-use crate::model::Subject;
+use crate::model::{FormatCheck, Subject};
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -21,8 +21,8 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
-pub fn of_file(finding: Finding, file: &str, notes: &mut Notes) -> Finding {
-    finding.rerun_as(Subject::ClangFormat { file: file.to_owned() }, None, notes)
+pub fn of_file(finding: Finding, file: &str, check: FormatCheck, notes: &mut Notes) -> Finding {
+    finding.rerun_as(Subject::ClangFormat { file: file.to_owned(), check }, None, notes)
 }
 
 fn read_violation(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -30,7 +30,7 @@ fn read_violation(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (origin, severity) = front.rsplit_once(": ")?;
     let place = place_at_end(origin)?;
     let finding = Report::of_file(&place.file, "code should be clang-formatted").finding(at.line());
-    let finding = of_file(finding, &place.file, notes);
+    let finding = of_file(finding, &place.file, FormatCheck::WholeFile, notes);
     let source = at.after().take(2).take_while(|line| !line.text().contains("clang-format"));
     let finding = finding.placed(Some(place)).quoting(source);
     // Without `-Werror` it passes, but a script can fail on its output.
@@ -43,6 +43,6 @@ fn read_changed_files(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let file = at.after().next().filter(|line| line.is_indented())?;
     let finding = Report::of_file(file.trimmed(), "clang-format changes this file").finding(file);
-    let finding = of_file(finding, file.trimmed(), notes);
+    let finding = of_file(finding, file.trimmed(), FormatCheck::ChangedLines, notes);
     notes.problem(finding, Strength::Specific)
 }

@@ -1,6 +1,9 @@
 //! The diff or the list of files with which a check shows what a formatter would change.
 
+use super::formatter::Formatter;
 use super::lint::Report;
+use super::{black, clang_format, isort, prettier, ruff};
+use crate::model::FormatCheck;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -41,19 +44,28 @@ const UNFORMATTED: &str = "the file is not formatted";
 /// Two changes in one hunk are at most six lines apart.
 const MOST_UNCHANGED_LINES: usize = 7;
 
-/// How a command names each formatter, the files that it takes, and the command that mends one.
-const FORMATTERS: &[(&str, &[&str], &[&str])] = &[
-    ("clang-format", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"], &["clang-format", "-i"]),
-    ("gofumpt", &["go"], &["gofumpt", "-w"]),
-    ("goimports", &["go"], &["goimports", "-w"]),
-    ("gofmt", &["go"], &["gofmt", "-w"]),
-    ("go fmt", &["go"], &["gofmt", "-w"]),
-    ("cargo fmt", &["rs"], &["cargo", "fmt", "--"]),
-    ("ruff format", &["py", "pyi"], &["ruff", "format"]),
-    ("black ", &["py", "pyi"], &["black"]),
-    ("isort ", &["py", "pyi"], &["isort"]),
-    ("yapf ", &["py"], &["yapf", "-i"]),
-    ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], &["npx", "prettier", "--write"]),
+const GOFMT: Formatter = Formatter { check: &[], mend: &["gofmt", "-w"] };
+
+#[derive(Clone, Copy)]
+enum Named {
+    /// Its commands depend on the release and the style that the step used.
+    ClangFormat,
+    Other(&'static Formatter),
+}
+
+/// How a command names each formatter, and the files that it takes.
+const FORMATTERS: &[(&str, &[&str], Named)] = &[
+    ("clang-format", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"], Named::ClangFormat),
+    ("gofumpt", &["go"], Named::Other(&Formatter { check: &[], mend: &["gofumpt", "-w"] })),
+    ("goimports", &["go"], Named::Other(&Formatter { check: &[], mend: &["goimports", "-w"] })),
+    ("gofmt", &["go"], Named::Other(&GOFMT)),
+    ("go fmt", &["go"], Named::Other(&GOFMT)),
+    ("cargo fmt", &["rs"], Named::Other(&Formatter { check: &[], mend: &["cargo", "fmt", "--"] })),
+    ("ruff format", &["py", "pyi"], Named::Other(&ruff::FORMATTER)),
+    ("black ", &["py", "pyi"], Named::Other(&black::FORMATTER)),
+    ("isort ", &["py", "pyi"], Named::Other(&isort::FORMATTER)),
+    ("yapf ", &["py"], Named::Other(&Formatter { check: &["yapf", "--diff"], mend: &["yapf", "-i"] })),
+    ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], Named::Other(&prettier::FORMATTER)),
 ];
 
 #[derive(Default)]
@@ -61,47 +73,61 @@ struct Diff {
     unchanged_lines: usize,
 }
 
-/// The command of the formatter for this file that was last named above.
-fn mending_command(at: Cursor, file: &str) -> Option<&'static [&'static str]> {
+/// The formatter for this file that was last named above, or else by the command that `run` wraps.
+fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<Named> {
     let extension = crate::text::extension(file);
     let fitting = FORMATTERS.iter().filter(|(_, extensions, _)| extensions.contains(&extension));
-    let named = at.before().find_map(|line| fitting.clone().find(|(name, ..)| line.text().contains(name)));
-    named.map(|(.., command)| *command)
+    let named_in = |text: &str| fitting.clone().find(|(name, ..)| text.contains(name)).map(|(.., named)| *named);
+    at.before().find_map(|line| named_in(line.text())).or_else(|| named_in(&notes.wrapped_command))
 }
 
 fn read_git_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (file, _) = at.text().strip_prefix("diff --git a/")?.split_once(" b/")?;
-    report_diff(at, file, mending_command(at, file)?, notes)
+    let formatter = named_formatter(at, file, notes)?;
+    report_diff(at, file, Some(formatter), FormatCheck::GitDiff, notes)
 }
 
 fn read_go_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file] = pattern!(r"^diff (?:-u )?\S+\.go\.orig (\S+\.go)$").groups(at.text())?;
-    report_diff(at, file, mending_command(at, file).unwrap_or(&["gofmt", "-w"]), notes)
+    let formatter = named_formatter(at, file, notes).unwrap_or(Named::Other(&GOFMT));
+    report_diff(at, file, Some(formatter), FormatCheck::WholeFile, notes)
 }
 
 /// With `-l` it prints only names, below the command or a script's own words.
 fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
     let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
-    let finding = Report::of_file(file, UNFORMATTED).checked_by(mending_command(first, file)?, first.line(), notes);
+    let Named::Other(formatter) = named_formatter(first, file, notes)? else { return None };
+    let finding = Report::of_file(file, UNFORMATTED).formatted_by(formatter, first.line(), notes);
     notes.problem(finding, Strength::Specific)
 }
 
 fn read_own_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    if !at.text().ends_with("(original)") && !at.text().ends_with("(before formatting)") {
-        return None;
-    }
+    // The second is clang-format-diff's.
+    let check = match at.text() {
+        text if text.ends_with("(original)") => FormatCheck::WholeFile,
+        text if text.ends_with("(before formatting)") => FormatCheck::ChangedLines,
+        _ => return None,
+    };
     let [file] = pattern!(r"^--- (\S+)\s+\(").groups(at.text())?;
-    report_diff(at, file, mending_command(at, file).unwrap_or_default(), notes)
+    report_diff(at, file, named_formatter(at, file, notes), check, notes)
 }
 
 /// Printing a diff fails nothing by itself, so it is only a lead.
-fn report_diff(at: Cursor, file: &str, mend: &[&str], notes: &mut Notes) -> Option<Role> {
+fn report_diff(
+    at: Cursor,
+    file: &str,
+    formatter: Option<Named>,
+    check: FormatCheck,
+    notes: &mut Notes,
+) -> Option<Role> {
     let hunk = at.after().take(5).find_map(|line| split_digits(line.text().strip_prefix("@@ -")?));
-    let report = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) };
-    let finding = match mend {
-        ["clang-format", ..] => super::clang_format::of_file(report.finding(at.line()), file, notes),
-        _ => report.checked_by(mend, at.line(), notes),
+    let finding = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) }.finding(at.line());
+    let finding = match formatter {
+        Some(Named::ClangFormat) => clang_format::of_file(finding, file, check, notes),
+        Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file, notes),
+        Some(Named::Other(other)) => other.advise(finding, file, notes),
+        None => finding,
     };
     let finding = quoting_changes(at, finding);
     skip_diff(notes);

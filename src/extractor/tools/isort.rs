@@ -1,6 +1,7 @@
 //! isort with `--check`.
 
 use super::format_diff::skip_diff;
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -12,10 +13,12 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     read: Read::With(read_file),
 }]);
 
+pub const FORMATTER: Formatter = Formatter { check: &["isort", "--check"], mend: &["isort"] };
+
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, message] = pattern!(r"^ERROR: (.+) (Imports are incorrectly sorted.*)").groups(at.text())?;
     if at.next_text().starts_with("--- ") {
         skip_diff(notes);
     }
-    lint::error(at, Report::of_file(file, message).checked_by(&["isort"], at.line(), notes), notes)
+    lint::error(at, Report::of_file(file, message).formatted_by(&FORMATTER, at.line(), notes), notes)
 }

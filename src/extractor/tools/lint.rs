@@ -1,5 +1,6 @@
 //! What linters and formatters share, and the checks that have no file of their own.
 
+use super::formatter::Formatter;
 use super::unknown::weigh_any_line;
 use crate::model::{Location, fingerprint};
 use crate::parser::prelude::*;
@@ -75,6 +76,10 @@ impl<'t> Report<'t> {
         let file = path_in_checkout(self.file, notes).filter(|_| !program.is_empty());
         self.finding(line).reproduced_by(file.and_then(|file| shell_command(program, &[file])))
     }
+
+    pub fn formatted_by(self, formatter: &Formatter, line: Line, notes: &Notes) -> Finding {
+        formatter.advise(self.finding(line), self.file, notes)
+    }
 }
 
 fn strip_number(text: &str) -> Option<(&str, &str)> {
@@ -82,7 +87,7 @@ fn strip_number(text: &str) -> Option<(&str, &str)> {
 }
 
 /// A path of the CI machine is of no use in a command for the reader's.
-fn path_in_checkout<'t>(file: &'t str, notes: &Notes) -> Option<&'t str> {
+pub fn path_in_checkout<'t>(file: &'t str, notes: &Notes) -> Option<&'t str> {
     if !is_absolute(file) {
         return Some(file);
     }
@@ -178,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_command_names_no_path_of_the_ci_machine() {
-        assert_eq!(command("would reformat /home/runner/work/shop/shop/a b.py", 1).unwrap(), "black 'a b.py'");
+        assert_eq!(command("would reformat /home/runner/work/shop/shop/a b.py", 1).unwrap(), "black --check 'a b.py'");
         assert_eq!(command("would reformat /var/ci/7/a.py", 1), None);
     }
 

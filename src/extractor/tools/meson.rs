@@ -45,6 +45,8 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+const CUT_OUTPUT: &str = "Listing only the last ";
+
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !at.text().contains("meson") {
         return None;
@@ -76,7 +78,9 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     };
     let command = at.next_text().strip_prefix(">>> ").unwrap_or_default().to_owned();
     let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| ninja::directory(notes));
-    let mut test = test.rerun_as(Subject::MesonTest { name: own_name(name).to_owned(), command }, folder, notes);
+    let is_output_cut = at.after().take(3).any(|line| line.text().starts_with(CUT_OUTPUT));
+    let subject = Subject::MesonTest { name: own_name(name).to_owned(), command, is_output_cut };
+    let mut test = test.rerun_as(subject, folder, notes);
     // The failure is the same whether or not its output is printed.
     test.fingerprint = fingerprint(&test);
     let has_output = at.after().take(2).any(|line| line.text().contains("― ✀ ") || line.trimmed() == "--- command ---");
@@ -107,8 +111,7 @@ fn follow_output(at: Cursor, notes: &mut Notes) -> Follow {
         notes.close(ScopeKind::Program, Ending::Failed);
         return Follow::Stop;
     }
-    let is_markup =
-        text.starts_with("――――") || matches!(text, "stdout:" | "stderr:") || text.starts_with("Listing only the last ");
+    let is_markup = text.starts_with("――――") || matches!(text, "stdout:" | "stderr:") || text.starts_with(CUT_OUTPUT);
     let is_command = at.next_text().contains("― ✀ ");
     if is_markup || is_command { Follow::Claim(Role::Context) } else { Follow::Pass }
 }

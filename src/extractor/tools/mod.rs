@@ -42,6 +42,7 @@ mod filecheck;
 mod firmware;
 mod flake8;
 mod format_diff;
+mod formatter;
 mod gclient;
 mod ginkgo;
 mod gn;

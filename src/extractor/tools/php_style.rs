@@ -1,5 +1,6 @@
 //! PHP's checks of style: PHP_CodeSniffer, PHP CS Fixer and Pint.
 
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -23,6 +24,10 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+const PINT: Formatter = Formatter { check: &["vendor/bin/pint", "--test"], mend: &["vendor/bin/pint"] };
+const FIXER: Formatter =
+    Formatter { check: &["vendor/bin/php-cs-fixer", "fix", "--dry-run"], mend: &["vendor/bin/php-cs-fixer", "fix"] };
+
 fn read_sniff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [line, message] = pattern!(r"^(\d+) \| ERROR +\| (?:\[.\] )?(.*)").groups(at.text())?;
     let file = at.before().find_map(|above| above.trimmed().strip_prefix("FILE: "))?;
@@ -37,16 +42,12 @@ fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if let Some(entry) = at.text().strip_prefix("⨯ ") {
         let [file, rules] = pattern!(r"^(\S+\.php) +(\w.*)").groups(entry)?;
         let message = format!("Pint would change this file: {rules}");
-        return lint::error(
-            at,
-            Report::of_file(file, &message).checked_by(&["vendor/bin/pint"], at.line(), notes),
-            notes,
-        );
+        return lint::error(at, Report::of_file(file, &message).formatted_by(&PINT, at.line(), notes), notes);
     }
     let entry = split_digits(at.text())?.1.strip_prefix(") ")?;
     let [file, rules] = pattern!(r"^(\S+\.php)( \([\w, /]+\))?$").groups(entry)?;
     let message = format!("PHP CS Fixer would change this file{rules}");
-    let finding = Report::of_file(file, &message).checked_by(&["vendor/bin/php-cs-fixer", "fix"], at.line(), notes);
+    let finding = Report::of_file(file, &message).formatted_by(&FIXER, at.line(), notes);
     // It prints the same list when it has mended the files, and so does PHPUnit for a file's warnings.
     let is_dry_run = at.next_text().contains("begin diff")
         || at.after().any(|line| contains_any(line.text(), &["that can be fixed in ", "Checked all files in "]));

@@ -1,5 +1,6 @@
 //! Prettier with `--check`.
 
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -30,7 +31,8 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
-const MEND: &[&str] = &["npx", "prettier", "--write"];
+pub const FORMATTER: Formatter =
+    Formatter { check: &["npx", "prettier", "--check"], mend: &["npx", "prettier", "--write"] };
 
 /// The names above could be any tool's warnings until this line.
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -45,7 +47,7 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.error(found(at, Kind::LintError, &at.text()[marker.len()..]));
     }
     for (line, file) in files.into_iter().rev() {
-        let finding = Report::of_file(file, "Prettier would reformat this file").checked_by(MEND, line, notes);
+        let finding = Report::of_file(file, "Prettier would reformat this file").formatted_by(&FORMATTER, line, notes);
         notes.error(finding);
     }
     notes.failure()
@@ -54,6 +56,6 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_syntax_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, message, line, column] =
         pattern!(r"^\[error\] (\S+): (SyntaxError: .*) \((\d+):(\d+)\)$").groups(at.text())?;
-    let finding = Report { file, line, column, message }.checked_by(&["npx", "prettier", "--check"], at.line(), notes);
+    let finding = Report { file, line, column, message }.checked_by(FORMATTER.check, at.line(), notes);
     lint::error(at, finding, notes)
 }

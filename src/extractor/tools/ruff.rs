@@ -1,5 +1,6 @@
 //! ruff's full format and its formatter. Its concise format is read in `flake8.rs`.
 
+use super::formatter::Formatter;
 use super::lint::{self, Report};
 use crate::parser::prelude::*;
 
@@ -38,7 +39,7 @@ pub static TOOL: Tool = Tool::new(&[
 ]);
 
 const CHECK: &[&str] = &["ruff", "check"];
-const FORMAT: &[&str] = &["ruff", "format"];
+pub const FORMATTER: Formatter = Formatter { check: &["ruff", "format", "--check"], mend: &["ruff", "format"] };
 
 /// The message above has no word by which to find it.
 fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -47,15 +48,19 @@ fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let heading = at.before().next()?;
     let code = pattern!(r"^(?:[A-Z]{1,5}\d{3,4}|[a-z]+(?:-[a-z]+)+:|unformatted:) ").find(heading.trimmed())?;
     let message = heading.trimmed().replacen(" [*] ", " ", 1);
-    let program = if code == "unformatted: " { FORMAT } else { CHECK };
     let source = at.after().take(8).skip_while(|quoted| !quoted.trimmed().starts_with(line)).take(2);
-    let finding = Report { file, line, column, message: &message }.checked_by(program, heading, notes);
+    let report = Report { file, line, column, message: &message };
+    let finding = if code == "unformatted: " {
+        report.formatted_by(&FORMATTER, heading, notes)
+    } else {
+        report.checked_by(CHECK, heading, notes)
+    };
     lint::error(at, finding.quoting(source), notes)
 }
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = match at.text().strip_prefix("Would reformat: ") {
-        Some(file) => Report::of_file(file, "ruff would reformat this file").checked_by(FORMAT, at.line(), notes),
+        Some(file) => Report::of_file(file, "ruff would reformat this file").formatted_by(&FORMATTER, at.line(), notes),
         None => {
             let report = Report::split(at.text().strip_prefix("error: Failed to parse ")?)?;
             report.file.strip_suffix(".py")?;

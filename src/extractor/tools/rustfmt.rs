@@ -2,6 +2,7 @@
 
 use super::format_diff::{quoting_changes, skip_diff};
 use super::lint::{self, Report};
+use crate::model::format_hint;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[Rule {
@@ -16,5 +17,6 @@ fn read_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line] = pattern!(r"^Diff in (.+\.rs)(?::| at line )(\d+):$").groups(at.text())?;
     let finding = Report { line, ..Report::of_file(file, "rustfmt would change this code") }.finding(at.line());
     skip_diff(notes);
-    lint::error(at, quoting_changes(at, finding).reproduced_by(Some("cargo fmt --all".to_owned())), notes)
+    let finding = quoting_changes(at, finding).hinting(&format_hint("cargo fmt --all"));
+    lint::error(at, finding.reproduced_by(Some("cargo fmt --all --check".to_owned())), notes)
 }

@@ -14,12 +14,10 @@ pub struct Replay {
 
 /// The file, within the build folder, that may hold the reason which the console lacks for this failed test.
 pub fn file_for(finding: &Finding) -> Option<&'static str> {
-    if finding.location.is_some() || finding.evidence.len() != 1 {
-        return None;
-    }
+    let is_bare = finding.location.is_none() && finding.evidence.len() == 1;
     match finding.rerun.as_ref()?.subject {
-        Subject::Ctest { has_run: true, .. } => Some("Testing/Temporary/LastTest.log"),
-        Subject::MesonTest { .. } => Some("meson-logs/testlog.txt"),
+        Subject::Ctest { has_run: true, .. } if is_bare => Some("Testing/Temporary/LastTest.log"),
+        Subject::MesonTest { is_output_cut, .. } if is_bare || is_output_cut => Some("meson-logs/testlog.txt"),
         _ => None,
     }
 }
