@@ -1,6 +1,6 @@
 //! Turns a failed CI build's log into a compact diagnosis.
 //!
-//! Data flows one way: `input`, `parser`, `extractor`, `explain`, `reporter`. The supported
+//! Data flows one way: `input`, `parser`, `extractor`, `explain`, `redact`, `reporter`. The supported
 //! interfaces are the command line and its JSON; [`diagnose`] gives that JSON without a process.
 
 mod cli;
@@ -14,6 +14,7 @@ mod model;
 mod parser;
 mod pattern;
 mod prefilter;
+mod redact;
 mod reporter;
 mod rules;
 mod scan;
@@ -28,7 +29,7 @@ pub use cli::main;
 #[doc(hidden)]
 pub use extractor::train;
 
-/// Diagnoses a log, mail or archive, and returns what `--format json` prints for it.
+/// Diagnoses a log, mail or archive, and returns what `--format json` prints for it, with secrets redacted.
 ///
 /// ```
 /// let log = "cart.c:3:5: error: 'total' undeclared\nmake: *** [cart.o] Error 1\n";
@@ -42,6 +43,8 @@ pub use extractor::train;
 /// If the input, or a log in it, cannot be read or is past a limit.
 pub fn diagnose(name: &str, input: impl std::io::Read) -> anyhow::Result<serde_json::Value> {
     let results = triage::Triage::default().diagnose_bytes(name, input);
-    let reports = results.into_iter().collect::<anyhow::Result<_>>()?;
+    let redactor = redact::Redactor::of_this_process();
+    let reports = results.into_iter().map(|report| redactor.report(report?)).collect::<anyhow::Result<_>>();
+    let reports = reports.map_err(|error| anyhow::anyhow!(redactor.text(&format!("{error:#}"))))?;
     Ok(serde_json::to_value(model::Diagnosis::new(reports))?)
 }

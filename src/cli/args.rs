@@ -66,6 +66,10 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "N", value_parser = parse_context, allow_negative_numbers = true)]
     pub context: Option<usize>,
 
+    /// Leave passwords, tokens and keys in the report
+    #[arg(long, global = true)]
+    pub no_redact: bool,
+
     /// When to use colour; auto honours NO_COLOR
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,

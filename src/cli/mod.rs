@@ -6,6 +6,7 @@ mod output;
 mod platform;
 mod relay;
 mod run;
+mod secrets;
 mod tee;
 
 use crate::explain::{Change, Explainer};
@@ -31,7 +32,10 @@ const TROUBLE: u8 = 2;
 
 pub fn main() -> ExitCode {
     scan::prepare_in_background();
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| secrets::exit_with_usage(&error));
+    if cli.flags.no_redact {
+        secrets::leave_in();
+    }
     let code = if let Some(Command::Run { command }) = &cli.command {
         run::run(command, &cli.flags)
     } else if let Some(what) = cli.generate {
@@ -83,7 +87,7 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
 fn gather(results: Vec<Result<Report>>) -> Diagnosis {
     let mut reports = Vec::new();
     for result in results {
-        match result {
+        match result.and_then(secrets::redact_report) {
             Ok(report) => reports.push(report),
             Err(error) => complain(error),
         }

@@ -1,6 +1,7 @@
 //! Writes the diagnosis to standard output and to files, and problems to standard error.
 
 use super::args::Flags;
+use super::secrets;
 use crate::model::{Diagnosis, Report};
 use crate::reporter::{self, Format, View};
 use anyhow::{Context, Result};
@@ -18,8 +19,9 @@ const MOST_WARNINGS: usize = 20;
 
 /// Messages can quote a log, so they are disarmed like any other output.
 pub fn complain(message: impl std::fmt::Display) {
+    let message = secrets::redact_text(format!("{message:#}"));
     // There is nowhere left to report a closed standard error.
-    let _ = writeln!(io::stderr(), "buildtriage: {}", reporter::inert(&format!("{message:#}")));
+    let _ = writeln!(io::stderr(), "buildtriage: {}", reporter::inert(&message));
 }
 
 /// A reader that has gone away is not an error.

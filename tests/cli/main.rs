@@ -19,6 +19,7 @@ mod real_buildbot;
 mod released;
 #[cfg(unix)]
 mod reproduce;
+mod secrets;
 mod snapshots;
 mod support;
 #[cfg(unix)]

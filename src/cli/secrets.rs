@@ -1,0 +1,39 @@
+//! The process's one redactor, through which every report and message passes.
+
+use crate::model::Report;
+use crate::redact::Redactor;
+use anyhow::Result;
+use std::sync::OnceLock;
+
+static REDACTOR: OnceLock<Option<Redactor>> = OnceLock::new();
+
+/// For `--no-redact`. It must come before the first message.
+pub fn leave_in() {
+    REDACTOR.get_or_init(|| None);
+}
+
+fn redactor() -> Option<&'static Redactor> {
+    REDACTOR.get_or_init(|| Some(Redactor::of_this_process())).as_ref()
+}
+
+pub fn redact_report(report: Report) -> Result<Report> {
+    match redactor() {
+        Some(redactor) => redactor.report(report),
+        None => Ok(report),
+    }
+}
+
+pub fn redact_text(text: String) -> String {
+    redactor().map(|redactor| redactor.text(&text)).unwrap_or(text)
+}
+
+/// A complaint about the command line quotes the argument.
+pub fn exit_with_usage(error: &clap::Error) -> ! {
+    let message = error.to_string();
+    let clean = redact_text(message.clone());
+    if !error.use_stderr() || clean == message {
+        error.exit();
+    }
+    eprint!("{clean}");
+    std::process::exit(error.exit_code())
+}

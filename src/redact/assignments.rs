@@ -1,0 +1,215 @@
+//! The values of variables, options, keys and headers that are named like a secret.
+//!
+//! Source code has such names too. There only a literal can be a secret, never an expression.
+
+use super::names::{Secrecy, secrecy};
+use super::values::{CUT, Value, is_placeholder, is_random, value_at};
+use super::{Spans, runs};
+use std::ops::Range;
+
+const SCHEMES: &[&str] = &["basic", "bearer", "token", "negotiate", "ntlm", "apikey", "bot"];
+/// What follows an option's name in a sentence about it.
+const PROSE: &[&str] = &[
+    "and", "are", "argument", "can", "cannot", "flag", "for", "if", "in", "instead", "is", "must", "needs", "not",
+    "on", "option", "or", "parameter", "requires", "the", "to", "value", "via", "was", "when", "with",
+];
+/// A lexer's tokens are shorter.
+const SHORTEST_LITERAL_TOKEN: usize = 12;
+/// The names of types are shorter.
+const SHORTEST_PLAIN_WORD: usize = 7;
+
+/// What stands between a name and its value.
+#[derive(Clone, Copy, PartialEq)]
+enum Link {
+    /// `=` with no space, as in a shell.
+    Equals,
+    /// ` = `, `:=` or `=>`.
+    SpacedEquals,
+    Colon,
+    /// White space, or the comma of a list of arguments.
+    Space,
+    /// `<name>value`.
+    Element,
+}
+
+pub fn find(line: &str, spans: &mut Spans) {
+    let mut read_to = 0;
+    for name in runs(line, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+        if name.start < read_to {
+            continue;
+        }
+        let found = header_value(line, &name).map(|span| (span, true)).or_else(|| named_value(line, &name));
+        let Some((span, is_secret)) = found else { continue };
+        read_to = span.end;
+        if is_secret {
+            spans.push(span);
+        }
+    }
+}
+
+/// The link after a name, and where the value starts.
+fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
+    let after_name = &line[name.end..];
+    let start_of = |value: &str| line.len() - value.trim_start().len();
+    if line[..name.start].ends_with('<') {
+        return after_name.strip_prefix('>').map(|value| (Link::Element, start_of(value)));
+    }
+    // CMake's cache entries have a type.
+    if let Some(value) = after_name.strip_prefix(":STRING=").or(after_name.strip_prefix('=')) {
+        if !value.starts_with(['=', '>', ' ']) {
+            return Some((Link::Equals, start_of(value)));
+        }
+    }
+    let unquoted = after_name.trim_start_matches(['\\', '"', '\'']);
+    let is_quoted = unquoted.len() < after_name.len();
+    let rest = if is_quoted { unquoted.trim_start_matches(']') } else { unquoted }.trim_start();
+    if rest.starts_with("==") || rest.starts_with("::") {
+        return None;
+    }
+    if let Some(value) = ["=>", ":=", "?=", "="].iter().find_map(|sign| rest.strip_prefix(sign)) {
+        // An empty variable before a command.
+        let is_empty = after_name.starts_with("= ") && !value.starts_with(" \"");
+        return (!is_empty).then(|| (Link::SpacedEquals, start_of(value)));
+    }
+    if let Some(value) = rest.strip_prefix(':') {
+        return Some((Link::Colon, start_of(value)));
+    }
+    if is_quoted && let Some(value) = rest.strip_prefix(',') {
+        return line[name.clone()].starts_with('-').then(|| (Link::Space, start_of(value)));
+    }
+    unquoted.starts_with([' ', '\t']).then(|| (Link::Space, start_of(rest)))
+}
+
+/// `Authorization` and cookies, whose values have several words, and a bearer's token anywhere.
+fn header_value(line: &str, name: &Range<usize>) -> Option<Range<usize>> {
+    let is = |known: &str| line[name.clone()].eq_ignore_ascii_case(known);
+    if is("bearer") && line[name.end..].starts_with(' ') {
+        let token = value_at(line, name.end + 1, &[]).span;
+        return (is_random(&line[token.clone()]) && !is_placeholder(&line[token.clone()])).then_some(token);
+    }
+    let is_cookie = is("cookie") || is("set-cookie");
+    if !is_cookie && !is("authorization") && !is("proxy-authorization") && !is("http_authorization") {
+        return None;
+    }
+    let (_, start) = link_after(line, name).filter(|(link, _)| *link != Link::Space)?;
+    let first = value_at(line, start, &[]);
+    let first_word = line[first.span.clone()].split(' ').next()?;
+    if SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(first_word)) {
+        let after_scheme = first.span.start + first_word.len();
+        let token = value_at(line, after_scheme + line[after_scheme..].strip_prefix(' ').map(|_| 1)?, &[]);
+        // A quote after the scheme ends a string of source code.
+        let is_secret = !(first.is_quoted && token.is_quoted) && !is_placeholder(&line[token.span.clone()]);
+        return is_secret.then_some(token.span);
+    }
+    let has_parameters =
+        first_word.contains('=') || ["Digest", "OAuth", "AWS", "AWS4-HMAC-SHA256"].contains(&first_word);
+    if has_parameters && !first.is_quoted {
+        let closing = line[..name.start].chars().next_back().filter(|c| matches!(c, '"' | '\'')).unwrap_or(CUT);
+        return Some(start..line[start..].find(closing).map_or(line.len(), |length| start + length));
+    }
+    (has_parameters || is_random(first_word) && !is_placeholder(first_word) && !is_expression(first_word))
+        .then_some(first.span)
+}
+
+/// The value of a name that may be a secret's, and whether it is one.
+fn named_value(line: &str, name: &Range<usize>) -> Option<(Range<usize>, bool)> {
+    let secrecy = secrecy(&line[name.clone()]);
+    if secrecy == Secrecy::None {
+        return None;
+    }
+    let (link, start) = link_after(line, name)?;
+    let before = &line[..name.start];
+    let stops: &[char] = match link {
+        Link::Element => &['<'],
+        _ if before.ends_with(['?', '&']) => &['&', '#'],
+        _ if before.ends_with(';') => &[';', '&'],
+        _ => &[],
+    };
+    let value = value_at(line, start, stops);
+    let assignment = Assignment { before, name: &line[name.clone()], secrecy, link, line, value };
+    let is_secret = assignment.is_secret();
+    // A short word may be the next name. A long one is not read twice.
+    let is_worth_reading = !is_secret && assignment.value.span.len() < 200;
+    (!is_worth_reading).then_some((assignment.value.span, is_secret))
+}
+
+struct Assignment<'l> {
+    line: &'l str,
+    /// The line up to the name.
+    before: &'l str,
+    name: &'l str,
+    secrecy: Secrecy,
+    link: Link,
+    value: Value,
+}
+
+impl Assignment<'_> {
+    fn is_secret(&self) -> bool {
+        let value = &self.line[self.value.span.clone()];
+        let after = &self.line[self.value.span.end..];
+        let is_sure = self.secrecy == Secrecy::Sure;
+        let is_option = self.name.starts_with('-');
+        if is_placeholder(value) || self.is_mere_mention(value) {
+            return false;
+        }
+        match self.link {
+            Link::Space if is_option => {
+                let is_usage = self.name.trim_start_matches('-').replace('-', "_").to_ascii_uppercase() == value;
+                !value.starts_with('-') && !is_usage && !PROSE.contains(&value) && (is_sure || is_random(value))
+            }
+            Link::Space => {
+                let is_one_word = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=!".contains(&byte));
+                is_one_word && is_random(value) && !after.starts_with([';', ')', ','])
+            }
+            Link::Element => after.starts_with("</"),
+            _ if self.value.is_quoted => {
+                let is_long_word = value.len() >= SHORTEST_LITERAL_TOKEN && !value.contains(' ');
+                // The quote may be the end of a string, as in `"password: " + text`.
+                !value.starts_with([' ', ')', ',', ';']) && (is_sure || is_long_word || is_random(value))
+            }
+            Link::Equals if is_option || !self.name.contains(|c: char| c.is_ascii_lowercase()) => {
+                is_sure || is_random(value)
+            }
+            _ if is_expression(value) => false,
+            Link::Equals => {
+                let is_in_code = after.starts_with([',', ')', ';']) && !self.before.ends_with(';');
+                is_random(value) || is_sure && !is_in_code && !is_name(value)
+            }
+            Link::SpacedEquals => is_random(value) && !after.starts_with([';', ')', ',']),
+            Link::Colon => {
+                let is_yaml = after.is_empty() && self.before.bytes().all(|byte| b" \t-+<>".contains(&byte));
+                let is_header = self.name.contains('-');
+                let is_word = value.len() >= SHORTEST_PLAIN_WORD && !is_name(value);
+                is_random(value) || is_sure && is_word && (is_yaml || is_header)
+            }
+        }
+    }
+
+    /// A parser's complaint, or a path, target or test whose name ends in such a word.
+    fn is_mere_mention(&self, value: &str) -> bool {
+        let is_parsers = ["nexpected ", "nrecognized "].iter().any(|word| self.before.ends_with(word));
+        let is_in_path = self.before.ends_with(['/', '\\']) || self.before.ends_with("::");
+        let is_file = value.rsplit_once('.').is_some_and(|(_, extension)| {
+            (1..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
+        });
+        let is_loose = matches!(self.link, Link::Colon | Link::Space) && !self.name.starts_with('-');
+        is_parsers || is_loose && (is_in_path && self.link == Link::Colon || is_file && self.secrecy != Secrecy::Sure)
+    }
+}
+
+/// A call, an index, a pointer or a type.
+fn is_expression(value: &str) -> bool {
+    let name_length = value.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.".contains(byte)).count();
+    let (name, rest) = value.split_at(name_length);
+    let is_operator = rest.starts_with(['(', '[', '<', '{']) || rest.starts_with("->") || rest.starts_with("::");
+    is_operator || name.is_empty() && rest.starts_with(['&', '*'])
+}
+
+/// Of a variable or a type, such as `self.password`, `user_input` or `SecretStr`.
+fn is_name(value: &str) -> bool {
+    let is_capitalised = value.starts_with(|c: char| c.is_ascii_uppercase())
+        && value.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && value.contains(|c: char| c.is_ascii_lowercase());
+    let is_lower_case = !value.contains(|c: char| c.is_ascii_uppercase() || c == '-');
+    is_capitalised || is_lower_case && (value.contains(['.', '_']) || secrecy(value) != Secrecy::None)
+}

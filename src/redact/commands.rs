@@ -1,0 +1,125 @@
+//! Options whose name says nothing, and which hold a secret for certain programs.
+
+use super::values::{is_placeholder, is_random, value_at};
+use super::{Spans, runs};
+use crate::text::file_name;
+use std::ops::Range;
+
+/// A program or subcommand, and its options that take a secret.
+const SECRET_OPTIONS: &[(&str, &[&str])] = &[
+    ("codecov", &["-t"]),
+    ("curl", &["-b", "--cookie", "--pass", "--oauth2-bearer"]),
+    ("ldapsearch", &["-w"]),
+    ("login", &["-p"]),
+    ("mongo", &["-p"]),
+    ("mongosh", &["-p"]),
+    ("nuget", &["-k"]),
+    ("openssl", &["-k", "-pass", "-passin", "-passout"]),
+    ("redis-cli", &["-a"]),
+    ("security", &["-p", "-P"]),
+    ("signtool", &["/p", "-p"]),
+    ("sqlcmd", &["-P"]),
+    ("sshpass", &["-p"]),
+    ("twine", &["-p"]),
+    ("unzip", &["-P"]),
+    ("zip", &["-P"]),
+];
+/// These take the password only as `-pWORD`.
+const WITH_JOINED_PASSWORD: &[&str] = &["mysql", "mysqladmin", "mysqldump", "mariadb", "sshpass", "7z", "7za"];
+/// These take `user:password`.
+const USER_OPTIONS: &[&str] = &["-u", "-U", "--user", "--proxy-user", "--creds", "--auth"];
+const MASK_COMMAND: &str = "::add-mask::";
+
+/// What the words so far have said of the command.
+#[derive(Default)]
+struct Command {
+    secret_options: &'static [&'static str],
+    joins_password: bool,
+    is_curl: bool,
+    names_user: bool,
+}
+
+pub fn find(line: &str, spans: &mut Spans) {
+    let mut command = Command::default();
+    let mut read_to = 0;
+    let mut echoed = None;
+    // A command may be printed as a list, or inside quotes.
+    for range in runs(line, |byte| !byte.is_ascii_whitespace() && !b"'\",[]".contains(&byte)) {
+        let word = &line[range.clone()];
+        let next = || next_argument(line, range.end);
+        let secret = match word {
+            _ if range.start < read_to => None,
+            "&&" | "||" | "|" | ";" => {
+                command = Command::default();
+                None
+            }
+            "echo" => {
+                echoed = Some(range.end);
+                None
+            }
+            "--password-stdin" | "--with-token" => echoed.take().map(|end| next_argument(line, end)),
+            _ if word.starts_with(MASK_COMMAND) => Some(range.start + MASK_COMMAND.len()..range.end),
+            _ if command.secret_options.contains(&word) => {
+                // What follows sshpass's password is another command.
+                if command.joins_password {
+                    command = Command::default();
+                }
+                Some(next())
+            }
+            _ if USER_OPTIONS.contains(&word) || word == "--username" => {
+                command.names_user = true;
+                command.password_in(line, next())
+            }
+            _ if word.starts_with("--user=") => command.password_in(line, range.start + "--user=".len()..range.end),
+            _ if command.is_curl && is_bundle_with_user(word) => command.password_in(line, next()),
+            _ if command.is_curl && word.starts_with("-u") => command.password_in(line, range.start + 2..range.end),
+            _ if command.joins_password && word.starts_with("-p") => Some(value_at(line, range.start + 2, &[]).span),
+            "-p" if command.names_user => Some(next()).filter(|value| is_password(&line[value.clone()])),
+            _ => {
+                command.hear(file_name(word).trim_end_matches(".exe"));
+                None
+            }
+        };
+        let is_secret = |value: &str| !is_placeholder(value) && !value.starts_with('-');
+        if let Some(span) = secret.filter(|span| is_secret(&line[span.clone()])) {
+            read_to = read_to.max(span.end);
+            spans.push(span);
+        }
+    }
+}
+
+impl Command {
+    fn hear(&mut self, program: &str) {
+        if let Some((_, options)) = SECRET_OPTIONS.iter().find(|(name, _)| *name == program) {
+            self.secret_options = options;
+        }
+        self.joins_password |= WITH_JOINED_PASSWORD.contains(&program);
+        self.is_curl |= program == "curl";
+    }
+
+    /// Docker's `user:group` has the same form.
+    fn password_in(&self, line: &str, pair: Range<usize>) -> Option<Range<usize>> {
+        let Some((user, password)) = line[pair.clone()].split_once(':') else {
+            // A token may be given as the user, with the colon and no password.
+            return (self.is_curl && line[pair.end..].starts_with(':')).then_some(pair);
+        };
+        let is_secret = !password.starts_with(':') && (self.is_curl || is_password(password));
+        is_secret.then_some(pair.start + user.len() + 1..pair.end)
+    }
+}
+
+/// Such as `-fsSu`.
+fn is_bundle_with_user(word: &str) -> bool {
+    word.strip_prefix('-').is_some_and(|flags| flags.ends_with('u') && flags.bytes().all(|b| b.is_ascii_alphabetic()))
+}
+
+/// Not a port, a path or a number.
+fn is_password(value: &str) -> bool {
+    is_random(value) && !value.contains(['/', ':']) && value.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+fn next_argument(line: &str, word_end: usize) -> Range<usize> {
+    let rest = &line[word_end..];
+    let rest = rest.strip_prefix(['\'', '"']).unwrap_or(rest).trim_start_matches([',', ' ', '\t']);
+    value_at(line, line.len() - rest.len(), &[]).span
+}

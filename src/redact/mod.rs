@@ -1,0 +1,159 @@
+//! Takes secrets out of a report, once, before any reporter sees it.
+//!
+//! A secret is found by what stands around it or by its shape, and then removed wherever else it shows.
+//! Nothing here is a regex, since every report passes through.
+
+mod assignments;
+mod commands;
+mod known;
+mod names;
+mod private_keys;
+mod shapes;
+#[cfg(test)]
+mod tests;
+mod urls;
+mod values;
+
+use crate::model::Report;
+use crate::text::push_new;
+use anyhow::{Context, Result};
+use known::{KnownSecrets, Searcher};
+use serde_json::Value;
+use std::ops::Range;
+
+const MARK: &str = "[redacted]";
+/// Fields that hold our own words and hashes, never a log's text.
+const OWN_FIELDS: &[&str] =
+    &["fingerprint", "cause_id", "kind", "verdict", "status", "previous", "confidence", "relation", "baseline", "rule"];
+const COMMAND_WITHHELD: &str = "the command to reproduce is withheld, since it holds a secret; --no-redact shows it";
+const PATCH_WITHHELD: &str = "a patch is withheld, since its lines hold a secret; --no-redact gives it";
+
+/// The places of secrets in one text. They may overlap.
+type Spans = Vec<Range<usize>>;
+
+#[derive(Default)]
+pub struct Redactor {
+    known: KnownSecrets,
+}
+
+impl Redactor {
+    /// Knows the secrets in this process's environment and arguments.
+    pub fn of_this_process() -> Self {
+        let mut redactor = Self::default();
+        for (name, value) in std::env::vars_os() {
+            redactor.known.add_variable(&name.to_string_lossy(), &value.to_string_lossy());
+        }
+        let arguments: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+        // Only here is it known where a value with spaces ends.
+        let quote = |word: &String| if word.contains(' ') { format!("'{word}'") } else { word.clone() };
+        redactor.known.add_found_in(&arguments.iter().map(quote).collect::<Vec<_>>().join(" "));
+        redactor
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        let searcher = self.known.clone().with_those_in(&[text]).into_searcher();
+        redacted(text, &searcher).unwrap_or_else(|| text.to_owned())
+    }
+
+    /// It walks the serialised report, so that no field can be forgotten.
+    pub fn report(&self, mut report: Report) -> Result<Report> {
+        let mut json = serde_json::to_value(&report)?;
+        let mut texts = Vec::new();
+        collect_texts(&mut json, &mut texts);
+        let readable: Vec<&str> = texts.iter().map(|text| text.as_str()).collect();
+        let searcher = self.known.clone().with_those_in(&readable).into_searcher();
+        let mut has_changed = false;
+        for text in texts {
+            if let Some(clean) = redacted(text, &searcher) {
+                *text = clean;
+                has_changed = true;
+            }
+        }
+        if !has_changed {
+            return Ok(report);
+        }
+        // serde's own message would quote the value.
+        let mut clean: Report = serde_json::from_value(json).ok().context("a report could not be redacted")?;
+        clean.is_stored = report.is_stored;
+        clean.is_incomplete = report.is_incomplete;
+        clean.line_keys = std::mem::take(&mut report.line_keys);
+        withhold_altered_advice(&mut clean, &report);
+        Ok(clean)
+    }
+}
+
+fn collect_texts<'j>(json: &'j mut Value, texts: &mut Vec<&'j mut String>) {
+    match json {
+        Value::String(text) => texts.push(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| collect_texts(item, texts)),
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                if !(field.is_string() && OWN_FIELDS.contains(&name.as_str())) {
+                    collect_texts(field, texts);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// A command or a patch with a hole in it would fail when pasted.
+fn withhold_altered_advice(clean: &mut Report, original: &Report) {
+    for (finding, before) in clean.findings.iter_mut().zip(&original.findings) {
+        if finding.reproduce != before.reproduce {
+            finding.reproduce = None;
+            push_new(&mut clean.warnings, COMMAND_WITHHELD.to_owned());
+        }
+        if finding.fix != before.fix {
+            finding.fix = None;
+            push_new(&mut clean.warnings, PATCH_WITHHELD.to_owned());
+        }
+    }
+}
+
+/// The secrets that the text itself gives away.
+fn find(text: &str) -> Spans {
+    let mut spans = Spans::new();
+    private_keys::find(text, &mut spans);
+    let mut line_start = 0;
+    for line in text.split_inclusive('\n') {
+        let first_of_line = spans.len();
+        for find_in_line in [urls::find, shapes::find, assignments::find, commands::find] {
+            find_in_line(line.trim_end(), &mut spans);
+        }
+        for span in &mut spans[first_of_line..] {
+            *span = line_start + span.start..line_start + span.end;
+        }
+        line_start += line.len();
+    }
+    spans.retain(|span| !span.is_empty());
+    spans
+}
+
+/// `None` if the text holds no secret.
+fn redacted(text: &str, known: &Searcher) -> Option<String> {
+    let mut spans = find(text);
+    known.find(text, &mut spans);
+    spans.sort_by_key(|span| span.start);
+    let mut clean = String::new();
+    let mut hidden_to = None;
+    for span in spans {
+        if hidden_to.is_none_or(|end| span.start > end) {
+            clean.push_str(&text[hidden_to.unwrap_or(0)..span.start]);
+            clean.push_str(MARK);
+        }
+        hidden_to = hidden_to.max(Some(span.end));
+    }
+    Some(clean + &text[hidden_to?..])
+}
+
+/// Each longest run of bytes that `belongs` accepts. It must treat all bytes beyond ASCII alike.
+fn runs(text: &str, belongs: impl Fn(u8) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let bytes = text.as_bytes();
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end + bytes[end..].iter().position(|byte| belongs(*byte))?;
+        end = start + bytes[start..].iter().take_while(|byte| belongs(**byte)).count();
+        Some(start..end)
+    })
+}
