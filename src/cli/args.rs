@@ -50,7 +50,7 @@ pub struct Flags {
     #[arg(long, global = true, default_value = "text")]
     pub format: Format,
 
-    /// Also write that format to a file; repeatable
+    /// Also write that format to a file, or with "-" to standard output; repeatable
     #[arg(long, global = true, value_name = "FORMAT=PATH", value_parser = parse_output)]
     pub output: Vec<(Format, PathBuf)>,
 

@@ -1,28 +1,26 @@
 //! From the command line to the exit code.
 
 mod args;
+mod checkout;
 mod generate;
+mod options;
 mod output;
-mod platform;
-mod relay;
 mod run;
 mod secrets;
 mod tee;
 
-use crate::explain::{Change, Explainer};
 use crate::input::{self, Source};
-use crate::model::{Diagnosis, Report};
-use crate::rules::ProjectRules;
+use crate::model::{Diagnosis, Report, Verdict};
 use crate::scan;
 use crate::triage::Triage;
-use anyhow::{Context, Result, anyhow};
-use args::{Cli, Command, Flags};
+use anyhow::{Result, anyhow};
+use args::{Cli, Command};
 use clap::Parser;
 use indicatif::ProgressBar;
+use options::Setup;
 use output::{Sharing, complain};
 use rayon::prelude::*;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::process::ExitCode;
 
 /// The exit codes, which scripts read.
@@ -59,17 +57,19 @@ fn print_generated(what: args::Generated) -> u8 {
 
 fn diagnose_inputs(cli: &Cli) -> u8 {
     let sources = if cli.inputs.is_empty() { vec![Source::Stdin] } else { input::expand(&cli.inputs, &mut complain) };
-    let (results, sharing) = match configure(&cli.flags) {
+    let Setup { triage, warnings, errors } = Setup::read(&cli.flags);
+    let triage = errors.into_iter().next().map_or(Ok(triage), Err);
+    let (results, sharing) = match triage {
         triage if cli.tee => tee::copy_and_diagnose(&sources, triage),
         Ok(triage) => (diagnose_all(&sources, &triage), Sharing::Alone),
         Err(error) => (vec![Err(error)], Sharing::Alone),
     };
     let has_read_all = results.iter().all(Result::is_ok);
-    let diagnosis = gather(results);
+    let diagnosis = gather(results, &warnings);
     if !has_read_all && diagnosis.reports.is_empty() {
         return TROUBLE;
     }
-    let is_delivered = output::deliver(&diagnosis, &cli.flags, sharing);
+    let is_delivered = output::deliver(&diagnosis, &cli.flags, &sources, sharing);
     // With --tee the code is the job's, and a file that could not be written must not change it.
     let speaks_for_job = cli.tee && !diagnosis.reports.is_empty();
     if !is_delivered && !speaks_for_job {
@@ -84,7 +84,11 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
 }
 
 /// The diagnosis of the logs that could be read. Complains of the others.
-fn gather(results: Vec<Result<Report>>) -> Diagnosis {
+fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String]) -> Diagnosis {
+    // Once, however many logs there are, and where the option would have told something.
+    if let Some(report) = results.iter_mut().flatten().min_by_key(|report| report.verdict != Verdict::Failed) {
+        report.warnings.extend_from_slice(option_warnings);
+    }
     let mut reports = Vec::new();
     for result in results {
         match result.and_then(secrets::redact_report) {
@@ -93,39 +97,6 @@ fn gather(results: Vec<Result<Report>>) -> Diagnosis {
         }
     }
     Diagnosis::new(reports)
-}
-
-/// Reads everything that the flags name, so that a mistake in them shows before any log is read.
-fn configure(flags: &Flags) -> Result<Triage> {
-    let rules = match &flags.rules {
-        Some(path) => ProjectRules::load(path)?,
-        None => ProjectRules::default(),
-    };
-    let change = change_under_test(flags)?;
-    // The baseline is read with the project's rules and no other option.
-    let mut triage = Triage { scan_options: scan::Options { rules, ..scan::Options::default() }, ..Triage::default() };
-    triage.scan_options.keeps_line_keys = true;
-    let baseline = diagnose_all(&input::expand(&flags.baseline, &mut complain), &triage);
-    triage.baseline = baseline.into_iter().collect::<Result<_>>().context("--baseline")?;
-    triage.scan_options.keeps_line_keys = false;
-    let passing_lines = triage.baseline.iter_mut().flat_map(|report| std::mem::take(&mut report.line_keys));
-    triage.scan_options.passing_lines = std::sync::Arc::new(passing_lines.collect());
-    triage.explainer = Explainer::new(flags.source.as_deref(), flags.build_dir.as_deref(), change)?;
-    triage.fetch = flags.fetch;
-    triage.scan_options.context_lines = flags.context.unwrap_or(0);
-    triage.scan_options.keeps_passed_over = flags.why;
-    Ok(triage)
-}
-
-fn change_under_test(flags: &Flags) -> Result<Option<Change>> {
-    if let Some(path) = &flags.diff {
-        let change = Change::from_file(path).with_context(|| format!("--diff {}", path.display()))?;
-        return Ok(Some(change));
-    }
-    let Some(revision) = &flags.since else { return Ok(None) };
-    let checkout = flags.source.as_deref().unwrap_or(Path::new("."));
-    let change = Change::since(revision, checkout).with_context(|| format!("--since {revision}"))?;
-    Ok(Some(change))
 }
 
 /// Several sources are read in parallel. The results are in their order.

@@ -1,13 +1,16 @@
 //! Writes the diagnosis to standard output and to files, and problems to standard error.
 
 use super::args::Flags;
-use super::secrets;
+use super::{checkout, secrets};
+use crate::input::Source;
 use crate::model::{Diagnosis, Report};
-use crate::reporter::{self, Format, View};
-use anyhow::{Context, Result};
+use crate::reporter::{self, Checkout, Format, View};
+use anyhow::{Context, Result, ensure};
 use clap::ColorChoice;
+use same_file::Handle;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
+use std::time::Duration;
 
 /// Columns for a file or a pipe.
 const PLAIN_WIDTH: usize = 100;
@@ -16,20 +19,39 @@ const LEAST_WIDTH: usize = 60;
 const MOST_WIDTH: usize = 160;
 /// More would push the diagnosis off the screen.
 const MOST_WARNINGS: usize = 20;
+/// Between two attempts to write to a full stream that does not block.
+const PAUSE: Duration = Duration::from_millis(1);
+/// In place of a path.
+const STDOUT_NAME: &str = "-";
 
 /// Messages can quote a log, so they are disarmed like any other output.
 pub fn complain(message: impl std::fmt::Display) {
     let message = secrets::redact_text(format!("{message:#}"));
+    let line = format!("buildtriage: {}\n", reporter::inert(&message));
     // There is nowhere left to report a closed standard error.
-    let _ = writeln!(io::stderr(), "buildtriage: {}", reporter::inert(&message));
+    let _ = write_patiently(io::stderr().lock(), line.as_bytes());
 }
 
 /// A reader that has gone away is not an error.
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+    match write_patiently(io::stdout().lock(), bytes) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error).context("standard output"),
         _ => Ok(()),
+    }
+}
+
+/// Writes and flushes. Any process that shares the stream, such as Node or ssh, may have made it non-blocking.
+pub fn write_patiently(mut stream: impl Write, mut bytes: &[u8]) -> io::Result<()> {
+    loop {
+        let written = if bytes.is_empty() { stream.flush().map(|()| 0) } else { stream.write(bytes) };
+        match written {
+            Ok(_) if bytes.is_empty() => return Ok(()),
+            Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+            Ok(count) => bytes = &bytes[count..],
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => std::thread::sleep(PAUSE),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
     }
 }
 
@@ -44,18 +66,31 @@ pub enum Sharing {
 }
 
 /// Writes every output that it can, and returns whether that was all of them.
-pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sharing: Sharing) -> bool {
+pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing: Sharing) -> bool {
+    let mut formats = flags.output.iter().map(|(format, _)| *format).chain([flags.format]);
+    let checkout =
+        if formats.any(Format::has_positions) { checkout::find(sources, flags) } else { Checkout::default() };
+    let render = |format, view| reporter::render(format, diagnosis, view, &checkout);
     let mut errors = Vec::new();
+    let mut printed = Vec::new();
     for (format, path) in &flags.output {
-        if let Err(error) = write_file(path, *format, diagnosis, flags) {
-            errors.push(error.context(format!("cannot write {}", path.display())));
+        if path.as_os_str() == STDOUT_NAME {
+            printed.push(*format);
+            continue;
         }
+        let written = render(*format, plain_view(flags)).and_then(|text| write_file(path, &text, flags, sources));
+        errors.extend(written.with_context(|| format!("cannot write {}", path.display())).err());
     }
     let is_news = diagnosis.shows_failure() || diagnosis.reports.iter().any(Report::tested_nothing);
-    if sharing == Sharing::Alone || is_news {
-        if let Err(error) = write_stdout(diagnosis, flags, sharing) {
-            errors.push(error);
-        }
+    // `FORMAT=-` takes the place of the default, which would spoil it for a program.
+    let is_replaced = printed.contains(&flags.format) || flags.format == Format::Text && !printed.is_empty();
+    if (sharing == Sharing::Alone || is_news) && !is_replaced {
+        printed.insert(0, flags.format);
+    }
+    if !printed.is_empty() {
+        let texts: Result<String> = printed.iter().map(|format| render(*format, stdout_view(flags))).collect();
+        let start = if sharing == (Sharing::AfterBuild { at_line_start: false }) { "\n" } else { "" };
+        errors.extend(texts.and_then(|text| print(format!("{start}{text}").as_bytes())).err());
         warn(diagnosis, flags.all);
     }
     for error in &errors {
@@ -64,17 +99,23 @@ pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sharing: Sharing) -> bool {
     errors.is_empty()
 }
 
-fn write_file(path: &Path, format: Format, diagnosis: &Diagnosis, flags: &Flags) -> Result<()> {
-    let text = reporter::render(format, diagnosis, plain_view(flags))?;
+fn write_file(path: &Path, text: &str, flags: &Flags, sources: &[Source]) -> Result<()> {
+    ensure!(!is_input(path, flags, sources), "it is one of the inputs");
     Ok(std::fs::write(path, text)?)
 }
 
-fn write_stdout(diagnosis: &Diagnosis, flags: &Flags, sharing: Sharing) -> Result<()> {
-    let mut text = reporter::render(flags.format, diagnosis, stdout_view(flags))?;
-    if let Sharing::AfterBuild { at_line_start: false } = sharing {
-        text.insert(0, '\n');
-    }
-    print(text.as_bytes())
+/// By any name. A baseline is not counted: this run's report may be meant as the next one's.
+fn is_input(path: &Path, flags: &Flags, sources: &[Source]) -> bool {
+    // Opening a named pipe could wait for ever.
+    let open = |path: &Path| if path.is_file() { Handle::from_path(path).ok() } else { None };
+    let Some(output) = open(path) else { return false };
+    let logs = sources.iter().filter_map(|source| match source {
+        Source::File(path) => open(path),
+        Source::Stdin => Handle::stdin().ok(),
+        _ => None,
+    });
+    let others = flags.diff.iter().chain(&flags.rules).filter_map(|path| open(path));
+    logs.chain(others).any(|input| input == output)
 }
 
 fn warn(diagnosis: &Diagnosis, all: bool) {

@@ -1,15 +1,15 @@
 //! GitHub Actions' workflow commands, which become annotations.
 
 use super::batch::{self, Failure};
-use super::{facts, inert};
+use super::{Checkout, facts, inert};
 use crate::model::Diagnosis;
-use crate::text::{clipped, counted, normal_path};
+use crate::text::{clipped, counted};
 
 /// The runner keeps this many of each level per step, and cuts a message at 4096 characters.
 const MOST: usize = 10;
 const MESSAGE_BYTES: usize = 3000;
 
-pub fn render(diagnosis: &Diagnosis) -> String {
+pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
     let failures = batch::by_cause(batch::failures(diagnosis));
     let mut out = String::new();
     for (index, failure) in failures.iter().take(MOST).enumerate() {
@@ -20,7 +20,7 @@ pub fn render(diagnosis: &Diagnosis) -> String {
                 counted(failures.len() - MOST, "more finding")
             );
         }
-        out += &command("error", &properties(failure), &message);
+        out += &command("error", &properties(failure, checkout), &message);
     }
     let untested = diagnosis.reports.iter().filter(|report| report.tested_nothing());
     for report in untested.take(MOST.saturating_sub(failures.len())) {
@@ -31,11 +31,11 @@ pub fn render(diagnosis: &Diagnosis) -> String {
     out
 }
 
-fn properties(failure: &Failure) -> Vec<(&'static str, String)> {
+fn properties(failure: &Failure, checkout: &Checkout) -> Vec<(&'static str, String)> {
     let Some(finding) = failure.finding else { return vec![("title", "build failed".to_owned())] };
     let mut properties = Vec::new();
     if let Some(place) = facts::place(finding) {
-        properties.push(("file", normal_path(&place.file)));
+        properties.push(("file", checkout.path(&place.file)));
         if let Some(line) = place.line {
             properties.push(("line", line.to_string()));
         }

@@ -1,6 +1,6 @@
 //! JUnit XML: a suite for each log, and a failed case for each finding.
 
-use super::{facts, inert};
+use super::{Checkout, facts, inert};
 use crate::model::{Diagnosis, Finding, Report, Verdict};
 use crate::text::clipped;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
@@ -8,20 +8,23 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 /// A case's name is a row in a list of tests; the whole message is in its body.
 const HEADLINE_BYTES: usize = 200;
 
-pub fn render(diagnosis: &Diagnosis) -> anyhow::Result<String> {
+pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<String> {
     let mut document = quick_junit::Report::new("buildtriage");
-    document.add_test_suites(diagnosis.reports.iter().map(suite));
+    document.add_test_suites(diagnosis.reports.iter().map(|report| suite(report, checkout)));
     Ok(document.to_string()?)
 }
 
-fn suite(report: &Report) -> TestSuite {
+fn suite(report: &Report, checkout: &Checkout) -> TestSuite {
     let mut suite = TestSuite::new(inert(&report.input));
-    let mut cases: Vec<TestCase> = report.findings.iter().map(|finding| failed_case(report, finding)).collect();
+    let mut cases: Vec<TestCase> =
+        report.findings.iter().map(|finding| failed_case(report, finding, checkout)).collect();
     if cases.is_empty() {
         cases.push(whole_build_case(report));
     }
+    // Jenkins takes what stands before the last dot for a package.
+    let class = format!("buildtriage.{}", inert(&report.input).replace('.', "_"));
     for case in &mut cases {
-        case.set_classname(inert(&report.input));
+        case.set_classname(&class);
     }
     suite.add_test_cases(cases);
     suite
@@ -41,7 +44,7 @@ fn whole_build_case(report: &Report) -> TestCase {
     TestCase::new("build", status)
 }
 
-fn failed_case(report: &Report, finding: &Finding) -> TestCase {
+fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> TestCase {
     let place = facts::place(finding);
     let mut text = facts::plain(report, Some(finding));
     if let Some(place) = place {
@@ -58,7 +61,7 @@ fn failed_case(report: &Report, finding: &Finding) -> TestCase {
     };
     let mut case = TestCase::new(inert(&name), status);
     if let Some(place) = place {
-        case.extra.insert("file".into(), inert(&place.file).into());
+        case.extra.insert("file".into(), inert(&checkout.path(&place.file)).into());
     }
     case
 }

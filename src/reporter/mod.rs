@@ -2,6 +2,7 @@
 
 mod batch;
 mod brevity;
+mod checkout;
 mod context;
 mod facts;
 mod github;
@@ -17,6 +18,7 @@ mod screen;
 mod text;
 mod why;
 
+pub use checkout::Checkout;
 pub use safety::inert;
 
 use crate::model::Diagnosis;
@@ -33,6 +35,13 @@ pub enum Format {
     Patch,
 }
 
+impl Format {
+    /// Whether it points into the repository, and so needs a [`Checkout`].
+    pub fn has_positions(self) -> bool {
+        matches!(self, Self::Github | Self::Sarif | Self::Junit | Self::Gitlab)
+    }
+}
+
 /// What the formats for people show, and how.
 #[derive(Clone, Copy)]
 pub struct View {
@@ -47,15 +56,15 @@ pub struct View {
     pub width: usize,
 }
 
-pub fn render(format: Format, diagnosis: &Diagnosis, view: View) -> anyhow::Result<String> {
+pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Checkout) -> anyhow::Result<String> {
     match format {
         Format::Text => Ok(text::render(diagnosis, view)),
         Format::Json => safety::json(diagnosis),
         Format::Markdown => Ok(markdown::render(diagnosis, view)),
-        Format::Github => Ok(github::render(diagnosis)),
-        Format::Sarif => safety::json(&sarif::document(diagnosis)),
-        Format::Junit => junit::render(diagnosis),
-        Format::Gitlab => safety::json(&gitlab::issues(diagnosis)),
+        Format::Github => Ok(github::render(diagnosis, checkout)),
+        Format::Sarif => safety::json(&sarif::document(diagnosis, checkout)),
+        Format::Junit => junit::render(diagnosis, checkout),
+        Format::Gitlab => safety::json(&gitlab::issues(diagnosis, checkout)),
         Format::Patch => Ok(patch::render(diagnosis)),
     }
 }

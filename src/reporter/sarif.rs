@@ -1,21 +1,22 @@
 //! SARIF 2.1.0, with the fields that GitHub's code scanning requires.
 
 use super::batch::{self, Failure};
-use super::facts;
+use super::{Checkout, facts};
 use crate::model::Diagnosis;
+use crate::text::is_absolute;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
-pub fn document(diagnosis: &Diagnosis) -> Value {
+pub fn document(diagnosis: &Diagnosis, checkout: &Checkout) -> Value {
     let failures = batch::failures(diagnosis);
     let mut rules = BTreeMap::new();
     let mut results = Vec::new();
     for (failure, fingerprint) in failures.iter().zip(Failure::unique_fingerprints(&failures)) {
         rules.entry(failure.id()).or_insert_with(|| rule(failure));
-        results.push(result(failure, &fingerprint));
+        results.push(result(failure, &fingerprint, checkout));
     }
     let rules: Vec<Value> = rules.into_values().collect();
     let driver = json!({"name": "buildtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
@@ -38,19 +39,33 @@ fn rule(failure: &Failure) -> Value {
     })
 }
 
-fn result(failure: &Failure, fingerprint: &str) -> Value {
-    let facts::Anchor { path, line, column } = facts::anchor(failure.report, failure.finding);
+fn result(failure: &Failure, fingerprint: &str, checkout: &Checkout) -> Value {
+    let facts::Anchor { path, line, column } = checkout.position(failure).unwrap_or_else(|| checkout.stand_in(failure));
     let column = u64::from(column.unwrap_or(1));
-    // In a SARIF message, `[text](target)` is a link.
-    let message = failure.lines().join("\n").replace("](", "] (");
+    // In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
+    let message = failure.lines().join("\n").replace("](", "] (").replace('{', "{{").replace('}', "}}");
     json!({
         "ruleId": failure.id(),
         "level": "error",
         "message": {"text": message},
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": utf8_percent_encode(&path, ESCAPED_IN_PATH).to_string()},
+            "artifactLocation": {"uri": uri(&path)},
             "region": {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1},
         }}],
-        "partialFingerprints": {"primaryLocationLineHash": fingerprint},
+        // GitHub's upload adds `primaryLocationLineHash`, and warns of one that it did not compute.
+        "partialFingerprints": {"buildtriage/v1": fingerprint},
     })
+}
+
+/// Relative to the repository, or else a `file:` URI.
+fn uri(path: &str) -> String {
+    let encoded = utf8_percent_encode(path, ESCAPED_IN_PATH).to_string();
+    if path.starts_with('/') {
+        format!("file://{encoded}")
+    } else if is_absolute(path) {
+        // The colon is a drive's.
+        format!("file:///{}", encoded.replacen("%3A", ":", 1))
+    } else {
+        encoded
+    }
 }

@@ -68,9 +68,7 @@ fn git_revisions_and_format_patch_mail_with_a_rename() {
             "renamed the header include/shop/tax.h",
         );
     }
-    for mistake in [["--since", "no-such-revision"], ["--diff", "notes.txt"]] {
-        assert_eq!(folder.run(&mistake, HEADER_LOG).code, 2);
-    }
+    assert_eq!(folder.run(&["--diff", "notes.txt"], HEADER_LOG).code, 2);
 }
 
 #[test]

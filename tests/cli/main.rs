@@ -10,6 +10,8 @@ mod fetch;
 mod fixes;
 mod formats;
 mod limits;
+mod options;
+mod positions;
 #[cfg(unix)]
 mod post_step;
 mod previous_build;
@@ -20,6 +22,8 @@ mod released;
 #[cfg(unix)]
 mod reproduce;
 mod secrets;
+#[cfg(unix)]
+mod signals;
 mod snapshots;
 mod support;
 #[cfg(unix)]

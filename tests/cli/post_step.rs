@@ -1,7 +1,7 @@
 //! `run`, `--tee` and the GitHub Action never change a job's result or lose its output.
 
 use crate::support::*;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 
 fn wrap(options: &[&str], script: &str) -> Ran {
@@ -61,6 +61,52 @@ fn a_daemon_that_keeps_the_pipe_does_not_hold_the_job() {
 fn a_slow_reader_loses_nothing() {
     let (_, out) = Folder::with(&[]).shell("\"$BUILDTRIAGE\" run -- head -c 150000 /dev/zero | (sleep 2.5; wc -c)");
     assert_eq!(out.trim(), "150000");
+}
+
+#[test]
+fn a_chatty_daemon_is_cut_off_and_that_is_said() {
+    // Each ends at its first write after we have gone.
+    for daemon in ["while echo tick; do sleep 0.01; done", "yes tick"] {
+        let ran = wrap(&[], &format!("cat log; ({daemon}) & exit 3"));
+        let (_, diagnosis) = ran.out.rsplit_once("FAILED  ").unwrap();
+        assert!(ran.code == 3 && ran.out.starts_with(ERROR_LOG) && !diagnosis.contains("tick\ntick\ntick\ntick"));
+        assert_has(ran.err, "still writing");
+    }
+}
+
+#[test]
+fn a_stream_that_does_not_block_loses_nothing() {
+    let numbers: String = (1..=100_000).map(|n| format!("{n}\n")).collect();
+    let folder = Folder::with(&[("numbers", &numbers)]);
+    for args in [&["run", "cat", "numbers"][..], &["--tee", "numbers"]] {
+        let (mut reader, writer) = std::io::pipe().unwrap();
+        rustix::fs::fcntl_setfl(&writer, rustix::fs::OFlags::NONBLOCK).unwrap();
+        let mut child = Command::new(BINARY).current_dir(folder.path("")).args(args).stdout(writer).spawn().unwrap();
+        // Byte by byte, so that the pipe is full most of the time.
+        let mut copy = Vec::new();
+        let mut byte = [0];
+        while reader.read(&mut byte).unwrap() == 1 {
+            copy.push(byte[0]);
+        }
+        assert!(child.wait().unwrap().success() && copy == numbers.as_bytes(), "{args:?}: {}", copy.len());
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_not_lost_in_silence() {
+    let (passed, out) = Folder::with(&[]).shell("\"$BUILDTRIAGE\" run -- echo built >/dev/full");
+    assert!(passed);
+    assert_has(out, "output could not be written");
+}
+
+#[test]
+fn a_command_that_cannot_start_has_a_report() {
+    let folder = Folder::with(&[("plain", "")]);
+    for (program, code) in [("./absent", 127), ("./plain", 126)] {
+        assert_eq!(folder.run(&["run", "--output", "json=report", "--", program], "").code, code);
+        assert_has(folder.read("report"), &format!("\"message\": \"cannot run {program}: "));
+    }
 }
 
 #[test]

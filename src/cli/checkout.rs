@@ -1,0 +1,42 @@
+//! Finds out what the formats with positions need to know of the repository.
+
+use super::args::Flags;
+use crate::input::Source;
+use crate::reporter::Checkout;
+use crate::text::normal_path;
+use std::path::{Path, PathBuf};
+
+/// The first of these that the repository has stands for the build as a whole.
+const MAIN_FILES: &[&str] = &[
+    "CMakeLists.txt", "meson.build", "BUILD.gn", "MODULE.bazel", "configure.ac", "Cargo.toml", "go.mod",
+    "package.json", "pyproject.toml", "pom.xml", "build.gradle", "Makefile", ".gitlab-ci.yml", "README.md",
+];
+
+pub fn find(sources: &[Source], flags: &Flags) -> Checkout {
+    let Some(root) = root(flags) else { return Checkout::default() };
+    let text = |path: &Path| normal_path(&path.to_string_lossy());
+    let mut checkout = Checkout {
+        root: Some(text(&root)),
+        main_file: MAIN_FILES.iter().find(|name| root.join(name).is_file()).copied(),
+        ..Checkout::default()
+    };
+    for source in sources {
+        if let Source::File(log) = source
+            && let Ok(log) = log.canonicalize()
+            && let Ok(path) = log.strip_prefix(&root)
+            && log.is_file()
+        {
+            checkout.logs.insert(source.name(), text(path));
+        }
+    }
+    checkout
+}
+
+/// `--source`, or else the repository that we are in, or else the current folder.
+fn root(flags: &Flags) -> Option<PathBuf> {
+    if let Some(source) = flags.source.as_ref().and_then(|source| source.canonicalize().ok()) {
+        return Some(source);
+    }
+    let current = Path::new(".").canonicalize().ok()?;
+    Some(current.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&current).to_owned())
+}

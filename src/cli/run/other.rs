@@ -1,0 +1,51 @@
+//! Runs a command where there are no signals. A Windows console sends Ctrl-C to the command itself.
+
+use super::ending::Ending;
+use super::relay::{Pipe, StdStream};
+use std::process::{Child, Command};
+use std::{fmt, io};
+
+pub struct Running(Child);
+
+pub fn start(mut command: Command) -> io::Result<(Running, Vec<Pipe>)> {
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    let child = command.stdout(stdout_writer).stderr(stderr_writer).spawn()?;
+    Ok((Running(child), vec![(StdStream::Stdout, Box::new(stdout)), (StdStream::Stderr, Box::new(stderr))]))
+}
+
+impl Running {
+    pub fn wait(mut self) -> Ending {
+        self.0.wait().ok().and_then(|status| status.code()).map_or(Ending::UNKNOWN, Ending::Exited)
+    }
+}
+
+/// There is none.
+#[derive(Clone, Copy)]
+pub enum Signal {}
+
+impl Signal {
+    pub fn number(self) -> i32 {
+        match self {}
+    }
+
+    pub fn is_request_to_stop(self) -> bool {
+        match self {}
+    }
+
+    pub fn follows_last_words(self) -> bool {
+        match self {}
+    }
+
+    pub fn hint(self) -> Option<&'static str> {
+        match self {}
+    }
+
+    pub fn die_of_it_if_request_to_stop(self) {}
+}
+
+impl fmt::Display for Signal {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        match *self {}
+    }
+}
