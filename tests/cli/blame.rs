@@ -102,6 +102,19 @@ fn meson_and_make() {
 }
 
 #[test]
+fn a_macro_of_the_build_and_a_file_of_a_suite() {
+    let files = [
+        ("Makefile", "CFLAGS = -DLIMIT=2\ncheck: limit.o\n\tdiff tests/got.txt tests/wanted.txt >/dev/null\n"),
+        ("limit.c", "int limit = LIMIT;\n"),
+        ("tests/got.txt", "2\n"),
+        ("tests/wanted.txt", "2\n"),
+    ];
+    let Some(shop) = Repository::with(&files, &["make", "diff"]) else { return };
+    assert_has(shop.blame("sed -i s/-DLIMIT=2// Makefile", "make"), "removed -DLIMIT from Makefile");
+    assert_has(shop.blame("echo 3 >tests/wanted.txt", "make -s"), "tests/wanted.txt");
+}
+
+#[test]
 fn comments_and_other_targets_are_not_blamed_for_an_old_failure() {
     let Some(shop) = Repository::with(CMAKE, &["cmake", "ninja"]) else { return };
     shop.commit("Break", "sed -i s/2/3/ lib/rate.h");

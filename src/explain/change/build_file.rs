@@ -94,7 +94,7 @@ fn items<'l>(lines: impl Iterator<Item = &'l str>) -> impl Iterator<Item = &'l s
     words.filter(|word| !word.is_empty())
 }
 
-/// An edit that names the file with the symbol, the file that failed, or what is said to be missing.
+/// An edit that names the file with the symbol, the file that failed, or the macro or file that is missing.
 pub fn names_the_failure(case: &Case) -> Option<String> {
     build_files(case).find_map(|file| {
         let removed = || items(file.code_edits.iter().flat_map(|edit| &edit.removed).map(String::as_str));
@@ -114,6 +114,11 @@ fn is_involved(scene: &Scene, item: &str) -> bool {
     let is_lookup = matches!(finding.kind, Kind::MissingLibrary | Kind::BuildGraphError | Kind::ConfigureError);
     let is_particular = item.contains(['.', '_', '-']) || finding.kind == Kind::MissingLibrary;
     if is_lookup && is_particular && has_word(&finding.message.replace(" -l", " "), item.trim_start_matches("-l")) {
+        return true;
+    }
+    // A macro that the build defines.
+    let name = item.strip_prefix("-D").unwrap_or(item);
+    if scene.is_compilation() && !name.contains(char::is_lowercase) && scene.names.iter().any(|own| own == name) {
         return true;
     }
     let sources: Vec<&str> = match item.strip_suffix(".o") {

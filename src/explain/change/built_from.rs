@@ -75,5 +75,19 @@ fn role_of_data(scene: &Scene, file: &ChangedFile) -> Option<String> {
     let own_files = scene.places.iter().map(|place| &place.file).chain(command).map(|file| scene.project.resolve(file));
     let mut readers =
         own_files.filter(|own| scene.project.text(own).is_some_and(|text| has_word(&text, file_name(path))));
-    readers.next().map(|reader| format!("which {reader} names"))
+    if let Some(reader) = readers.next() {
+        return Some(format!("which {reader} names"));
+    }
+    let is_in_suite = path.split('/').rev().skip(1).any(|folder| folder.starts_with("test"));
+    (is_in_suite && is_whole_suite(scene)).then(|| "a file of the test suite that failed".to_owned())
+}
+
+/// `make check`, or one test that is an installed runner: nothing tells which of the suite's files failed.
+fn is_whole_suite(scene: &Scene) -> bool {
+    let (tests, ingredients) = (&scene.finding.tests, scene.ingredients());
+    if !scene.places.is_empty() || ingredients.of.is_some() || tests.iter().any(|test| test.name.contains(" :: ")) {
+        return false;
+    }
+    let is_own_file = |word: &String| scene.project.text(&scene.project.resolve(word)).is_some();
+    tests.is_empty() || !ingredients.command.is_empty() && !ingredients.command.iter().any(is_own_file)
 }

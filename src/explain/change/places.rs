@@ -36,8 +36,9 @@ pub fn lost_file(case: &Case) -> Option<String> {
             }
         };
         let is_asked_for = |path: &str| case.scene.project.is_same_file(path, former) || is_its_object(path);
-        // A compiler and a linker name the file that they read, not one that they miss.
-        let may_miss_it = !case.scene.is_link() && finding.kind != Kind::CompileError;
+        // A compiler and a linker mostly name a file that they have read.
+        let has_read_it = case.scene.is_link() || finding.kind == Kind::CompileError;
+        let may_miss_it = !has_read_it || finding.message.contains("o such file");
         if !is_header && !(may_miss_it && paths_in_output(case).any(is_asked_for)) {
             return None;
         }
