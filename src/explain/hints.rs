@@ -26,7 +26,7 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
         Kind::UndefinedSymbol => undefined_symbol(finding, command),
         Kind::DuplicateSymbol => finding.symbols.first().and_then(|symbol| match &symbol.defined_in[..] {
             [first, second, ..] if first == second && first.contains(".h") => Some(format!(
-                "both come from one header, {first}; mark the definition inline, or move it to a source file"
+                "both come from one header, {first}; leave only a declaration there, and define it in one source file"
             )),
             _ => None,
         }),

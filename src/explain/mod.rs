@@ -3,11 +3,11 @@
 mod baseline;
 mod build_files;
 mod change;
-mod definitions;
+mod code;
 mod diff;
-mod duplicate;
+mod edit;
+mod fix;
 mod graph;
-mod header;
 mod hints;
 mod objects;
 mod paths;
@@ -15,12 +15,11 @@ mod reproduce;
 mod signature;
 mod test_log;
 mod tree;
-mod undefined;
 mod workspace;
 
 pub use diff::Change;
 
-use crate::model::{Kind, Novelty, Report};
+use crate::model::{ChangeLink, Finding, Novelty, Relation, Report};
 use crate::text::push_new;
 use anyhow::Result;
 use std::path::Path;
@@ -44,21 +43,13 @@ impl Explainer {
 
     pub fn explain(&self, report: &mut Report, baseline: &[Report]) {
         let mut findings = std::mem::take(&mut report.findings);
-        for (index, finding) in findings.iter_mut().enumerate() {
-            let edge = report.edge_of(finding);
-            let from_tree = match finding.kind {
-                _ if index >= FINDINGS_LOOKED_UP || self.workspace.is_empty() => Vec::new(),
-                Kind::UndefinedSymbol => undefined::explain(&self.workspace, finding, edge),
-                Kind::DuplicateSymbol => duplicate::explain(&self.workspace, finding),
-                Kind::MissingHeader => header::explain(&self.workspace, finding),
-                _ => Vec::new(),
-            };
-            // What the tree shows replaces what the log only suggests.
-            let hints =
-                if from_tree.is_empty() && !report.is_stored { hints::from_log(finding, edge) } else { from_tree };
-            for hint in hints {
-                push_new(&mut finding.hints, hint);
-            }
+        let mut from_log_alone = Vec::new();
+        for finding in &mut findings {
+            from_log_alone.push(if report.is_stored {
+                Vec::new()
+            } else {
+                hints::from_log(finding, report.edge_of(finding))
+            });
             if !report.is_stored {
                 reproduce::add(finding, report, &self.workspace, &self.command);
                 paths::leave_sandbox(finding);
@@ -67,6 +58,7 @@ impl Explainer {
         }
         let commits = self.change.as_ref().map_or(&[][..], |change| &change.commits);
         let precedents = baseline::compare(&mut findings, report, baseline, commits);
+        self.advise(report, &mut findings, from_log_alone);
         let from_log = if report.is_stored { None } else { Change::listed_in(report) };
         if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
             let project = change::Project::new(&self.workspace, report.is_stored);
@@ -78,6 +70,37 @@ impl Explainer {
         report.findings = findings;
         for warning in self.workspace.warnings() {
             push_new(&mut report.warnings, warning);
+        }
+    }
+
+    /// `from_log_alone` has each finding's hints for the case that the trees show nothing better.
+    fn advise(&self, report: &Report, findings: &mut [Finding], from_log_alone: Vec<Vec<String>>) {
+        let mut edits = Vec::new();
+        for (index, (finding, plain_hints)) in findings.iter_mut().zip(from_log_alone).enumerate() {
+            let changed = match &self.change {
+                Some(change) if finding.baseline != Some(Novelty::Existing) => &change.files[..],
+                _ => &[],
+            };
+            let is_looked_up = index < FINDINGS_LOOKED_UP && !(report.is_stored && self.workspace.is_empty());
+            let case = fix::Case::new(&self.workspace, finding, report.edge_of(finding), changed);
+            let advice = if is_looked_up { fix::advise(&case) } else { fix::Advice::default() };
+            drop(case);
+            for hint in if advice.hints.is_empty() { plain_hints } else { advice.hints } {
+                push_new(&mut finding.hints, hint);
+            }
+            for (symbol, files) in finding.symbols.iter_mut().zip(advice.definitions) {
+                if !files.is_empty() {
+                    symbol.defined_in = files;
+                }
+            }
+            if let Some(deed) = advice.blame {
+                finding.change =
+                    Some(ChangeLink { relation: Relation::Related, reason: format!("it {deed}"), commit: None });
+            }
+            edits.push(advice.edits);
+        }
+        if let Some(source) = self.workspace.source() {
+            fix::add_patches(source, findings, &edits);
         }
     }
 }

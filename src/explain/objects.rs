@@ -5,12 +5,17 @@ use super::tree::Tree;
 use crate::text::{extension, file_name};
 use aho_corasick::AhoCorasick;
 use object::read::archive::ArchiveFile;
-use object::{Object, ObjectKind, ObjectSymbol};
+use object::{Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef};
 use rayon::prelude::*;
 use std::collections::HashSet;
+use std::io::Read;
 
 /// Of one symbol. An inline function can have a definition in every object.
 pub const DEFINITIONS_KEPT: usize = 5;
+/// Of a larger file only the tables are read. None is mapped, since a file that shrinks would then kill the process.
+const WHOLE_FILE_BYTES: u64 = 8 << 20;
+/// All that `gcc -flto` leaves in an object's symbol table.
+const LTO_MARK: &[u8] = b"__gnu_lto_slim";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
@@ -29,7 +34,7 @@ pub struct Definition {
     pub reach: Reach,
     pub name: String,
     pub file: String,
-    pub file_bytes: usize,
+    pub file_bytes: u64,
 }
 
 pub fn is_archive(file: &str) -> bool {
@@ -93,10 +98,11 @@ impl<'a> Lookup<'a> {
     }
 
     fn in_file(&self, file: &str, use_index: bool) -> Option<Vec<Definition>> {
-        let bytes = self.build.map(file)?;
+        let file_bytes = self.build.file(file)?.metadata().ok()?.len();
         let mut definitions = Vec::new();
         let mut seen = HashSet::new();
-        let mut consider = |mangled: &[u8], reach: Reach| {
+        let mut consider = |mangled: &[u8], reach: Option<Reach>| {
+            let Some(reach) = reach else { return };
             if !self.identifiers.is_match(mangled) || !seen.insert((mangled.to_vec(), reach as u8)) {
                 return;
             }
@@ -112,67 +118,78 @@ impl<'a> Lookup<'a> {
                     reach,
                     name,
                     file: file.to_owned(),
-                    file_bytes: bytes.len(),
+                    file_bytes,
                 }));
             }
         };
-        let Ok(archive) = ArchiveFile::parse(&bytes[..]) else {
-            return each_definition(&bytes, &mut consider).map(|()| definitions);
-        };
-        match archive.symbols().ok()? {
-            Some(index) if use_index => {
-                for symbol in index.map_while(Result::ok) {
-                    consider(symbol.name(), Reach::Linkable);
-                }
-            }
-            // A thin archive's members are files of their own, and are searched as such.
-            _ => {
-                for member in members(&archive, &bytes) {
-                    // A member that is no object defines nothing.
-                    let _ = each_definition(member, &mut consider);
-                }
-            }
-        }
+        self.each_symbol(file, use_index, &mut consider)?;
         Some(definitions)
     }
 
-    /// Whether a member of the archive refers to the symbol without defining it.
+    /// Whether the object or library refers to the symbol without defining it.
     pub fn is_needed_by(&self, file: &str, wanted: usize) -> bool {
-        let Some(bytes) = self.build.map(file) else { return false };
-        let Ok(archive) = ArchiveFile::parse(&bytes[..]) else { return false };
         let wanted = &self.wanted[wanted];
         let is_it = |name: &str| {
             name.contains(&wanted.identifier)
                 && wanted.compare(name).is_some_and(|(likeness, _)| likeness == Likeness::Same)
         };
-        let mut objects = members(&archive, &bytes).filter_map(|member| object::File::parse(member).ok());
-        objects.any(|object| object.symbols().any(|symbol| symbol.is_undefined() && symbol.name().is_ok_and(is_it)))
+        let mut is_needed = false;
+        self.each_symbol(file, false, &mut |name, reach| {
+            is_needed |= reach.is_none() && str::from_utf8(name).is_ok_and(is_it);
+        });
+        is_needed
+    }
+
+    /// `None` if the file cannot be read.
+    fn each_symbol(&self, file: &str, use_index: bool, visit: &mut Visit) -> Option<()> {
+        let mut file = self.build.open_file(file)?;
+        if file.metadata().ok()?.len() > WHOLE_FILE_BYTES {
+            return in_archive_or_object(&ReadCache::new(file), use_index, visit);
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).ok()?;
+        in_archive_or_object(&bytes[..], use_index, visit)
     }
 }
 
-fn members<'d>(archive: &ArchiveFile<'d>, bytes: &'d [u8]) -> impl Iterator<Item = &'d [u8]> {
-    archive
-        .members()
-        .map_while(Result::ok)
-        .filter(|member| !member.is_thin())
-        .filter_map(move |member| member.data(bytes).ok())
+/// Takes a mangled name, and its reach unless it is undefined.
+type Visit<'v> = dyn FnMut(&[u8], Option<Reach>) + 'v;
+
+fn in_archive_or_object<'d>(data: impl ReadRef<'d>, use_index: bool, visit: &mut Visit) -> Option<()> {
+    let Ok(archive) = ArchiveFile::parse(data) else { return in_object(data, visit) };
+    match archive.symbols().ok()? {
+        Some(index) if use_index => {
+            for symbol in index.map_while(Result::ok) {
+                visit(symbol.name(), Some(Reach::Linkable));
+            }
+        }
+        // A thin archive's members are files of their own, and are searched as such.
+        _ => {
+            let members = archive.members().map_while(Result::ok).filter(|member| !member.is_thin());
+            for member in members.filter_map(|member| member.data(data).ok()) {
+                // A member that is no object defines nothing.
+                let _ = in_object(member, visit);
+            }
+        }
+    }
+    Some(())
 }
 
-fn each_definition(bytes: &[u8], consider: &mut impl FnMut(&[u8], Reach)) -> Option<()> {
-    let object = object::File::parse(bytes).ok()?;
+fn in_object<'d>(data: impl ReadRef<'d>, visit: &mut Visit) -> Option<()> {
+    let object = object::File::parse(data).ok()?;
     let is_linked = object.kind() != ObjectKind::Relocatable;
-    for symbol in object
-        .dynamic_symbols()
-        .chain(object.symbols())
-        .filter(|symbol| !symbol.is_undefined() && symbol.kind() != object::SymbolKind::File)
-    {
+    let symbols = object.dynamic_symbols().chain(object.symbols());
+    for symbol in symbols.filter(|symbol| symbol.kind() != object::SymbolKind::File) {
+        let name = symbol.name_bytes().unwrap_or_default();
         let reach = match (is_linked, symbol.scope()) {
-            (true, object::SymbolScope::Dynamic) => Reach::Linkable,
-            (true, _) => Reach::Hidden,
-            (false, _) if symbol.is_local() => Reach::Local,
-            (false, _) => Reach::Linkable,
+            _ if name == LTO_MARK => return None,
+            _ if symbol.is_undefined() => None,
+            (true, object::SymbolScope::Dynamic) => Some(Reach::Linkable),
+            (true, _) => Some(Reach::Hidden),
+            (false, _) if symbol.is_local() => Some(Reach::Local),
+            (false, _) => Some(Reach::Linkable),
         };
-        consider(symbol.name_bytes().unwrap_or_default(), reach);
+        visit(name, reach);
     }
     Some(())
 }

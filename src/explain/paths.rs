@@ -39,8 +39,12 @@ fn relative(file: &str, root_in_log: Option<&str>, source: Option<&Tree>) -> Opt
         return Some(tail.to_owned());
     }
     if !is_absolute(&path) {
-        // gn and Meson build in a folder below the root.
-        return Some(path.trim_start_matches("../").to_owned());
+        // gn and Meson build in a folder below the root, and make may have entered any folder.
+        let tail = path.trim_start_matches("../");
+        return Some(match source.map(|tree| tree.ending_with(tail)).as_deref() {
+            Some([only]) => (*only).to_owned(),
+            _ => tail.to_owned(),
+        });
     }
     let below_root = root_in_log.and_then(|root| path.strip_prefix(&normal_path(root))?.strip_prefix('/'));
     below_usual_root(&path).or(below_root).map(str::to_owned)

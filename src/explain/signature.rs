@@ -1,8 +1,12 @@
 //! Compares a symbol that a linker wanted with one that a library has.
 
+use super::code::{Look, Occurrence, has_name};
 use crate::demangle::demangle;
 use crate::model::Symbol;
 use crate::pattern::pattern;
+use crate::text::clipped;
+
+const NAME_BYTES: usize = 200;
 
 /// How a definition stands to the wanted symbol, from the closest to the furthest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,7 +19,9 @@ pub enum Likeness {
     OtherSignature,
 }
 
+#[derive(Clone)]
 pub struct Wanted {
+    pub name: String,
     raw: String,
     canonical: String,
     qualified: String,
@@ -32,6 +38,7 @@ impl Wanted {
         let mut words = words.rsplit("::").filter(|word| !word.starts_with("operator"));
         let identifier = words.next().unwrap_or("").trim_start_matches(['~', '_', '.']).to_owned();
         Self {
+            name: symbol.name.clone(),
             raw: symbol.raw.clone(),
             canonical: canonical(name),
             qualified,
@@ -43,6 +50,26 @@ impl Wanted {
     /// The class or namespace that holds it.
     pub fn scope(&self) -> Option<String> {
         self.qualified.rsplit("::").nth(1).map(str::to_owned)
+    }
+
+    pub fn is_cpp(&self) -> bool {
+        self.is_cpp
+    }
+
+    /// Without its parameters.
+    pub fn short_name(&self) -> String {
+        let name = self.name.split('(').next().filter(|name| !name.is_empty());
+        clipped(name.unwrap_or(&self.name), NAME_BYTES)
+    }
+
+    pub fn may_be_defined_by(&self, found: &Occurrence) -> bool {
+        found.look == Look::Definition
+            && (found.qualifier.is_empty() || self.scope().as_ref() == Some(&found.qualifier))
+    }
+
+    /// `text` is that of the occurrence's file, which must at least name the scope.
+    pub fn is_defined_by(&self, found: &Occurrence, text: &str) -> bool {
+        self.may_be_defined_by(found) && self.scope().is_none_or(|scope| has_name(text, &scope))
     }
 
     /// Returns the definition's readable name too. Mach-O and 32-bit COFF put `_` before C names.
@@ -84,10 +111,12 @@ impl Wanted {
     }
 }
 
-/// Demanglers differ in spaces and in how they write literals.
+/// Demanglers differ in spaces, in how they write literals, and in the names that the ABI abbreviates.
 fn canonical(name: &str) -> String {
     let name = name.replace("decltype(nullptr)", "std::nullptr_t").replace("(void)", "()");
-    pattern!(r"\((?:unsigned )?(?:int|long|long long)\)(-?\d)|(\d)u?l{0,2}\b| |__ptr64").replace(&name, "$1$2")
+    let name =
+        pattern!(r"\((?:unsigned )?(?:int|long|long long)\)(-?\d)|(\d)u?l{0,2}\b| |__ptr64").replace(&name, "$1$2");
+    pattern!(r"std::basic_(istream|ostream|iostream)<char,std::char_traits<char>>").replace(&name, "std::$1")
 }
 
 fn without_abi(canonical: &str) -> String {
@@ -133,6 +162,7 @@ mod tests {
         assert_eq!(compare("n::A::A(int)", "_ZN1n1AC2Ei"), Some(Same));
         assert_eq!(compare("f(V<int, 4u> const&)", "_Z1fRK1VIiLj4EE"), Some(Same));
         assert_eq!(compare("int __cdecl n::f(int)", "?f@n@@YAHH@Z"), Some(Same));
+        assert_eq!(compare("f(std::istream&, std::ostream&)", "_Z1fRSiRSo"), Some(Same));
         assert_eq!(compare("vtable for Cart", "_ZTV4Cart"), Some(Same));
     }
 

@@ -1,6 +1,7 @@
 //! A folder that the user named. Every read of the explain stage goes through here, and none leaves the folder.
 
 use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
+use crate::text::{file_name, path_ends_with};
 use anyhow::{Result, ensure};
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
@@ -11,6 +12,8 @@ pub struct Tree {
     /// A build tree inside the checkout is not part of it.
     excluded: Option<PathBuf>,
     files: OnceLock<Vec<String>>,
+    /// Indexes of the files, in the order of their names without folders.
+    by_name: OnceLock<Vec<usize>>,
 }
 
 impl Tree {
@@ -18,7 +21,7 @@ impl Tree {
         let root = root.canonicalize()?;
         ensure!(root.is_dir(), "not a folder");
         let excluded = excluded.map(|tree| tree.root.clone()).filter(|other| *other != root);
-        Ok(Self { root, excluded, files: OnceLock::new() })
+        Ok(Self { root, excluded, files: OnceLock::new(), by_name: OnceLock::new() })
     }
 
     pub fn root(&self) -> &Path {
@@ -39,6 +42,19 @@ impl Tree {
             files.sort_unstable();
             files
         })
+    }
+
+    /// The files whose path is `tail`, or ends with it at a slash.
+    pub fn ending_with(&self, tail: &str) -> Vec<&str> {
+        let files = self.files();
+        let by_name = self.by_name.get_or_init(|| {
+            let mut indexes: Vec<usize> = (0..files.len()).collect();
+            indexes.sort_by_key(|index| file_name(&files[*index]));
+            indexes
+        });
+        let first = by_name.partition_point(|index| file_name(&files[*index]) < file_name(tail));
+        let later = by_name[first..].iter().map(|index| files[*index].as_str());
+        later.take_while(|file| file_name(file) == file_name(tail)).filter(|file| path_ends_with(file, tail)).collect()
     }
 
     pub fn is_cut_short(&self) -> bool {
@@ -66,12 +82,5 @@ impl Tree {
 
     pub fn open_file(&self, relative: &str) -> Option<std::fs::File> {
         std::fs::File::open(self.file(relative)?).ok()
-    }
-
-    /// For libraries, of which only the symbol table is touched.
-    pub fn map(&self, relative: &str) -> Option<memmap2::Mmap> {
-        let file = std::fs::File::open(self.file(relative)?).ok()?;
-        // SAFETY: the map is only read, as untrusted bytes, and the build that wrote the file has ended.
-        unsafe { memmap2::Mmap::map(&file) }.ok()
     }
 }

@@ -5,7 +5,7 @@ mod finding;
 mod kind;
 mod rerun;
 mod sameness;
-mod wording;
+pub(crate) mod wording;
 
 pub use commit::{Commit, ListedCommit};
 pub use finding::*;

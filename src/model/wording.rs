@@ -14,15 +14,36 @@ const VAGUE_WORDS: &[&str] = &[
 ];
 
 /// A mistake that shows wherever a name is used.
-pub(super) struct Misuse {
+pub struct Misuse {
     pub how: &'static str,
     pub name: String,
     /// The type or namespace that lacks the name, or nothing.
     pub owner: String,
 }
 
+impl Misuse {
+    pub const NO_MEMBER: &str = "no member";
+    pub const UNDECLARED: &str = "undeclared";
+    pub const BAD_CALL: &str = "bad call";
+}
+
+/// A type or a library function that the compiler knows by its name alone.
+pub fn known_only_by_name(message: &str) -> Option<Misuse> {
+    let message = message.replace(['‘', '’'], "'");
+    let forms: [(&[&str], &Pattern); 2] = [
+        (
+            &["incomplete type", "undefined t", "library function"],
+            pattern!(r"(?:incomplete type|undefined (?:template|type)|library function) '([^']+)'"),
+        ),
+        (&["incomplete type"], pattern!(r"(?:variable|aggregate) '([^']+) \w+' has")),
+    ];
+    let [spelling] = first_match(&message, &forms)?;
+    let owner = if qualified_name(spelling).starts_with("std::") { "std" } else { "" };
+    Some(Misuse { how: Misuse::UNDECLARED, name: bare_name(spelling), owner: owner.to_owned() })
+}
+
 /// Reads the words of gcc, clang and MSVC, and of rustc, Go, tsc and C#.
-pub(super) fn misuse(message: &str) -> Option<Misuse> {
+pub fn misuse(message: &str) -> Option<Misuse> {
     let message = message.replace(['‘', '’', '`', '"'], "'");
     let named = |how, name: &str, owner: &str| Misuse { how, name: bare_name(name), owner: bare_name(owner) };
     // A pattern is compiled only for a message that has one of the words beside it.
@@ -37,12 +58,12 @@ pub(super) fn misuse(message: &str) -> Option<Misuse> {
         ),
     ];
     if let Some([name, owner]) = first_match(&message, &name_first) {
-        return Some(named("no member", name, owner));
+        return Some(named(Misuse::NO_MEMBER, name, owner));
     }
     let owner_first =
         pattern!(r"'([^']+)'(?: \{aka '[^']+'\})? (?:has no member named|does not contain a definition for) '([^']+)'");
     if let Some([owner, name]) = first_match(&message, &[(&["no member", "a definition"], owner_first)]) {
-        return Some(named("no member", name, owner));
+        return Some(named(Misuse::NO_MEMBER, name, owner));
     }
     let undeclared: [(&[&str], &Pattern); 3] = [
         (
@@ -73,7 +94,7 @@ pub(super) fn misuse(message: &str) -> Option<Misuse> {
             pattern!(r"'([^']+)': (?:function does not take|no overloaded function takes|too (?:few|many) arguments)"),
         ),
     ];
-    for (how, forms) in [("undeclared", &undeclared[..]), ("bad call", &bad_call[..])] {
+    for (how, forms) in [(Misuse::UNDECLARED, &undeclared[..]), (Misuse::BAD_CALL, &bad_call[..])] {
         if let Some([name]) = first_match(&message, forms) {
             return Some(named(how, name, ""));
         }

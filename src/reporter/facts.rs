@@ -2,7 +2,7 @@
 
 use super::brevity::tidied;
 use super::label::{Fact, Label};
-use super::{context, inert, overview};
+use super::{context, inert, overview, patch};
 use crate::model::{
     Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
 };
@@ -168,6 +168,9 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     add_blame(&mut facts, finding);
     for hint in &finding.hints {
         Label::Hint.add_to(&mut facts, hint);
+    }
+    if let Some(fix) = &finding.fix {
+        Label::Fix.add_to(&mut facts, patch::summary(&fix.patch, all));
     }
     if let Some(command) = &finding.reproduce {
         Label::Reproduce.add_to(&mut facts, command);

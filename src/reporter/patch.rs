@@ -1,9 +1,13 @@
 //! The fixes as one diff for `git apply`.
 
 use crate::model::Diagnosis;
+use crate::text::{counted, listed};
 use std::collections::HashSet;
 
 const FILE_HEADER: &str = "diff --git ";
+/// What the formats for people show of a patch.
+const FILES_LISTED: usize = 2;
+const LINES_SHOWN: usize = 4;
 
 /// A file is patched once: findings of one log share its diff, and another log's would not apply after it.
 pub fn render(diagnosis: &Diagnosis) -> String {
@@ -25,6 +29,23 @@ pub fn render(diagnosis: &Diagnosis) -> String {
         }
     }
     out
+}
+
+/// The files, how to apply it, and the first lines that it changes.
+pub fn summary(patch: &str, all: bool) -> String {
+    let files: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
+    let is_change =
+        |line: &&str| line.starts_with(['+', '-']) && !line.starts_with("+++ b/") && !line.starts_with("--- a/");
+    let changes: Vec<&str> = patch.lines().filter(is_change).collect();
+    let shown = if all { changes.len() } else { changes.len().min(LINES_SHOWN) };
+    let mut text = format!("in {}; to apply it, add: --format patch | git apply", listed(&files, FILES_LISTED));
+    for line in &changes[..shown] {
+        text += &format!("\n{} {}", &line[..1], line[1..].trim());
+    }
+    if shown < changes.len() {
+        text += &format!("\n… {}", counted(changes.len() - shown, "more line"));
+    }
+    text
 }
 
 /// A patch that was disarmed would not apply, so one that could act on a terminal is left out.

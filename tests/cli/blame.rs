@@ -87,7 +87,7 @@ fn cmake_sources_headers_lists_and_renames() {
     assert_has(shop.blame("sed -i 's/RATE [*]/RATE +/' lib/till.c", CMAKE_BUILD), "from which check is built");
     assert_has(shop.blame("sed -i s/2/3/ lib/rate.h", CMAKE_BUILD), "lib/rate.h");
     assert_has(shop.blame("sed -i s/total/sum/ lib/till.c", CMAKE_BUILD), "sum");
-    assert_has(shop.blame("sed -i /target_link/d CMakeLists.txt", CMAKE_BUILD), "CMakeLists.txt");
+    assert_has(shop.blame("sed -i /target_link/d CMakeLists.txt", CMAKE_BUILD), "removed Till from check");
     assert_has(shop.blame("git mv lib/till.c lib/cash.c", CMAKE_BUILD), "cash.c");
 }
 
@@ -96,20 +96,23 @@ fn meson_and_make() {
     let Some(shop) = Repository::with(&[MESON, MAKE].concat(), &["meson", "ninja", "make"]) else { return };
     shop.shell("meson setup out");
     assert_has(shop.blame("sed -i s/2/3/ lib/rate.h", "meson test -C out"), "a header from which check is built");
-    assert_has(shop.blame("sed -i 's/, link_with: till//' meson.build", "ninja -C out"), "meson.build");
+    assert_has(shop.blame("sed -i 's/, link_with: till//' meson.build", "ninja -C out"), "removed till from");
     shop.shell("rm -r out; mkdir out");
-    assert_has(shop.blame("sed -i 's| lib/till.o||' objects.mk", "make"), "objects.mk");
+    assert_has(shop.blame("sed -i 's| lib/till.o||' objects.mk", "make"), "removed lib/till.o from OBJECTS");
 }
 
 #[test]
 fn a_macro_of_the_build_and_a_file_of_a_suite() {
     let files = [
-        ("Makefile", "CFLAGS = -DLIMIT=2\ncheck: limit.o\n\tdiff tests/got.txt tests/wanted.txt >/dev/null\n"),
+        (
+            "Makefile",
+            "CFLAGS = -DLIMIT=2\ncheck: limit.o\n\tcmp -s tests/got.txt tests/wanted.txt || { echo error: other totals; false; }\n",
+        ),
         ("limit.c", "int limit = LIMIT;\n"),
         ("tests/got.txt", "2\n"),
         ("tests/wanted.txt", "2\n"),
     ];
-    let Some(shop) = Repository::with(&files, &["make", "diff"]) else { return };
+    let Some(shop) = Repository::with(&files, &["make", "cmp"]) else { return };
     assert_has(shop.blame("sed -i s/-DLIMIT=2// Makefile", "make"), "removed -DLIMIT from Makefile");
     assert_has(shop.blame("echo 3 >tests/wanted.txt", "make -s"), "tests/wanted.txt");
 }

@@ -25,7 +25,12 @@ fn assert_relation(log: &str, diff: &str, relation: &str, reason: &str) {
 fn each_kind_of_link() {
     assert_relation(ERROR_LOG, &edit("src/cart.c", 3, "old"), "related", "the failing line");
     assert_relation(ERROR_LOG, &edit("src/cart.c", 90, "old"), "related", "the failing file");
-    assert_relation(ERROR_LOG, &edit("src/sums.h", 1, "extern int total;"), "related", "a line with total");
+    assert_relation(
+        ERROR_LOG,
+        &edit("src/sums.h", 1, "extern int total;"),
+        "related",
+        "removed the declaration of total",
+    );
     assert_relation(HEADER_LOG, &edit("include/cart.h", 9, "old"), "related", "include chain");
     assert_relation(
         "FAIL: Shop :: Till/adds.ll (1 of 2)",
@@ -38,7 +43,7 @@ fn each_kind_of_link() {
         LINK_LOG,
         &edit("lib/scales.cpp", 1, "int shop::weigh(int grams) {"),
         "related",
-        "weigh in lib/scales.cpp",
+        "weigh from lib/scales.cpp",
     );
 }
 

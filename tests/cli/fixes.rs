@@ -1,4 +1,4 @@
-//! Small projects are built with real tools and broken; the printed edit, applied as it stands, must fix them.
+//! What the build tree alone shows of a failure, with no change to start from. Projects are built with real tools.
 
 use crate::support::*;
 use serde_json::Value;
@@ -13,24 +13,6 @@ const SOURCES: &[(&str, &str)] = &[
 ];
 const LIBRARIES: &str = "add_library(Ledger lib/ledger.cpp)\nadd_library(Scales lib/scales.cpp)\n";
 const SHOP: &str = "add_executable(Shop main.cpp)\n";
-const GN_TOOLCHAIN: &str = r#"toolchain("host") {
-  tool("cxx") {
-    command = "c++ {{include_dirs}} -c {{source}} -o {{output}}"
-    outputs = [ "{{source_out_dir}}/{{label_name}}.{{source_name_part}}.o" ]
-  }
-  tool("alink") {
-    command = "rm -f {{output}} && ar rcsT {{output}} {{inputs}}"
-    outputs = [ "lib/lib{{target_output_name}}.a" ]
-  }
-  tool("link") {
-    command = "c++ -o {{output}} {{inputs}}"
-    outputs = [ "bin/{{target_output_name}}" ]
-  }
-  tool("stamp") {
-    command = "touch {{output}}"
-  }
-}
-"#;
 
 struct Project {
     folder: Folder,
@@ -78,25 +60,15 @@ impl Project {
         finding["hints"][0].as_str().unwrap_or_else(|| panic!("{finding:#}")).to_owned()
     }
 
-    /// Puts the hint's line where the hint says, and builds again.
+    /// Applies the patch, which must add the text, and builds again.
     #[track_caller]
-    fn assert_fixed_by(&self, expected: &str) {
-        let hint = self.hint();
-        let (words, edit) = hint.split_once('\n').unwrap_or_else(|| panic!("no edit in: {hint}"));
-        assert_eq!(edit, expected, "{hint}");
-        let (file, line) = words.rsplit_once('(').unwrap().1.trim_end_matches("):").split_once(':').unwrap();
-        let text = self.folder.read(file);
-        let mut lines: Vec<&str> = text.lines().collect();
-        let declared: usize = line.parse().unwrap();
-        let place = if file.ends_with(".gn") {
-            declared + lines[declared..].iter().position(|line| *line == "}").unwrap()
-        } else {
-            declared
-        };
-        lines.insert(place, edit);
-        self.folder.write(file, lines.join("\n") + "\n");
-        let (passed, log) = self.folder.shell(self.build);
-        assert!(passed, "{log}");
+    fn assert_fixed_by(&self, added: &str) {
+        let finding = self.finding();
+        let patch = finding["fix"]["patch"].as_str().unwrap_or_else(|| panic!("no patch: {finding:#}"));
+        assert!(patch.lines().any(|line| line.starts_with('+') && line.contains(added)), "no {added}:\n{patch}");
+        self.folder.write("fix.patch", patch);
+        let (passed, log) = self.folder.shell(&format!("git apply fix.patch; {}", self.build));
+        assert!(passed, "{patch}\n{log}");
     }
 }
 
@@ -120,7 +92,8 @@ fn cmake_with_make_a_renamed_library_and_the_plain_signature() {
         return;
     }
     let Some(project) = cmake(&lists, &[]) else { return };
-    Project { build: "cmake -B out; make -C out -k", ..project }.assert_fixed_by("target_link_libraries(Shop Scales)");
+    Project { build: "cmake -B out; make -C out -k", ..project }
+        .assert_fixed_by("target_link_libraries(Shop Ledger Scales)");
 }
 
 #[test]
@@ -140,7 +113,7 @@ fn a_source_that_no_target_compiles() {
     else {
         return;
     };
-    project.assert_fixed_by("target_sources(Shop PRIVATE lib/scales.cpp)");
+    project.assert_fixed_by("lib/ledger.cpp lib/scales.cpp");
 }
 
 #[test]
@@ -167,7 +140,7 @@ fn what_linking_more_will_not_fix() {
     for (definition, hint) in [
         ("__attribute__((visibility(\"hidden\"))) int weigh(int n) { return n; }", "libScales.so does not export it"),
         ("extern \"C\" int weigh(int n) { return n; }", "declares it without extern \"C\""),
-        ("int weigh(long n) { return n; }", "Scales has weigh with another signature"),
+        ("int weigh(long n) { return n; }", "Scales has weigh only with another signature"),
         ("__attribute__((abi_tag(\"v2\"))) int weigh(int n) { return n; }", "defined weigh[abi:v2](int)"),
         ("int tare;", "defined nowhere in the build tree"),
     ] {
@@ -194,7 +167,8 @@ fn duplicates_from_one_header_or_from_two_sources() {
     ];
     let Some(project) = cmake("add_executable(Shop main.cpp till.cpp)\n", &files) else { return };
     assert_eq!(project.finding()["symbols"][0]["defined_in"], serde_json::json!(["main.cpp", "till.cpp"]));
-    assert_has(project.hint(), "one header, tax.h:2");
+    assert_has(project.hint(), "each file that includes tax.h:2");
+    project.assert_fixed_by("inline int tax()");
     project.folder.write("main.cpp", "int tax() { return 2; }\nint main() {}\n");
     project.folder.write("till.cpp", "int tax() { return 3; }\n");
     assert_has(project.hint(), "main.cpp:1, till.cpp:1");
@@ -224,7 +198,7 @@ fn a_generated_header_that_the_edge_does_not_wait_for() {
     let action = "action(\"prices\") {\n  script = \"/usr/bin/touch\"\n  outputs = [ \"$root_gen_dir/prices.h\" ]\n  args = [ \"gen/prices.h\" ]\n}\n";
     let shop = "executable(\"shop\") {\n  sources = [ \"main.cpp\" ]\n  include_dirs = [ root_gen_dir ]\n}\n";
     let Some(project) = gn(&format!("{action}{shop}"), &files) else { return };
-    Project { build: "gn gen out; ninja -C out bin/shop", ..project }.assert_fixed_by("deps = [ \"//:prices\" ]");
+    Project { build: "gn gen out; ninja -C out bin/shop", ..project }.assert_fixed_by("deps = [ \":prices\" ]");
 }
 
 #[test]

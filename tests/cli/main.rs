@@ -11,6 +11,8 @@ mod fixes;
 mod formats;
 mod limits;
 mod options;
+#[cfg(unix)]
+mod patches;
 mod positions;
 #[cfg(unix)]
 mod post_step;

@@ -8,6 +8,30 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const ERROR_LOG: &str = "[1/2] CC cart.o\nFAILED: cart.o \ncc -c src/cart.c\n\
     src/cart.c:3:5: error: 'total' undeclared\nninja: build stopped: subcommand failed.\n";
 
+pub const GN_TOOLCHAIN: &str = r#"toolchain("host") {
+  tool("cc") {
+    command = "cc {{include_dirs}} -c {{source}} -o {{output}}"
+    outputs = [ "{{source_out_dir}}/{{label_name}}.{{source_name_part}}.o" ]
+  }
+  tool("cxx") {
+    command = "c++ {{include_dirs}} -c {{source}} -o {{output}}"
+    outputs = [ "{{source_out_dir}}/{{label_name}}.{{source_name_part}}.o" ]
+  }
+  tool("alink") {
+    command = "rm -f {{output}} && ar rcsT {{output}} {{inputs}}"
+    outputs = [ "lib/lib{{target_output_name}}.a" ]
+  }
+  tool("link") {
+    command = "cc -o {{output}} {{inputs}} {{libs}}"
+    lib_switch = "-l"
+    outputs = [ "bin/{{target_output_name}}" ]
+  }
+  tool("stamp") {
+    command = "touch {{output}}"
+  }
+}
+"#;
+
 pub struct Ran {
     pub code: i32,
     pub out: String,

@@ -1,0 +1,156 @@
+//! A name that the compiler does not know, and the declaration or the `#include` that it lacks.
+
+use super::standard_headers::{self, StandardHeader};
+use super::{Advice, Case, declarations, renames};
+use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurrences};
+use crate::explain::diff::Edit;
+use crate::explain::edit::{Replacement, folder_of};
+use crate::model::wording::{Misuse, known_only_by_name, misuse};
+use crate::text::{contains_any, file_name, listed, push_new};
+
+/// How gcc and clang begin a message that only a missing declaration explains, without naming what is missing.
+const LACKS_DECLARATION: &[&str] = &["incomplete", "undefined template", "does not name a", "storage size of"];
+const HEADERS_LISTED: usize = 3;
+
+pub fn advise(case: &Case) -> Option<Advice> {
+    let (file, _) = case.place().filter(|(file, _)| is_code(file))?;
+    let message = &case.finding.message;
+    let Some(Misuse { how, name, owner }) = known_only_by_name(message).or_else(|| misuse(message)) else {
+        if contains_any(message, LACKS_DECLARATION) {
+            return removed_includes(case, None);
+        }
+        // Such as "conflicting types for 'f'".
+        let quoted = message.split(['\'', '‘', '’']).nth(1)?;
+        let name = quoted.split('(').next()?.rsplit([' ', ':', '*', '&']).next()?;
+        return declarations::with_other_signature(case, name)
+            .or_else(|| declarations::respecified(case, name, "its other declarations disagree"));
+    };
+    if how == Misuse::BAD_CALL {
+        return declarations::with_other_signature(case, &name);
+    }
+    let is_in_std = owner == "std";
+    let is_member = how == Misuse::NO_MEMBER && !is_in_std;
+    let standard = if is_member { None } else { standard_headers::declaring(&name, is_in_std) };
+    let shown = if is_in_std { format!("std::{name}") } else { name.clone() };
+    let from_change =
+        || renames::advise(case, &name, is_member).or_else(|| declarations::deleted(case, &name, Look::Declaration));
+    match standard {
+        Some(header) => {
+            removed_includes(case, Some((&name, Some(&header)))).or_else(|| standard_header(case, &shown, &header))
+        }
+        None if is_in_std => removed_includes(case, None),
+        None => from_change()
+            .or_else(|| removed_includes(case, Some((&name, None))))
+            .or_else(|| if is_member { None } else { project_header(case, file, &name) }),
+    }
+}
+
+/// The files that the compiler was reading, as far as the finding names them.
+fn open_files(case: &Case) -> Vec<String> {
+    let finding = case.finding;
+    let places = finding.location.iter().chain(&finding.origin).chain(&finding.include_chain);
+    places.map(|place| place.file.clone()).collect()
+}
+
+fn removed_includes(case: &Case, wanted: Option<(&str, Option<&StandardHeader>)>) -> Option<Advice> {
+    let source = case.source()?;
+    let mut removed: Vec<(&str, &Edit, &str, &str)> = Vec::new();
+    for (file, edit) in case.code_edits() {
+        for (line, include) in edit.removed.iter().filter_map(|line| Some((line, includes::in_line(line)?))) {
+            removed.push((file, edit, line, include.spelling));
+        }
+    }
+    if removed.is_empty() {
+        return None;
+    }
+    let reached = includes::reached_from(source, &open_files(case));
+    removed.retain(|(file, _, _, header)| {
+        let is_still_there =
+            || includes::in_text(&case.text(file).unwrap_or_default()).any(|kept| kept.spelling == *header);
+        let has_moved =
+            case.changed.iter().any(|other| other.former_path.as_ref().is_some_and(|path| path.ends_with(header)));
+        reached.iter().any(|other| other == file) && !has_moved && !is_still_there()
+    });
+    let declares = |file: &str, header: &str| {
+        let Some((name, standard)) = wanted else { return false };
+        let own = includes::resolved(source, file, header);
+        let mut texts =
+            includes::reached_from(source, own.as_slice()).into_iter().filter_map(|file| source.text(&file));
+        match standard {
+            Some(standard) => {
+                let is_it = |header: &str| standard_headers::is_same(header, &standard.name);
+                is_it(header) || texts.any(|text| includes::in_text(&text).any(|include| is_it(include.spelling)))
+            }
+            None => texts.any(|text| has_name(&text, name)),
+        }
+    };
+    let sure: Vec<_> = removed.iter().copied().filter(|(file, _, _, header)| declares(file, header)).collect();
+    // A header from outside cannot be read. It is to blame if the line compiled before.
+    let (place, line) = case.place()?;
+    let is_new_line = case
+        .code_edits()
+        .any(|(file, edit)| file == place && (edit.line..edit.line + edit.added.len()).contains(&line));
+    if sure.is_empty() && is_new_line {
+        return None;
+    }
+    let needed = if sure.is_empty() { removed } else { sure };
+    let (mut headers, mut edits) = (Vec::new(), Vec::new());
+    for (file, edit, line, header) in &needed {
+        push_new(&mut headers, *header);
+        let at = case.undoing(file, edit)?.range.start;
+        push_new(&mut edits, Replacement::insertion(file, at, format!("{}\n", line.trim_end())));
+    }
+    let deed = format!("removed the include of {} from {}", listed(&headers, HEADERS_LISTED), needed.first()?.0);
+    Some(Advice::blaming(deed, &format!("{} needs it", file_name(place))).with(edits))
+}
+
+fn standard_header(case: &Case, name: &str, header: &StandardHeader) -> Option<Advice> {
+    let (file, line) = case.place()?;
+    let (argument, year) = (format!("<{}>", header.name), header.year);
+    let standard = case.command().and_then(standard_headers::standard_of);
+    if standard.is_some_and(|standard| standard < year)
+        || case.output().any(|line| line.contains("only available from"))
+    {
+        return Some(Advice::words(format!("{name} needs {argument} and C++{} or later", year % 100)));
+    }
+    let Some(text) = case.text(file) else {
+        return Some(Advice::words(format!("{name} is declared in {argument}; include it")));
+    };
+    let is_used_there =
+        name.rsplit("::").next().is_some_and(|word| has_name(&text, word) || word.starts_with("basic_"));
+    if includes::in_text(&text).any(|include| include.spelling == header.name) || !is_used_there {
+        return None;
+    }
+    let advice = Advice::words(format!("{name} is declared in {argument}, which {} does not include", file_name(file)));
+    let is_available = year == 2011 || standard.is_some() || case.output().any(|line| line.contains(&argument));
+    Some(advice.with(is_available.then(|| includes::addition(file, &text, line, &argument))))
+}
+
+/// Only where one header declares the name, and the file does not reach it yet.
+fn project_header(case: &Case, file: &str, name: &str) -> Option<Advice> {
+    let source = case.source()?;
+    let text = source.text(file).filter(|text| !occurrences(name, file, text).is_empty())?;
+    let mut headers = Vec::new();
+    for found in case.workspace.declarations(&[name]).concat().into_iter().filter(|found| is_header(&found.file)) {
+        push_new(&mut headers, found.file);
+    }
+    let [header] = &headers[..] else { return None };
+    if includes::reached_from(source, &open_files(case)).contains(header) {
+        return None;
+    }
+    // A file of the same folder most likely has the same include path.
+    let mut neighbours = source.files().iter().filter(|other| folder_of(other) == folder_of(file) && is_code(other));
+    let by_neighbour = neighbours.find_map(|other| {
+        let text = source.text(other)?;
+        let mut same_name = includes::in_text(&text).filter(|include| file_name(include.spelling) == file_name(header));
+        let include =
+            same_name.find(|include| includes::resolved(source, other, include.spelling).as_ref() == Some(header))?;
+        Some(text[include.range.start - 1..=include.range.end].to_owned())
+    });
+    let beside = (folder_of(header) == folder_of(file)).then(|| format!("\"{}\"", file_name(header)));
+    let edit = by_neighbour
+        .or(beside)
+        .zip(case.place())
+        .map(|(argument, (_, line))| includes::addition(file, &text, line, &argument));
+    Some(Advice::words(format!("{header} declares {name}, but {} does not include it", file_name(file))).with(edit))
+}

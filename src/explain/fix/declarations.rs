@@ -1,0 +1,92 @@
+//! A declaration or a definition that the change deleted or altered.
+
+use super::{Advice, Case};
+use crate::explain::code::{Look, Occurrence, has_name, occurrences};
+use crate::explain::diff::Edit;
+use crate::explain::edit::Replacement;
+use crate::text::{clipped, flattened};
+
+const SIGNATURE_BYTES: usize = 120;
+
+/// The name where the lines declare or define it.
+fn declared_in(lines: &[String], name: &str) -> Option<(Occurrence, String)> {
+    if !lines.iter().any(|line| has_name(line, name)) {
+        return None;
+    }
+    let text = lines.join("\n");
+    let found = occurrences(name, "", &text).into_iter().find(|found| found.look != Look::Use)?;
+    Some((found, text))
+}
+
+/// `needed` is the least that is missing: the linker wants a definition, the compiler only a declaration.
+pub fn deleted(case: &Case, name: &str, needed: Look) -> Option<Advice> {
+    let is_enough = |found: &Occurrence| needed != Look::Definition || found.look == Look::Definition;
+    let deletions: Vec<(&str, &Edit, Occurrence)> = case
+        .code_edits()
+        .filter(|(_, edit)| declared_in(&edit.added, name).is_none())
+        .filter_map(|(file, edit)| Some((file, edit, declared_in(&edit.removed, name)?.0)))
+        .collect();
+    let (file, _, found) = deletions.iter().find(|(_, _, found)| is_enough(found))?;
+    let has_moved =
+        case.code_edits().filter_map(|(_, edit)| declared_in(&edit.added, name)).any(|(new, _)| new.look == found.look);
+    if has_moved {
+        return None;
+    }
+    let what = if found.look == Look::Definition { "definition" } else { "declaration" };
+    let deed = format!("removed the {what} of {name} from {file}");
+    let undone: Option<Vec<Replacement>> =
+        deletions.iter().map(|(file, edit, _)| case.undoing(file, edit).filter(|_| edit.added.is_empty())).collect();
+    Some(Advice::blaming(deed, "it is still in use: put it back, or remove its uses").with(undone.unwrap_or_default()))
+}
+
+/// The lines of an edit up to the name, and from it on.
+fn split_at_name(lines: &[String], name: &str) -> Option<(String, String)> {
+    let text = lines.join("\n");
+    let found = occurrences(name, "", &text).into_iter().next()?;
+    let (lead, rest) = text.split_at(found.range.start);
+    Some((flattened(lead), flattened(rest)))
+}
+
+/// Each edit that touches a line on which the name is now declared or defined, with its text before and after.
+fn rewritten<'a>(case: &Case<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [(String, String); 2])> {
+    let mut found = Vec::new();
+    for (file, edit) in case.code_edits() {
+        let (Some(before), Some(after)) = (split_at_name(&edit.removed, name), split_at_name(&edit.added, name)) else {
+            continue;
+        };
+        let lines = edit.line..edit.line + edit.added.len();
+        let now = occurrences(name, file, &case.text(file).unwrap_or_default());
+        if now.iter().any(|found| found.look != Look::Use && lines.contains(&found.line)) {
+            found.push((file, edit, [before, after]));
+        }
+    }
+    found
+}
+
+/// Only what stands before the name differs: `static`, `inline`, `extern` or an export macro.
+pub fn respecified(case: &Case, name: &str, effect: &str) -> Option<Advice> {
+    let mut edits = rewritten(case, name);
+    edits.retain(|(_, _, [before, after])| before.0 != after.0 && before.1 == after.1);
+    let (file, _, [(before, _), (after, _)]) = edits.first()?;
+    let only_in = |one: &str, other: &str| {
+        one.split(' ').find(|word| !other.split(' ').any(|own| own == *word)).map(str::to_owned)
+    };
+    let deed = match (only_in(before, after), only_in(after, before)) {
+        (Some(word), None) => format!("removed {word} from {name} in {file}"),
+        (None, Some(word)) => format!("made {name} {word} in {file}"),
+        _ => return None,
+    };
+    let undone: Option<Vec<Replacement>> = edits.iter().map(|(file, edit, _)| case.undoing(file, edit)).collect();
+    Some(Advice::blaming(deed, effect).with(undone?))
+}
+
+/// What the callers should pass is their author's choice, so there is no patch.
+pub fn with_other_signature(case: &Case, name: &str) -> Option<Advice> {
+    let signature = |rest: &str| clipped(rest.split(['{', ';']).next().unwrap_or(rest).trim(), SIGNATURE_BYTES);
+    let edits = rewritten(case, name);
+    let mut signatures =
+        edits.iter().map(|(file, _, [before, after])| (file, signature(&before.1), signature(&after.1)));
+    let (file, before, after) = signatures.find(|(_, before, after)| before != after)?;
+    let remedy = format!("its declaration, its definition and each call must agree:\nwas {before}\nnow {after}");
+    Some(Advice::blaming(format!("altered the signature of {name} in {file}"), &remedy))
+}

@@ -1,0 +1,87 @@
+//! What to do about a finding: in words, and as edits where the tree bears them out.
+
+mod alterations;
+mod case;
+mod compile;
+mod declarations;
+mod duplicate;
+mod header;
+mod lists;
+mod moves;
+mod renames;
+mod sources;
+mod standard_headers;
+mod undefined;
+
+pub use case::Case;
+
+use super::edit::{self, Replacement};
+use super::tree::Tree;
+use crate::model::{Finding, Fix, Kind};
+use crate::text::push_new;
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Default)]
+pub struct Advice {
+    pub hints: Vec<String>,
+    /// Together they mend the finding. A part of a fix is never offered as one.
+    pub edits: Vec<Replacement>,
+    /// What the change did to cause the finding, such as "removed a.c from Shop". The hints go on from it.
+    pub blame: Option<String>,
+    /// For each symbol of the finding, the files of the build tree that define it.
+    pub definitions: Vec<Vec<String>>,
+}
+
+impl Advice {
+    fn words(hint: String) -> Self {
+        Self { hints: vec![hint], ..Self::default() }
+    }
+
+    fn blaming(deed: String, remedy: &str) -> Self {
+        Self { blame: Some(deed), ..Self::words(remedy.to_owned()) }
+    }
+
+    fn with(mut self, edits: impl IntoIterator<Item = Replacement>) -> Self {
+        self.edits.extend(edits);
+        self
+    }
+}
+
+pub fn advise(case: &Case) -> Advice {
+    let advice = match case.finding.kind {
+        Kind::UndefinedSymbol => Some(undefined::advise(case)),
+        Kind::DuplicateSymbol => Some(duplicate::advise(case)),
+        Kind::MissingHeader => header::advise(case),
+        Kind::CompileError if case.place().is_some() => compile::advise(case),
+        Kind::CompileError | Kind::ConfigureError | Kind::BuildGraphError | Kind::MissingLibrary | Kind::LinkError => {
+            lists::advise(case)
+        }
+        _ => None,
+    };
+    advice.unwrap_or_default()
+}
+
+/// `edits` has a list for each finding. One whose edits collide with an earlier one's gets no patch.
+pub fn add_patches(source: &Tree, findings: &mut [Finding], edits: &[Vec<Replacement>]) {
+    let mut by_file: BTreeMap<&str, Vec<&Replacement>> = BTreeMap::new();
+    let mut accepted = Vec::new();
+    for (finding, own) in findings.iter_mut().zip(edits).filter(|(_, own)| !own.is_empty()) {
+        let collides = |edit: &Replacement| {
+            let earlier = by_file.get(edit.file.as_str()).into_iter().flatten().copied();
+            earlier.chain(own).any(|other| edit.collides_with(other))
+        };
+        if own.iter().any(collides) {
+            continue;
+        }
+        for edit in own {
+            push_new(by_file.entry(&edit.file).or_default(), edit);
+        }
+        accepted.push((finding, own.iter().map(|edit| edit.file.as_str()).collect::<BTreeSet<_>>()));
+    }
+    let diffs: BTreeMap<&str, Option<String>> =
+        by_file.iter().map(|(file, edits)| (*file, edit::diff(source, file, edits))).collect();
+    for (finding, files) in accepted {
+        let patch: Option<String> = files.iter().map(|file| diffs[file].as_deref()).collect();
+        finding.fix = patch.map(|patch| Fix { patch });
+    }
+}

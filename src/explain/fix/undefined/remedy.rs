@@ -1,0 +1,170 @@
+//! Turns the causes of a link's undefined symbols into advice, with one edit for each library or file.
+
+use super::cause::Cause;
+use super::link::{Link, User};
+use crate::explain::build_files::{library_name, link_flag};
+use crate::explain::edit::folder_of;
+use crate::explain::fix::alterations::{dropped_wiring, restoring};
+use crate::explain::fix::{Advice, sources};
+use crate::text::{counted, file_name, listed, push_new};
+
+/// What a hint names, so that it stays a few lines long.
+const LIBRARIES_LISTED: usize = 4;
+
+/// The symbols that one user needs from one library or file.
+struct Need<'c> {
+    user: User,
+    provider: &'c str,
+    symbols: Vec<usize>,
+}
+
+fn needs<'c>(link: &Link, causes: &'c [Cause], provider_of: fn(&'c Cause) -> Option<&'c str>) -> Vec<Need<'c>> {
+    let mut needs: Vec<Need> = Vec::new();
+    for (index, cause) in causes.iter().enumerate() {
+        let Some(provider) = provider_of(cause) else { continue };
+        // Finding the user reads objects, so a provider's first symbol stands for all.
+        match needs.iter_mut().find(|need| need.provider == provider) {
+            Some(need) => need.symbols.push(index),
+            None => needs.push(Need { user: link.user_of(index), provider, symbols: vec![index] }),
+        }
+    }
+    needs.sort_by(|one, other| (&one.user.target, one.provider).cmp(&(&other.user.target, other.provider)));
+    needs
+}
+
+/// An advice without edits leaves its symbols unmended.
+pub fn all(link: &Link, causes: &[Cause]) -> Vec<Advice> {
+    let libraries = needs(link, causes, |cause| if let Cause::Library(file) = cause { Some(file) } else { None });
+    let system = needs(link, causes, |cause| if let Cause::System(name) = cause { Some(name) } else { None });
+    let files = needs(link, causes, |cause| if let Cause::Source(file) = cause { Some(file) } else { None });
+    let same_user = |one: &Need, other: &Need| one.user == other.user;
+    let mut advice: Vec<Advice> = libraries.chunk_by(same_user).map(|needs| link_libraries(link, needs)).collect();
+    advice.extend(system.chunk_by(same_user).map(|needs| link_system(link, needs)));
+    advice.extend(files.iter().map(|need| compile(link, need)));
+    let mut orders = Vec::new();
+    for cause in causes {
+        if let Cause::Order { provider, user } = cause {
+            push_new(&mut orders, (provider, user));
+        }
+    }
+    advice.extend(orders.into_iter().map(|(provider, user)| reorder(link, provider, user)));
+    advice
+}
+
+/// The links that the change took away, if they may be what is missing. Of several, those that are named in `wanted`.
+pub fn restored_links(link: &Link, target: Option<&str>, wanted: &[String], reason: &str) -> Option<Advice> {
+    let is_wanted = |word: &str| wanted.iter().any(|name| library_name(name) == library_name(word));
+    let mut named = link.case.removed_words();
+    named.retain(|word| word.is_wiring() && !word.mention.is_subject() && is_wanted(word.text()));
+    let is_all_named =
+        wanted.iter().all(|name| named.iter().any(|word| library_name(word.text()) == library_name(name)));
+    if is_all_named && !named.is_empty() {
+        return restoring(link.case, &named, reason);
+    }
+    let mut dropped = dropped_wiring(link.case, target);
+    dropped.retain(|word| !word.mention.is_include_folder());
+    restoring(link.case, &dropped, reason)
+}
+
+/// A file near the target's declaration, which tells it from others of its name.
+fn near(link: &Link, need: &Need) -> String {
+    let files = link.case.source().map_or(&[][..], |source| source.files());
+    let by_use = || link.source_that_uses(&link.case.finding.symbols[need.symbols[0]], files);
+    by_use().or(need.user.output.clone()).unwrap_or_default()
+}
+
+fn link_libraries(link: &Link, needs: &[Need]) -> Advice {
+    let (workspace, user) = (link.case.workspace, &needs[0].user);
+    let names: Vec<String> = needs.iter().map(|need| workspace.target_of(need.provider)).collect();
+    let counts: Vec<String> = names
+        .iter()
+        .zip(needs)
+        .map(|(name, need)| format!("{name} defines {}", counted(need.symbols.len(), "symbol")))
+        .collect();
+    let found = listed(&counts, LIBRARIES_LISTED);
+    if let Some(advice) = restored_links(link, user.target.as_deref(), &names, &format!("{found}: ")) {
+        return advice;
+    }
+    let Some(target) = &user.target else { return Advice::words(format!("{found}; link {}", names.join(" and "))) };
+    let depends_on_user = |need: &&Need| {
+        user.output.as_ref().is_some_and(|output| workspace.graph().depends_on(need.provider, output) == Some(true))
+    };
+    if let Some(need) = needs.iter().find(depends_on_user) {
+        let library = workspace.target_of(need.provider);
+        return Advice::words(format!(
+            "{found}, but {library} itself depends on {target}; move that code to a library that both link"
+        ));
+    }
+    let edits = link.case.project().and_then(|project| {
+        let files: Vec<String> = needs.iter().map(|need| need.provider.to_owned()).collect();
+        project.link(target, &near(link, &needs[0]), if project.language.is_makefile() { &files } else { &names })
+    });
+    Advice::words(format!("{found}; link {} to {target}", names.join(" and "))).with(edits.unwrap_or_default())
+}
+
+fn link_system(link: &Link, needs: &[Need]) -> Advice {
+    let names: Vec<String> = needs.iter().map(|need| need.provider.to_owned()).collect();
+    let flags = names.iter().map(|name| link_flag(name)).collect::<Vec<_>>().join(" ");
+    let reason = format!("{} needs {flags}", link.case.finding.symbols[needs[0].symbols[0]].name);
+    let target = needs[0].user.target.as_deref();
+    if let Some(advice) = restored_links(link, target, &names, &format!("{reason}: ")) {
+        return advice;
+    }
+    if names.iter().all(|name| link.has_word(&link_flag(name))) {
+        return Advice::words(format!(
+            "{flags} is in the link, but possibly too early: name it after all objects and libraries"
+        ));
+    }
+    let edit = link
+        .case
+        .project()
+        .zip(target)
+        .and_then(|(project, target)| project.link_system(target, &near(link, &needs[0]), &names));
+    Advice::words(format!("{reason} at the end of the link")).with(edit)
+}
+
+fn compile(link: &Link, need: &Need) -> Advice {
+    let (case, file) = (link.case, need.provider);
+    let symbol = &case.finding.symbols[need.symbols[0]];
+    let all_files = case.source().map_or(&[][..], |source| source.files());
+    let mut siblings =
+        need.user.output.as_ref().map(|output| case.workspace.sources_in_checkout(output)).unwrap_or_default();
+    let user = link.source_that_uses(symbol, if siblings.is_empty() { all_files } else { &siblings });
+    let name = crate::explain::signature::Wanted::new(symbol).short_name();
+    if siblings.is_empty() {
+        let mut mentions = case.project().into_iter().flat_map(|project| project.mentions());
+        if let Some(listed) = mentions.find(|mention| mention.is_in_list_of_files() && mention.names(file)) {
+            let list = listed.declaration.subject();
+            return Advice::words(format!("{file} defines {name}, and is in {list}; possibly this link lacks that"));
+        }
+        // Without a graph, the user is the only file known to be in the link, or a library in the new file's folder.
+        let is_library = user.as_ref().is_some_and(|user| folder_of(user) != folder_of(file));
+        siblings.extend(all_files.iter().filter(|other| is_library && folder_of(other) == folder_of(file)).cloned());
+        siblings.extend(user.clone());
+    }
+    let (list, edit) = sources::listed_beside(case, file, &siblings, user.as_deref()).unzip();
+    let remedy = list.map_or("possibly it belongs in a list of sources".to_owned(), |list| format!("add it to {list}"));
+    let advice = Advice::words(format!("{file} defines {name}, but is no part of this link; {remedy}"));
+    let is_changed = case.changed.iter().any(|changed| changed.path == file);
+    Advice { blame: is_changed.then(|| format!("defines {name} in {file}, which is no part of this link")), ..advice }
+        .with(edit)
+}
+
+fn reorder(link: &Link, provider: &str, user: &str) -> Advice {
+    let workspace = link.case.workspace;
+    let problem = format!(
+        "static libraries are in the wrong order: {} comes before {}, which needs it",
+        file_name(provider),
+        file_name(user)
+    );
+    let (library, target) = (workspace.target_of(provider), workspace.target_of(user));
+    let libraries = std::slice::from_ref(&library);
+    if let Some(advice) = restored_links(link, Some(&target), libraries, &format!("{problem}: ")) {
+        return advice;
+    }
+    let project = link.case.project().filter(|project| !project.language.is_makefile());
+    match project.and_then(|project| project.link(&target, user, libraries)) {
+        Some(edits) => Advice::words(format!("{problem}; link {library} to {target}")).with(edits),
+        None => Advice::words(format!("{problem}; name it after")),
+    }
+}
