@@ -1,7 +1,7 @@
 //! CMake, and its package manager Hunter.
 
 use super::vcpkg::with_port_and_logs;
-use crate::model::{Generator, Location, Subject};
+use crate::model::{Generator, Location, Subject, fingerprint};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::setting;
 use crate::text::file_name;
@@ -146,6 +146,11 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if follows_from_an_earlier_error(at, &finding.message) {
         return Some(Role::Context);
     }
+    if let Some(end) = finding.message.find(" Tried extensions ") {
+        // Stored fingerprints are of the whole message.
+        finding.fingerprint = fingerprint(&finding);
+        finding.message.truncate(end);
+    }
     if kind == Kind::ConfigureError {
         finding = finding.rerun_as(Subject::Configure(Generator::Cmake), None, notes);
     }
@@ -170,7 +175,11 @@ fn only_relays(message: &str) -> bool {
 }
 
 /// After an error in `project()`, CMake misses everything that it had yet to look for.
+/// A target that misses one source is then said to have none.
 fn follows_from_an_earlier_error(at: Cursor, message: &str) -> bool {
+    if message.starts_with("No SOURCES given") {
+        return at.before().take(30).any(|line| line.text().contains("Cannot find source file"));
+    }
     contains_any(message, &["not set, after EnableLanguage", "unable to find a build program"])
         && at.before().take(30).any(|line| line.trimmed().starts_with("CMake Error"))
 }
@@ -179,6 +188,16 @@ fn follows_from_an_earlier_error(at: Cursor, message: &str) -> bool {
 mod tests {
     use crate::extractor::testing::*;
     use crate::model::Kind::*;
+
+    #[test]
+    fn a_missing_source_is_one_short_finding() {
+        let log = "CMake Error at CMakeLists.txt:3 (add_library):\n  Cannot find source file:\n\n    tax.c\n\n  \
+            Tried extensions .c .C .c++\n\nCMake Error at CMakeLists.txt:3 (add_library):\n  No SOURCES given to target: a";
+        let json = crate::diagnose("log", log.as_bytes()).unwrap();
+        let messages: Vec<_> =
+            json["reports"][0]["findings"].as_array().unwrap().iter().map(|own| &own["message"]).collect();
+        assert_eq!(messages, ["Cannot find source file: tax.c"]);
+    }
 
     #[test]
     fn cmake_gives_its_message_and_the_caller_in_the_project() {
