@@ -55,10 +55,10 @@ fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
         return after_name.strip_prefix('>').map(|value| (Link::Element, start_of(value)));
     }
     // CMake's cache entries have a type.
-    if let Some(value) = after_name.strip_prefix(":STRING=").or(after_name.strip_prefix('=')) {
-        if !value.starts_with(['=', '>', ' ']) {
-            return Some((Link::Equals, start_of(value)));
-        }
+    if let Some(value) = after_name.strip_prefix(":STRING=").or(after_name.strip_prefix('='))
+        && !value.starts_with(['=', '>', ' '])
+    {
+        return Some((Link::Equals, start_of(value)));
     }
     let unquoted = after_name.trim_start_matches(['\\', '"', '\'']);
     let is_quoted = unquoted.len() < after_name.len();
@@ -98,7 +98,7 @@ fn header_value(line: &str, name: &Range<usize>) -> Option<Range<usize>> {
         let after_scheme = first.span.start + first_word.len();
         let token = value_at(line, after_scheme + line[after_scheme..].strip_prefix(' ').map(|_| 1)?, &[]);
         // A quote after the scheme ends a string of source code.
-        let is_secret = !(first.is_quoted && token.is_quoted) && !is_placeholder(&line[token.span.clone()]);
+        let is_secret = !(first.is_quoted && token.is_quoted || is_placeholder(&line[token.span.clone()]));
         return is_secret.then_some(token.span);
     }
     let has_parameters =

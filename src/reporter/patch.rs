@@ -36,7 +36,7 @@ pub fn summary(patch: &str, all: bool) -> String {
     let files: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
     let is_change =
         |line: &&str| line.starts_with(['+', '-']) && !line.starts_with("+++ b/") && !line.starts_with("--- a/");
-    let changes: Vec<&str> = patch.lines().filter(is_change).collect();
+    let changes: Vec<&str> = patch.lines().filter(is_change).filter(|line| !line[1..].trim().is_empty()).collect();
     let shown = if all { changes.len() } else { changes.len().min(LINES_SHOWN) };
     let mut text = format!("in {}; to apply it, add: --format patch | git apply", listed(&files, FILES_LISTED));
     for line in &changes[..shown] {

@@ -178,3 +178,10 @@ fn a_shallow_clone_asks_for_depth() {
     shop.shell("git -C out fetch -q --unshallow");
     assert_has(run().out, "unknown: no link");
 }
+
+#[test]
+fn an_object_whose_source_is_in_another_folder() {
+    let makefile = "VPATH = lib\ncheck: main.o till.o\n\t$(CC) -o $@ $^\n";
+    let Some(shop) = Repository::with(&[("Makefile", makefile)], &["make"]) else { return };
+    assert_has(shop.blame("sed -i 's/ till.o//' Makefile", "make"), "removed till.o from check");
+}

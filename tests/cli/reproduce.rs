@@ -394,3 +394,10 @@ fn a_step_of_github_actions_gives_its_script() {
         a.c:1:1: error: real\nmake: *** [Makefile:5: a.o] Error 1\n##[error]Process completed with exit code 2.\n";
     assert_eq!(top(log)["reproduce"], "make -C src CC=clang debug");
 }
+
+#[test]
+fn make_that_was_started_below_the_build_folder() {
+    let Some(shop) = project(&["make"], &[("tests/Makefile", "check:\n\tcc -c ../till.c\n")], "true") else { return };
+    shop.edit("till.c", UNDECLARED);
+    shop.fails(&shop.piped("--build-dir .", "make -C tests"), "make -C tests check", "ounces");
+}

@@ -39,7 +39,7 @@ pub fn lost_file(case: &Case) -> Option<String> {
         // A compiler and a linker mostly name a file that they have read.
         let has_read_it = case.scene.is_link() || finding.kind == Kind::CompileError;
         let may_miss_it = !has_read_it || finding.message.contains("o such file");
-        if !is_header && !(may_miss_it && paths_in_output(case).any(is_asked_for)) {
+        if !(is_header || may_miss_it && paths_in_output(case).any(is_asked_for)) {
             return None;
         }
         let noun = if is_header { "the header " } else { "" };

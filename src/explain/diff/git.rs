@@ -23,7 +23,9 @@ const TOO_SHALLOW: &str = "the clone is too shallow to show where this branch st
 
 pub fn since(revision: &str, checkout: &Path) -> Result<Change> {
     let range = revision.split_once("...").or(revision.split_once(".."));
-    let or_head = |end| if end == "" { "HEAD" } else { end };
+    fn or_head(end: &str) -> &str {
+        if end.is_empty() { "HEAD" } else { end }
+    }
     let (start, tip) = range.map_or((revision, "HEAD"), |(start, tip)| (or_head(start), or_head(tip)));
     ensure!(!start.starts_with('-') && !tip.starts_with('-'), "not a revision");
 

@@ -189,7 +189,7 @@ pub fn dropped_wiring<'c>(case: &'c Case, target: Option<&str>) -> Vec<Altered<'
         let is_own = declared.is_some_and(|own| own.file.path == file.path && own.is_about(subject));
         let is_above = declared.is_none_or(|own| own.file.folder().starts_with(file.folder()));
         let is_shared = is_above && project.declaration(subject, &file.path).is_none();
-        word.is_wiring() && (is_own || is_shared || is_only_suspect && is_above)
+        is_own && word.mention.is_object() || word.is_wiring() && (is_own || is_shared || is_only_suspect && is_above)
     });
     words
 }

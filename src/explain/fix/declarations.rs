@@ -47,8 +47,11 @@ fn split_at_name(lines: &[String], name: &str) -> Option<(String, String)> {
     Some((flattened(lead), flattened(rest)))
 }
 
+/// What stands before a name, and what after it.
+type AroundName = (String, String);
+
 /// Each edit that touches a line on which the name is now declared or defined, with its text before and after.
-fn rewritten<'a>(case: &Case<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [(String, String); 2])> {
+fn rewritten<'a>(case: &Case<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [AroundName; 2])> {
     let mut found = Vec::new();
     for (file, edit) in case.code_edits() {
         let (Some(before), Some(after)) = (split_at_name(&edit.removed, name), split_at_name(&edit.added, name)) else {

@@ -66,7 +66,8 @@ fn in_source(case: &Case, symbol: &Wanted, places: &[Occurrence], sites: &[Strin
         return Some(advice);
     }
     let is_named = |file: &str| {
-        sites.iter().any(|site| file_name(site).split(['.', '(', '-', ':']).any(|part| part == stem(file)))
+        let ends_with_it = |part: &str| part == stem(file) || part.ends_with(&format!("-{}", stem(file)));
+        sites.iter().any(|site| file_name(site).split(['.', '(', ':']).any(ends_with_it))
     };
     let in_sources: Vec<String> =
         places.iter().filter(|place| is_source(&place.file) && is_named(&place.file)).map(Occurrence::place).collect();

@@ -111,7 +111,10 @@ fn from_recipes(scene: &Scene, failure: &MakeFailure) -> Option<Invocation> {
         return with_goal(Invocation::new(DEBIAN_RULES), &outer.goal);
     }
     let (recipe, folder) = if outer.depth == 0 {
-        (outer, top_folder(scene, None, failure.top_folder.as_deref())?)
+        // A tree of hand-written makefiles may be entered anywhere.
+        let stated = failure.top_folder.as_deref();
+        let subfolder = stated.and_then(|stated| scene.below_build_dir(stated));
+        (outer, subfolder.or_else(|| top_folder(scene, None, stated))?)
     } else {
         // Any other makefile may have come with `-f`.
         let is_default = matches!(&inner.makefile[..], "" | "<builtin>" | "Makefile" | "makefile" | "GNUmakefile");

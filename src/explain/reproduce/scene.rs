@@ -52,6 +52,12 @@ impl Scene<'_> {
         Some(joined(".", self.workspace.named_build_dir()?.to_str()?))
     }
 
+    /// A folder of the log that lies in `--build-dir`, as the user reaches it.
+    pub fn below_build_dir(&self, folder: &str) -> Option<String> {
+        let rest = below(self.workspace.build()?.root().to_str()?, folder)?;
+        Some(joined(&self.build_dir()?, rest))
+    }
+
     pub fn build_has(&self, file: &str) -> bool {
         self.workspace.build().is_some_and(|tree| tree.file(file).is_some())
     }
