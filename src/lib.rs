@@ -1,6 +1,6 @@
 //! Turns a failed CI build's log into a compact diagnosis.
 //!
-//! Data flows one way: `input`, `parser`, `extractor`, `explain`, `redact`, `reporter`. The supported
+//! Data flows one way: `input`, `parser`, `extractor`, `explain`, `redact`, `history`, `reporter`. The supported
 //! interfaces are the command line and its JSON; [`diagnose`] gives that JSON without a process.
 
 mod cli;
@@ -8,12 +8,14 @@ mod demangle;
 mod explain;
 mod extractor;
 mod folder;
+mod history;
 mod input;
 mod limits;
 mod model;
 mod parser;
 mod pattern;
 mod prefilter;
+mod progress;
 mod redact;
 mod reporter;
 mod rules;
@@ -46,5 +48,5 @@ pub fn diagnose(name: &str, input: impl std::io::Read) -> anyhow::Result<serde_j
     let redactor = redact::Redactor::of_this_process();
     let reports = results.into_iter().map(|report| redactor.report(report?)).collect::<anyhow::Result<_>>();
     let reports = reports.map_err(|error| anyhow::anyhow!(redactor.text(&format!("{error:#}"))))?;
-    Ok(serde_json::to_value(model::Diagnosis::new(reports))?)
+    Ok(serde_json::to_value(history::of_batch(reports))?)
 }

@@ -35,10 +35,26 @@ pub struct Cause {
 }
 
 #[derive(Deserialize)]
+#[serde(try_from = "WrittenKnown")]
+struct Known(WrittenKnown);
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Known {
-    pattern: LinePattern,
+struct WrittenKnown {
+    pattern: Option<LinePattern>,
+    cause_id: Option<String>,
     link: String,
+}
+
+impl TryFrom<WrittenKnown> for Known {
+    type Error = &'static str;
+
+    fn try_from(written: WrittenKnown) -> Result<Self, Self::Error> {
+        match (&written.pattern, &written.cause_id) {
+            (None, None) => Err("missing field `pattern` or `cause_id`"),
+            _ => Ok(Self(written)),
+        }
+    }
 }
 
 /// Compiled while the file is read, so that a mistake has a position.
@@ -89,7 +105,11 @@ impl ProjectRules {
 
     pub fn known_issue(&self, finding: &Finding) -> Option<String> {
         let texts = || finding.evidence.iter().map(|line| line.text.trim()).chain([finding.message.as_str()]);
-        self.known.iter().find(|rule| texts().any(|text| rule.pattern.0.is_match(text))).map(|rule| rule.link.clone())
+        let names_it = |rule: &&WrittenKnown| {
+            rule.cause_id.as_ref().is_some_and(|id| *id == finding.cause())
+                || rule.pattern.as_ref().is_some_and(|pattern| texts().any(|text| pattern.0.is_match(text)))
+        };
+        self.known.iter().map(|rule| &rule.0).find(names_it).map(|rule| rule.link.clone())
     }
 }
 

@@ -144,6 +144,11 @@ pub fn non_empty(text: &str) -> Option<String> {
     if text.is_empty() { None } else { Some(text.to_owned()) }
 }
 
+/// Seconds since 1970 as `2026-12-25T08:00:00Z`.
+pub fn rfc3339(seconds: i64) -> String {
+    mail_parser::DateTime::from_timestamp(seconds).to_rfc3339()
+}
+
 /// `1 test`, `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

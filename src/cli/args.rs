@@ -14,7 +14,7 @@ const MOST_CONTEXT_LINES: usize = 100;
 #[command(name = "buildtriage", version, disable_help_subcommand = true)]
 #[command(after_help = "Exit codes: 0 no failure found, 1 a log shows a failure, 2 buildtriage could not do its job.")]
 pub struct Cli {
-    /// Logs, mails, folders, archives, JSON reports or Buildbot URLs; none or "-" is standard input
+    /// Logs, mails, folders, archives, JSON reports, or links to runs on GitHub, GitLab, Jenkins or Buildbot; none or "-" is standard input
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<PathBuf>,
 
@@ -66,6 +66,14 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "N", value_parser = parse_context, allow_negative_numbers = true)]
     pub context: Option<usize>,
 
+    /// Take the inputs as runs over time: what is new, ongoing, flaky or fixed, and since which commit
+    #[arg(long, global = true)]
+    pub history: bool,
+
+    /// The job's name in the report; by default from the CI system's environment
+    #[arg(long, global = true)]
+    pub name: Option<String>,
+
     /// Leave passwords, tokens and keys in the report
     #[arg(long, global = true)]
     pub no_redact: bool,
@@ -78,7 +86,7 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub exit_zero: bool,
 
-    /// Follow a Buildbot notification's link, read the full logs, and compare with the previous build
+    /// Follow a notification's link; for a link, take the change and the baseline from the service
     #[arg(long, global = true)]
     pub fetch: bool,
 
@@ -98,7 +106,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "REV")]
     pub since: Option<String>,
 
-    /// A log, folder, JSON report or Buildbot URL from before the change; repeatable
+    /// A log, folder, JSON report or link from before the change; repeatable
     #[arg(long, global = true, value_name = "LOG")]
     pub baseline: Vec<PathBuf>,
 
@@ -120,7 +128,17 @@ pub enum Generated {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Text, Self::Json, Self::Markdown, Self::Github, Self::Sarif, Self::Junit, Self::Gitlab, Self::Patch]
+        &[
+            Self::Text,
+            Self::Json,
+            Self::Markdown,
+            Self::Github,
+            Self::Sarif,
+            Self::Junit,
+            Self::Gitlab,
+            Self::Patch,
+            Self::Editor,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -138,6 +156,7 @@ fn format_name(format: &Format) -> &'static str {
         Format::Junit => "junit",
         Format::Gitlab => "gitlab",
         Format::Patch => "patch",
+        Format::Editor => "editor",
     }
 }
 

@@ -17,6 +17,7 @@ pub fn find(sources: &[Source], flags: &Flags) -> Checkout {
     let text = |path: &Path| normal_path(&path.to_string_lossy());
     let mut checkout = Checkout {
         root: Some(text(&root)),
+        named_root: flags.source.as_deref().map(text).filter(|root| !root.is_empty()),
         main_file: MAIN_FILES.iter().find(|name| root.join(name).is_file()).copied(),
         ..Checkout::default()
     };

@@ -3,20 +3,21 @@
 mod args;
 mod checkout;
 mod generate;
+mod job;
 mod options;
 mod output;
 mod run;
 mod secrets;
 mod tee;
 
+use crate::history::{self, Window};
 use crate::input::{self, Source};
 use crate::model::{Diagnosis, Report, Verdict};
 use crate::scan;
-use crate::triage::Triage;
+use crate::triage::{self, Triage};
 use anyhow::{Result, anyhow};
-use args::{Cli, Command};
+use args::{Cli, Command, Flags};
 use clap::Parser;
-use indicatif::ProgressBar;
 use options::Setup;
 use output::{Sharing, complain};
 use rayon::prelude::*;
@@ -58,14 +59,14 @@ fn print_generated(what: args::Generated) -> u8 {
 fn diagnose_inputs(cli: &Cli) -> u8 {
     let sources = if cli.inputs.is_empty() { vec![Source::Stdin] } else { input::expand(&cli.inputs, &mut complain) };
     let Setup { triage, warnings, errors } = Setup::read(&cli.flags);
-    let triage = errors.into_iter().next().map_or(Ok(triage), Err);
-    let (results, sharing) = match triage {
-        triage if cli.tee => tee::copy_and_diagnose(&sources, triage),
-        Ok(triage) => (diagnose_all(&sources, &triage), Sharing::Alone),
+    let usable = errors.into_iter().next().map_or(Ok(&triage), Err);
+    let (results, sharing) = match usable {
+        usable if cli.tee => tee::copy_and_diagnose(&sources, usable),
+        Ok(triage) => (diagnose_all(&sources, triage), Sharing::Alone),
         Err(error) => (vec![Err(error)], Sharing::Alone),
     };
     let has_read_all = results.iter().all(Result::is_ok);
-    let diagnosis = gather(results, &warnings);
+    let diagnosis = gather(results, &warnings, &cli.flags, &triage);
     if !has_read_all && diagnosis.reports.is_empty() {
         return TROUBLE;
     }
@@ -84,19 +85,26 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
 }
 
 /// The diagnosis of the logs that could be read. Complains of the others.
-fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String]) -> Diagnosis {
+fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String], flags: &Flags, triage: &Triage) -> Diagnosis {
+    triage::name_apart(&mut results);
+    job::name(results.iter_mut().flatten(), flags.name.as_deref());
     // Once, however many logs there are, and where the option would have told something.
     if let Some(report) = results.iter_mut().flatten().min_by_key(|report| report.verdict != Verdict::Failed) {
         report.warnings.extend_from_slice(option_warnings);
     }
-    let mut reports = Vec::new();
-    for result in results {
-        match result.and_then(secrets::redact_report) {
-            Ok(report) => reports.push(report),
-            Err(error) => complain(error),
-        }
+    let redact = |result: Result<Report>| result.and_then(secrets::redact_report);
+    // One log is not worth the start of a pool of threads.
+    let results: Vec<_> = if results.len() > 1 {
+        results.into_par_iter().map(redact).collect()
+    } else {
+        results.into_iter().map(redact).collect()
+    };
+    let reports = results.into_iter().filter_map(|result| result.map_err(complain).ok()).collect();
+    if !flags.history {
+        return history::of_batch(reports);
     }
-    Diagnosis::new(reports)
+    let suspects = |window: &Window| triage.suspects(window).into_iter().map(secrets::redact_suspect).collect();
+    history::over_time(reports, &suspects)
 }
 
 /// Several sources are read in parallel. The results are in their order.
@@ -105,15 +113,13 @@ fn diagnose_all(sources: &[Source], triage: &Triage) -> Vec<Result<Report>> {
     if sources.len() <= 1 {
         return sources.iter().flat_map(diagnose).collect();
     }
-    let progress = ProgressBar::new(sources.len() as u64);
+    triage.progress.expect(sources.len());
     let diagnose_and_count = |source| {
         let results = diagnose(source);
-        progress.inc(1);
+        triage.progress.advance();
         results
     };
-    let results = sources.par_iter().flat_map_iter(diagnose_and_count).collect();
-    progress.finish_and_clear();
-    results
+    sources.par_iter().flat_map_iter(diagnose_and_count).collect()
 }
 
 /// A bug that one log trips must not cost the other reports, or the job's own result.

@@ -3,7 +3,7 @@
 use super::args::Flags;
 use super::diagnose_all;
 use super::output::complain;
-use crate::explain::{Change, Explainer};
+use crate::explain::{Baseline, Change, Explainer};
 use crate::input;
 use crate::rules::ProjectRules;
 use crate::triage::Triage;
@@ -32,10 +32,8 @@ impl Setup {
         let change = setup.change_under_test(flags);
         // The baseline is read with the project's rules and no other option.
         setup.read_baseline(flags);
-        match Explainer::new(flags.source.as_deref(), flags.build_dir.as_deref(), change) {
-            Ok(explainer) => setup.triage.explainer = explainer,
-            Err(error) => setup.errors.push(error),
-        }
+        setup.triage.explainer = Explainer::new(flags.source.as_deref(), flags.build_dir.as_deref(), change);
+        setup.triage.history = flags.history;
         setup.triage.fetch = flags.fetch;
         setup.triage.scan_options.context_lines = flags.context.unwrap_or(0);
         setup.triage.scan_options.keeps_passed_over = flags.why;
@@ -55,14 +53,16 @@ impl Setup {
     fn read_baseline(&mut self, flags: &Flags) {
         let triage = &mut self.triage;
         triage.scan_options.keeps_line_keys = true;
+        let mut reports = Vec::new();
         for result in diagnose_all(&input::expand(&flags.baseline, &mut complain), triage) {
             match result {
-                Ok(report) => triage.baseline.push(report),
+                Ok(report) => reports.push(report),
                 Err(error) => self.warnings.push(format!("a --baseline was not used: {error:#}")),
             }
         }
         triage.scan_options.keeps_line_keys = false;
-        let passing_lines = triage.baseline.iter_mut().flat_map(|report| std::mem::take(&mut report.line_keys));
+        let passing_lines = reports.iter_mut().flat_map(|report| std::mem::take(&mut report.line_keys));
         triage.scan_options.passing_lines = Arc::new(passing_lines.collect());
+        triage.baseline = Baseline::new(reports);
     }
 }

@@ -1,6 +1,6 @@
 //! The process's one redactor, through which every report and message passes.
 
-use crate::model::Report;
+use crate::model::{Report, Suspect};
 use crate::redact::Redactor;
 use anyhow::Result;
 use std::sync::OnceLock;
@@ -21,6 +21,13 @@ pub fn redact_report(report: Report) -> Result<Report> {
         Some(redactor) => redactor.report(report),
         None => Ok(report),
     }
+}
+
+/// Its words may come from git, and so from no report.
+pub fn redact_suspect(mut suspect: Suspect) -> Suspect {
+    suspect.commit.subject = suspect.commit.subject.map(redact_text);
+    suspect.reason = redact_text(suspect.reason);
+    suspect
 }
 
 pub fn redact_text(text: String) -> String {

@@ -28,7 +28,7 @@ impl<R: Read> Read for Tee<R> {
 }
 
 /// The input is copied to its end whatever becomes of the diagnosis, so the build never meets a closed pipe.
-pub fn copy_and_diagnose(sources: &[Source], triage: Result<Triage>) -> (Vec<Result<Report>>, Sharing) {
+pub fn copy_and_diagnose(sources: &[Source], triage: Result<&Triage>) -> (Vec<Result<Report>>, Sharing) {
     let mut results = Vec::new();
     let mut at_line_start = true;
     for source in sources {

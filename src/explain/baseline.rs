@@ -1,17 +1,56 @@
 //! Tells new failures from those that a log from before the change has too. Only a specific match counts.
 
 use super::diff::ChangedCommit;
-use crate::model::{Build, Finding, Novelty, Report, Verdict};
+use crate::model::{Build, Finding, Novelty, Report, Sighting, Verdict};
 use crate::text::push_new;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// A folder of baselines could otherwise bury the report in warnings.
 const MOST_WARNINGS: usize = 3;
 
 const DOUBT: &str = ", perhaps for another reason";
 
-/// The baseline's findings by their keys.
-type Earlier<'b> = HashMap<String, Vec<(&'b Report, &'b Finding)>>;
+/// The reports from before the change, indexed once for any number of logs.
+#[derive(Default)]
+pub struct Baseline {
+    reports: Vec<Report>,
+    by_key: HashMap<String, Vec<Sighting>>,
+    /// The inputs that show neither a pass nor a cause.
+    silent: Vec<String>,
+}
+
+/// The matches that findings of one report have taken, each as its key and its position in that key's list.
+type Used = HashSet<(String, usize)>;
+
+impl Baseline {
+    pub fn new(reports: Vec<Report>) -> Self {
+        let mut by_key: HashMap<String, Vec<Sighting>> = HashMap::new();
+        let mut first_reports = HashMap::new();
+        for (index, report) in reports.iter().enumerate() {
+            for (rank, finding) in report.findings.iter().enumerate() {
+                // Many logs have the very same finding, and the first of them stands for all.
+                let evidence: Vec<&str> = finding.evidence.iter().map(|line| line.text.as_str()).collect();
+                let identity = (finding.repeat_key(), &finding.message, evidence);
+                if *first_reports.entry(identity).or_insert(index) == index {
+                    for key in finding.baseline_keys() {
+                        by_key.entry(key).or_default().push(Sighting { report: index, finding: rank });
+                    }
+                }
+            }
+        }
+        let silent = reports.iter().filter(|report| report.findings.is_empty() && report.verdict != Verdict::Passed);
+        let silent = silent.take(MOST_WARNINGS).map(|report| report.input.clone()).collect();
+        Self { reports, by_key, silent }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.reports.is_empty()
+    }
+
+    fn at(&self, Sighting { report, finding }: Sighting) -> (&Report, &Finding) {
+        (&self.reports[report], &self.reports[report].findings[finding])
+    }
+}
 
 /// What the baseline says of a change's part in one finding.
 #[derive(PartialEq)]
@@ -27,7 +66,7 @@ pub enum Precedent {
 pub fn compare(
     findings: &mut [Finding],
     own: &mut Report,
-    baseline: &[Report],
+    baseline: &Baseline,
     commits: &[ChangedCommit],
 ) -> Vec<Precedent> {
     if baseline.is_empty() || findings.is_empty() {
@@ -38,26 +77,24 @@ pub fn compare(
             .map(|finding| if stored(finding) { Precedent::Same } else { Precedent::None })
             .collect();
     }
-    let silent = baseline.iter().filter(|report| report.findings.is_empty() && report.verdict != Verdict::Passed);
-    for report in silent.take(MOST_WARNINGS) {
-        let input = &report.input;
+    for input in &baseline.silent {
         let warning =
             format!("the baseline {input} shows neither a pass nor a cause, so a finding marked new may not be");
         push_new(&mut own.warnings, warning);
     }
-    let mut earlier = Earlier::new();
-    for report in baseline {
-        for finding in &report.findings {
-            for key in finding.baseline_keys() {
-                earlier.entry(key).or_default().push((report, finding));
-            }
-        }
-    }
-    findings.iter_mut().map(|finding| mark(finding, &own.build, commits, &mut earlier)).collect()
+    let mut used = Used::new();
+    findings.iter_mut().map(|finding| mark(finding, &own.build, commits, baseline, &mut used)).collect()
 }
 
-fn mark(finding: &mut Finding, build: &Build, commits: &[ChangedCommit], earlier: &mut Earlier) -> Precedent {
-    let Some(Match { report, old, has_same_reason }) = take_match(earlier, finding).filter(|_| finding.is_specific())
+fn mark(
+    finding: &mut Finding,
+    build: &Build,
+    commits: &[ChangedCommit],
+    baseline: &Baseline,
+    used: &mut Used,
+) -> Precedent {
+    let Some(Match { report, old, has_same_reason }) =
+        take_match(baseline, used, finding).filter(|_| finding.is_specific())
     else {
         finding.baseline = Some(Novelty::New);
         finding.baseline_match = None;
@@ -83,22 +120,25 @@ struct Match<'b> {
 }
 
 /// The match of the finding's first key, if every key has one.
-fn take_match<'b>(earlier: &mut Earlier<'b>, finding: &Finding) -> Option<Match<'b>> {
+fn take_match<'b>(baseline: &'b Baseline, used: &mut Used, finding: &Finding) -> Option<Match<'b>> {
     let mut first: Option<Match> = None;
     for key in finding.baseline_keys() {
-        let candidates = earlier.get_mut(&key)?;
+        let candidates = baseline.by_key.get(&key)?;
         let with_reason = |sameness| {
-            candidates
-                .iter()
-                .position(|(_, old)| finding.is_at_same_place(old) && finding.has_reason_of(old) == sameness)
+            (0..candidates.len()).find(|index| {
+                let (_, old) = baseline.at(candidates[*index]);
+                !used.contains(&(key.clone(), *index))
+                    && finding.is_at_same_place(old)
+                    && finding.has_reason_of(old) == sameness
+            })
         };
         let sure = with_reason(Some(true));
         let index = sure.or_else(|| with_reason(None))?;
-        let (report, old) = candidates[index];
+        let (report, old) = baseline.at(candidates[index]);
         first.get_or_insert(Match { report, old, has_same_reason: true }).has_same_reason &= sure.is_some();
         // A match is used up, so that a second error like an old one is still new.
         if finding.symbols.is_empty() {
-            candidates.remove(index);
+            used.insert((key, index));
         }
     }
     first

@@ -38,24 +38,6 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
     hint.into_iter().collect()
 }
 
-/// A fault that no change to the code would have prevented, as far as the log shows.
-pub fn is_fault_of_machine(finding: &Finding) -> bool {
-    matches!(finding.kind, Kind::OutOfDisk | Kind::OutOfMemory)
-        || finding.kind == Kind::WorkerLost && !is_cancellation(finding)
-        || finding.kind == Kind::Network && !is_refused_for_good(finding)
-}
-
-fn is_refused_for_good(finding: &Finding) -> bool {
-    let says = |phrases| finding.evidence.iter().any(|line| contains_any(&line.text, phrases));
-    says(&[" 404", " 403", " 401", "Not Found", "Permission denied"])
-}
-
-fn is_cancellation(finding: &Finding) -> bool {
-    let message = finding.message.to_ascii_lowercase();
-    // GitHub says of a runner that is shut down that it may have been "manually canceled".
-    contains_any(&message, &["cancel", "abort", "interrupt"]) && !message.contains("shutdown")
-}
-
 fn machine(finding: &Finding) -> Option<&'static str> {
     Some(match finding.kind {
         Kind::OutOfDisk => {
@@ -70,12 +52,12 @@ fn machine(finding: &Finding) -> Option<&'static str> {
             "this is the machine, not the code, unless the change needs far more memory; a retry with fewer \
                 parallel jobs may help"
         }
-        Kind::Network if is_refused_for_good(finding) => {
+        Kind::Network if finding.is_refused_for_good() => {
             "the server answered, but does not give this out: check the address and the credentials; a retry is \
                 unlikely to help"
         }
         Kind::Network => "this is the machine's network or a remote service, not the code; a retry may help",
-        Kind::WorkerLost if is_cancellation(finding) => {
+        Kind::WorkerLost if finding.is_cancellation() => {
             "the job was cancelled, which may be for another job's failure, a newer commit or a person's choice; \
                 look at the run's other jobs first"
         }

@@ -13,16 +13,19 @@ mod objects;
 mod paths;
 mod reproduce;
 mod signature;
+mod suspects;
 mod test_log;
 mod tree;
 mod workspace;
 
+pub use baseline::Baseline;
 pub use diff::Change;
 
-use crate::model::{ChangeLink, Finding, Novelty, Relation, Report};
+use crate::model::{ChangeLink, Finding, Novelty, Relation, Report, Suspect};
 use crate::text::push_new;
-use anyhow::Result;
+use std::collections::HashMap;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use workspace::Workspace;
 
 /// Each look-up reads the whole tree.
@@ -32,16 +35,29 @@ const FINDINGS_LOOKED_UP: usize = 10;
 pub struct Explainer {
     workspace: Workspace,
     change: Option<Change>,
+    /// Many logs have the same finding, and advice on it takes a search of the trees.
+    advice: Mutex<HashMap<String, fix::Advice>>,
     /// The command that `run` wraps; empty for any other log.
     pub command: Vec<String>,
 }
 
 impl Explainer {
-    pub fn new(source: Option<&Path>, build: Option<&Path>, change: Option<Change>) -> Result<Self> {
-        Ok(Self { workspace: Workspace::new(source, build), change, command: Vec::new() })
+    pub fn new(source: Option<&Path>, build: Option<&Path>, change: Option<Change>) -> Self {
+        Self { workspace: Workspace::new(source, build), change, ..Self::default() }
     }
 
-    pub fn explain(&self, report: &mut Report, baseline: &[Report]) {
+    pub fn has_change(&self) -> bool {
+        self.change.is_some()
+    }
+
+    /// The commits of `runs`, which follow `last_good`, the likeliest to have brought the finding first.
+    pub fn suspects(&self, finding: &Finding, last_good: &Report, runs: &[&Report]) -> Vec<Suspect> {
+        suspects::between(last_good, runs, finding, &self.workspace)
+    }
+
+    /// `fetched` is the change of this report's own pull request.
+    pub fn explain(&self, report: &mut Report, baseline: &Baseline, fetched: Option<&Change>) {
+        let given = self.change.as_ref().or(fetched);
         let mut findings = std::mem::take(&mut report.findings);
         let mut from_log_alone = Vec::new();
         for finding in &mut findings {
@@ -56,11 +72,11 @@ impl Explainer {
             }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source());
         }
-        let commits = self.change.as_ref().map_or(&[][..], |change| &change.commits);
+        let commits = given.map_or(&[][..], |change| &change.commits);
         let precedents = baseline::compare(&mut findings, report, baseline, commits);
-        self.advise(report, &mut findings, from_log_alone);
+        self.advise(report, &mut findings, from_log_alone, given);
         let from_log = if report.is_stored { None } else { Change::listed_in(report) };
-        if let Some(change) = self.change.as_ref().or(from_log.as_ref()) {
+        if let Some(change) = given.or(from_log.as_ref()) {
             let project = change::Project::new(&self.workspace, report.is_stored);
             for (finding, precedent) in findings.iter_mut().zip(&precedents) {
                 finding.change = Some(change::relate(finding, change, precedent, &project));
@@ -74,16 +90,22 @@ impl Explainer {
     }
 
     /// `from_log_alone` has each finding's hints for the case that the trees show nothing better.
-    fn advise(&self, report: &Report, findings: &mut [Finding], from_log_alone: Vec<Vec<String>>) {
+    fn advise(
+        &self,
+        report: &Report,
+        findings: &mut [Finding],
+        from_log_alone: Vec<Vec<String>>,
+        change: Option<&Change>,
+    ) {
         let mut edits = Vec::new();
         for (index, (finding, plain_hints)) in findings.iter_mut().zip(from_log_alone).enumerate() {
-            let changed = match &self.change {
+            let changed = match change {
                 Some(change) if finding.baseline != Some(Novelty::Existing) => &change.files[..],
                 _ => &[],
             };
             let is_looked_up = index < FINDINGS_LOOKED_UP && !(report.is_stored && self.workspace.is_empty());
             let case = fix::Case::new(&self.workspace, finding, report.edge_of(finding), changed);
-            let advice = if is_looked_up { fix::advise(&case) } else { fix::Advice::default() };
+            let advice = if is_looked_up { self.advice_on(&case) } else { fix::Advice::default() };
             drop(case);
             for hint in if advice.hints.is_empty() { plain_hints } else { advice.hints } {
                 push_new(&mut finding.hints, hint);
@@ -102,5 +124,20 @@ impl Explainer {
         if let Some(source) = self.workspace.source() {
             fix::add_patches(source, findings, &edits);
         }
+    }
+
+    fn advice_on(&self, case: &fix::Case) -> fix::Advice {
+        // A fetched change is one report's own.
+        if self.workspace.is_empty() || self.change.is_none() && !case.changed.is_empty() {
+            return fix::advise(case);
+        }
+        let known = || self.advice.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = case.identity();
+        if let Some(advice) = known().get(&key) {
+            return advice.clone();
+        }
+        let advice = fix::advise(case);
+        known().insert(key, advice.clone());
+        advice
     }
 }

@@ -126,6 +126,8 @@ impl<'o> Extractor<'o> {
         report.build.source_root = report.build.source_root.take().or(facts.work_directory);
         report.gn_analyze = facts.gn_analyze;
         report.test_count = facts.test_count;
+        report.recovered_tests = facts.recovered_tests;
+        report.kept_going = facts.kept_going;
         report.skipped = facts.skipped;
         report.warnings.splice(0..0, facts.warnings.into_iter().chain(self.splitter.warning()));
         report

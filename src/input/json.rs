@@ -10,8 +10,8 @@ use std::io::Cursor;
 /// Whether the text starts as our own JSON output does, even after a tool has sorted its keys.
 pub(super) fn is_stored(start: &str) -> bool {
     let first_key = start.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
-    matches!(first_key, Some("schema" | "reports" | "groups"))
-        && (start.contains("\"reports\"") || start.contains("\"fingerprint\""))
+    matches!(first_key, Some("schema" | "reports" | "groups" | "causes"))
+        && crate::text::contains_any(start, &["\"reports\"", "\"fingerprint\"", "\"builders\""])
 }
 
 /// An object or a list of objects. A log may start with `[` or `{` too, but not with a key after it.

@@ -1,19 +1,18 @@
-//! Gets text from files, folders, archives, mail, the terminal and Buildbot's API.
+//! Gets text from files, folders, archives, mail, the terminal and CI services.
 //! It knows nothing of what a log says, nor of what becomes of one: it hands each to a [`Visitor`].
 
 mod archive;
-pub mod buildbot;
 mod expansion;
 mod flowed;
 mod gzip;
 mod html;
-mod http;
 mod json;
 mod mail;
 mod mbox;
 mod notifications;
 mod paste;
 mod refusal;
+pub mod services;
 mod sources;
 mod tarball;
 mod unpack;

@@ -1,6 +1,5 @@
 //! Turns the command line's inputs into files, URLs and standard input.
 
-use super::buildbot::RemoteBuild;
 use super::{Visitor, paste, unpack};
 use crate::model::STDIN_NAME;
 use anyhow::{Context, Result, anyhow};
@@ -77,18 +76,11 @@ impl Source {
         })
     }
 
-    /// Shows the visitor every log of this source. Returns a result for each, in order.
+    /// Shows the visitor every log of a file or of standard input. Returns a result for each, in order.
     pub fn visit<V: Visitor>(&self, visitor: &V) -> Vec<Result<V::Output>> {
-        if let Self::Url(url) = self {
-            return vec![visit_url(url, visitor).with_context(|| self.name())];
-        }
         match self.open() {
             Ok(bytes) => unpack(&self.name(), bytes, visitor),
             Err(error) => vec![Err(error)],
         }
     }
-}
-
-fn visit_url<V: Visitor>(url: &str, visitor: &V) -> Result<V::Output> {
-    visitor.log(RemoteBuild::at(url)?.log()?)
 }

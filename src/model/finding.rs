@@ -1,6 +1,6 @@
 //! One cause of a failure, and the facts that belong to it.
 
-use super::{Commit, Kind};
+use super::{Commit, Kind, Onset};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -62,7 +62,7 @@ pub struct Finding {
     pub fix: Option<Fix>,
     /// The same for the same failure on any machine and in any release.
     pub fingerprint: String,
-    /// Equal for the findings of one mistake, across files, tests, logs and compilers. Compare it; do not store it.
+    /// Equal for the findings of one mistake, across files, tests, logs and compilers. A later release may group better, and so change it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub cause_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,6 +72,9 @@ pub struct Finding {
     /// Where the baseline shows the same failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline_match: Option<String>,
+    /// Of a link's job whose earlier runs fail in this way too: where it began.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Onset>,
     /// The link that a rules file gives for this failure.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_issue: Option<String>,
@@ -159,6 +162,22 @@ pub enum Relation {
 pub enum Novelty {
     New,
     Existing,
+}
+
+impl Finding {
+    /// An earlier run has it too, so that this run's own change did not bring it.
+    pub fn began_earlier(&mut self, onset: Onset) {
+        // A test can fail for a new reason in the same words, which only a baseline tells.
+        if self.tests.is_empty()
+            && self.is_specific()
+            && let Some(link) = &mut self.change
+        {
+            let reason = format!("it has failed since {}", onset.first_bad_name.as_deref().unwrap_or("an earlier run"));
+            let commit = onset.prime_suspect().map(|suspect| suspect.commit.clone());
+            *link = ChangeLink { relation: Relation::Unrelated, reason, commit };
+        }
+        self.since = Some(onset);
+    }
 }
 
 impl Location {

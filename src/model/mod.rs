@@ -1,12 +1,15 @@
 //! The diagnosis as plain data. The JSON output is these types, serialised.
 
+mod cause;
 mod commit;
 mod finding;
 mod kind;
+mod machine;
 mod rerun;
 mod sameness;
 pub(crate) mod wording;
 
+pub use cause::*;
 pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
@@ -28,9 +31,15 @@ pub struct Diagnosis {
     /// Fields may be added; none is renamed or removed within a schema number.
     pub schema: u32,
     pub reports: Vec<Report>,
-    /// With several logs: the causes, the commonest first.
+    /// With several logs: those that lead with the same finding, the commonest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<Group>,
+    /// Over all findings of all reports. What needs someone first comes first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
+    /// With `--history`.
+    #[serde(skip)]
+    pub timelines: Vec<Timeline>,
 }
 
 /// The logs that show one cause.
@@ -62,6 +71,12 @@ pub struct Report {
     /// From the test runners' own summaries.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_count: Option<TestCount>,
+    /// Tests that failed, and then passed on a retry.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recovered_tests: Vec<Test>,
+    /// The build went on after an error as far as it could, as with `ninja -k0` or `make -k`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kept_going: bool,
     /// Test suites that the build chose not to run.
     #[serde(default)]
     pub skipped: Vec<String>,
@@ -74,6 +89,9 @@ pub struct Report {
     /// It was read from JSON, so it has all that its log could tell.
     #[serde(skip)]
     pub is_stored: bool,
+    /// The file that it was read from, in case its own name is another report's too.
+    #[serde(skip)]
+    pub stored_as: Option<String>,
     /// Of a baseline that passed: a key for each of its lines.
     #[serde(skip)]
     pub line_keys: std::collections::HashSet<u64>,
@@ -101,6 +119,9 @@ pub struct Build {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<u64>,
+    /// In the form of RFC 3339.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub projects: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -187,9 +208,15 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl Diagnosis {
     /// Groups the reports by the fingerprint of their first finding.
-    pub fn new(reports: Vec<Report>) -> Self {
+    pub fn new(reports: Vec<Report>, causes: Vec<Cause>, timelines: Vec<Timeline>) -> Self {
         let groups = sameness::groups(&reports);
-        Self { schema: SCHEMA, reports, groups }
+        Self { schema: SCHEMA, reports, groups, causes, timelines }
+    }
+
+    /// The finding that stands for a cause.
+    pub fn example_of(&self, cause: &Cause) -> Option<(&Report, &Finding)> {
+        let Sighting { report, finding } = *cause.sightings.first()?;
+        Some((&self.reports[report], &self.reports[report].findings[finding]))
     }
 
     pub fn shows_failure(&self) -> bool {
@@ -205,6 +232,7 @@ impl Build {
             worker: self.worker.or(other.worker),
             url: self.url.or(other.url),
             number: self.number.or(other.number),
+            started: self.started.or(other.started),
             projects: if self.projects.is_empty() { other.projects } else { self.projects },
             change_url: self.change_url.or(other.change_url),
             revision: self.revision.or(other.revision),

@@ -4,7 +4,7 @@
 
 use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
 use crate::limits::PATH_BYTES;
-use crate::model::{Build, Finding, GnAnalyze, TestCount};
+use crate::model::{Build, Finding, GnAnalyze, Test, TestCount};
 use crate::text::{head, non_empty, push_new};
 use std::any::{Any, TypeId};
 
@@ -14,6 +14,8 @@ pub struct Facts {
     pub build: Build,
     pub gn_analyze: Option<GnAnalyze>,
     pub test_count: Option<TestCount>,
+    pub recovered_tests: Vec<Test>,
+    pub kept_going: bool,
     pub skipped: Vec<String>,
     pub warnings: Vec<String>,
     /// Where the first command ran, which is the checkout unless the log names another.

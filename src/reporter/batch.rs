@@ -3,8 +3,9 @@
 use super::facts::{plain, same_cause};
 use super::inert;
 use super::label::{Fact, Label};
-use crate::model::{Diagnosis, Finding, Novelty, Report, Verdict};
+use crate::model::{Cause, Diagnosis, Finding, Novelty, Report, Verdict};
 use crate::text::{counted, listed, push_new};
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 /// Stands for the kind and the fingerprint of a failure without a finding.
@@ -59,43 +60,31 @@ pub fn seen_in(inputs: &[&str], most: usize) -> Fact {
     Label::SeenIn.with(format!("{}: {}", counted(inputs.len(), "log"), listed(inputs, most)))
 }
 
-/// The first finding of each group, the commonest first.
-fn causes(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
-    let mut first_reports = HashMap::new();
-    for report in &diagnosis.reports {
-        if let Some(finding) = report.findings.first() {
-            first_reports.entry(&finding.fingerprint).or_insert(report);
-        }
-    }
-    let mut causes = Vec::new();
-    for group in &diagnosis.groups {
-        let Some(report) = first_reports.get(&group.fingerprint) else { continue };
-        let inputs = group.inputs.iter().map(String::as_str).collect();
-        causes.push(Failure { inputs, ..Failure::new(report, report.findings.first()) });
-    }
-    causes
+/// One fingerprint may stand for two mistakes, in files of one name.
+fn identity(finding: &Finding) -> (&str, Cow<'_, str>) {
+    (&finding.fingerprint, finding.cause())
 }
 
-/// Every distinct failure: the causes first, then the other findings of each log.
+/// Every distinct failure: those that logs lead with, the commonest first, and then the other findings of each log.
 pub fn failures(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
-    let mut failures = causes(diagnosis);
-    // A fingerprint is shown from one report only, which may have it at several lines.
-    let mut owners: HashMap<&str, &Report> = HashMap::new();
-    for cause in &failures {
-        if let Some(finding) = cause.finding {
-            owners.insert(&finding.fingerprint, cause.report);
+    let failed = || diagnosis.reports.iter().filter(|report| report.verdict == Verdict::Failed);
+    let mut failures: Vec<Failure> = Vec::new();
+    // A failure is shown from one report only, which may have it at several lines.
+    let mut owners = HashMap::new();
+    for (report, first) in failed().filter_map(|report| Some((report, report.findings.first()?))) {
+        let (_, position) = *owners.entry(identity(first)).or_insert((report, failures.len()));
+        match failures.get_mut(position) {
+            Some(earlier) => earlier.inputs.push(&report.input),
+            None => failures.push(Failure::new(report, Some(first))),
         }
     }
-    let shown_as_cause = if diagnosis.groups.is_empty() { 0 } else { 1 };
-    for report in &diagnosis.reports {
-        if report.verdict != Verdict::Failed {
-            continue;
-        }
+    failures.sort_by_key(|failure| std::cmp::Reverse(failure.inputs.len()));
+    for report in failed() {
         if report.findings.is_empty() {
             failures.push(Failure::new(report, None));
         }
-        for finding in report.findings.iter().skip(shown_as_cause) {
-            let owner = *owners.entry(&finding.fingerprint).or_insert(report);
+        for finding in report.findings.iter().skip(1) {
+            let (owner, _) = *owners.entry(identity(finding)).or_insert((report, 0));
             if std::ptr::eq(owner, report) {
                 failures.push(Failure::new(report, Some(finding)));
             }
@@ -124,31 +113,51 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
     merged
 }
 
-/// The mistakes that the logs of a batch lead with, the commonest first.
-pub fn leading_causes(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
-    let mut causes = by_cause(causes(diagnosis));
-    causes.sort_by_key(|cause| std::cmp::Reverse(cause.inputs.len()));
-    for cause in &mut causes {
-        let Some((first, later)) = cause.report.findings.split_first() else { continue };
-        cause.repeats = later.iter().filter(|finding| finding.cause() == first.cause()).collect();
-    }
-    causes
+/// A cause as one of its findings shows it, with that report's other findings of it.
+pub fn of_cause<'d>(diagnosis: &'d Diagnosis, cause: &'d Cause) -> Option<Failure<'d>> {
+    let (report, finding) = diagnosis.example_of(cause)?;
+    let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && other.cause() == cause.id;
+    let inputs = cause.inputs.iter().map(String::as_str).collect();
+    Some(Failure {
+        report,
+        finding: Some(finding),
+        inputs,
+        repeats: report.findings.iter().filter(is_repeat).collect(),
+    })
 }
 
-/// `40 logs: 37 failed with 3 causes, 3 passed`.
+/// The reports that tell how things stand: with `--history`, each builder's latest.
+fn present(diagnosis: &Diagnosis) -> Vec<&Report> {
+    if diagnosis.timelines.is_empty() {
+        return diagnosis.reports.iter().collect();
+    }
+    diagnosis.timelines.iter().filter_map(|timeline| Some(&diagnosis.reports[timeline.runs.last()?.report])).collect()
+}
+
+pub fn verdict(diagnosis: &Diagnosis) -> Verdict {
+    let has = |verdict| present(diagnosis).iter().any(|report| report.verdict == verdict);
+    [Verdict::Failed, Verdict::Unknown].into_iter().find(|verdict| has(*verdict)).unwrap_or(Verdict::Passed)
+}
+
+/// `40 logs: 37 failed with 3 causes, 3 passed`, or `60 runs of 12 builders: 9 red now, 3 green; 5 causes`.
 pub fn tally(diagnosis: &Diagnosis) -> String {
-    let mut failed = "failed".to_owned();
-    if !diagnosis.groups.is_empty() {
-        failed += &format!(" with {}", counted(leading_causes(diagnosis).len(), "cause"));
-    }
-    let mut parts = Vec::new();
-    for (verdict, words) in [(Verdict::Failed, &*failed), (Verdict::Passed, "passed"), (Verdict::Unknown, "unknown")] {
-        let count = diagnosis.reports.iter().filter(|report| report.verdict == verdict).count();
-        if count > 0 {
-            parts.push(format!("{count} {words}"));
+    let (reports, causes) = (present(diagnosis), counted(diagnosis.causes.len(), "cause"));
+    let counts = |failed: &str, passed: &str| {
+        let mut parts = Vec::new();
+        for (verdict, words) in [(Verdict::Failed, failed), (Verdict::Passed, passed), (Verdict::Unknown, "unknown")] {
+            let count = reports.iter().filter(|report| report.verdict == verdict).count();
+            if count > 0 {
+                parts.push(format!("{count} {words}"));
+            }
         }
+        parts.join(", ")
+    };
+    if !diagnosis.timelines.is_empty() {
+        let (runs, builders) = (counted(diagnosis.reports.len(), "run"), counted(reports.len(), "builder"));
+        return format!("{runs} of {builders}: {}; {causes}", counts("red now", "green"));
     }
-    format!("{}: {}", counted(diagnosis.reports.len(), "log"), parts.join(", "))
+    let failed = if diagnosis.causes.is_empty() { "failed".to_owned() } else { format!("failed with {causes}") };
+    format!("{}: {}", counted(reports.len(), "log"), counts(&failed, "passed"))
 }
 
 /// The logs of a batch that are in no group and are not plain passes.
@@ -156,7 +165,7 @@ pub fn ungrouped(diagnosis: &Diagnosis, most: usize) -> Vec<Fact> {
     let mut without_cause = Vec::new();
     let mut unknown = Vec::new();
     let mut untested = Vec::new();
-    for report in &diagnosis.reports {
+    for report in present(diagnosis) {
         match report.verdict {
             Verdict::Failed if report.findings.is_empty() => without_cause.push(&report.input),
             Verdict::Unknown => unknown.push(&report.input),

@@ -10,6 +10,8 @@ use std::collections::HashMap;
 pub struct Checkout {
     /// Absolute, with forward slashes.
     pub root: Option<String>,
+    /// The root as seen from the current folder, if `--source` names another.
+    pub named_root: Option<String>,
     /// The inputs that are files in it, and their paths there.
     pub logs: HashMap<String, String>,
     /// Such as the top `CMakeLists.txt`.
@@ -22,6 +24,14 @@ impl Checkout {
         let path = normal_path(file);
         let below_root = self.root.as_ref().and_then(|root| path.strip_prefix(root)?.strip_prefix('/'));
         below_root.unwrap_or(&path).to_owned()
+    }
+
+    /// As an editor that runs in the current folder finds it.
+    pub(super) fn reachable(&self, file: &str) -> String {
+        match &self.named_root {
+            Some(root) if !is_absolute(file) => normal_path(&format!("{root}/{file}")),
+            _ => file.to_owned(),
+        }
     }
 
     /// The failure's own position, which may be outside the repository.

@@ -4,7 +4,7 @@ use super::brevity::tidied;
 use super::label::{Fact, Label};
 use super::{context, inert, overview, patch};
 use crate::model::{
-    Confidence, Evidence, Finding, Kind, Location, Novelty, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
+    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
 };
 use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
 
@@ -231,6 +231,12 @@ fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
         (Some(_), _) => facts.push(Label::Baseline.with("new: the baseline does not have this failure")),
         (None, _) => {}
     }
+    if let Some(onset) = &finding.since {
+        let runs: Vec<&str> = onset.first_bad_name.iter().chain(&onset.first_bad).map(String::as_str).collect();
+        let bound = if onset.last_good.is_none() { " or earlier" } else { "" };
+        facts.push(Label::Since.with(format!("{}{bound}", runs.join(", "))));
+        Label::Suspect.add_to(facts, suspects(onset).unwrap_or_default());
+    }
     if let Some(link) = &finding.change {
         let relation = match link.relation {
             Relation::Related => "related",
@@ -239,6 +245,16 @@ fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
         };
         facts.push(Label::YourChange.with(format!("{relation}: {}", link.reason)));
     }
+}
+
+/// The commit to look at, or how many there are if none stands out.
+pub fn suspects(onset: &Onset) -> Option<String> {
+    let count = onset.suspects.len();
+    let Some(first) = onset.prime_suspect() else {
+        return (count > 0).then(|| format!("one of {count} commits; none has a link to the failure"));
+    };
+    let others = if count > 1 { format!(" (the likeliest of {count} commits)") } else { String::new() };
+    Some(format!("{}: {}{others}", first.commit, first.reason))
 }
 
 /// `f()` for `(anonymous namespace)::A::f()`.

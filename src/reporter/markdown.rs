@@ -6,8 +6,8 @@ use super::batch::{self, Failure};
 use super::brevity::{tidied, to_fit};
 use super::context::ContextLine;
 use super::label::{Fact, Label};
-use super::{View, context, facts, inert, overview, why};
-use crate::model::{Diagnosis, Evidence, Finding, Report, Verdict};
+use super::{View, context, facts, inert, overview, table, why};
+use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
 use crate::text::{clipped, counted, starts_with_any};
 
 /// GitHub refuses a comment of 65,536 characters or more. The rest is left for the warnings and the closing lines.
@@ -16,8 +16,10 @@ const MOST_BYTES: usize = 60_000;
 const CONTEXT_BYTES: usize = MOST_BYTES / 2;
 /// A comment is skimmed. These keep it, and each section of it, to a size that can be.
 const MOST_FAILURES: usize = 10;
+const MOST_ROWS: usize = 15;
+const ROW_BYTES: usize = 160;
 const MOST_FACTS: usize = 20;
-const MOST_INPUTS: usize = 20;
+const MOST_INPUTS: usize = 8;
 const MOST_PLACES: usize = 10;
 const MOST_UNGROUPED: usize = 10;
 const MOST_WARNINGS: usize = 3;
@@ -31,16 +33,25 @@ const FENCE_TICKS: usize = 3;
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let is_batch = diagnosis.reports.len() != 1;
     let (mut out, links) = match &diagnosis.reports[..] {
-        [report] => (heading(report), facts::links(report, false)),
-        _ => (format!("## {}\n", batch::tally(diagnosis)), batch::ungrouped(diagnosis, MOST_UNGROUPED)),
+        [report] if diagnosis.timelines.is_empty() => (heading(report), facts::links(report, false)),
+        _ => (
+            format!("## {}\n{}", batch::tally(diagnosis), causes(diagnosis)),
+            batch::ungrouped(diagnosis, MOST_UNGROUPED),
+        ),
     };
     let mut footer = fact_list(&links);
     let room = MOST_BYTES.saturating_sub(footer.len());
 
-    let mut failures = batch::failures(diagnosis);
-    if !view.all {
-        failures = batch::by_cause(failures);
-    }
+    let failures = if view.all {
+        batch::failures(diagnosis)
+    } else if is_batch {
+        let open = diagnosis.causes.iter().filter(|cause| cause.state != Some(State::Fixed));
+        let is_unexplained = |failure: &Failure| failure.finding.is_none() && diagnosis.timelines.is_empty();
+        let unexplained = batch::failures(diagnosis).into_iter().filter(is_unexplained);
+        open.filter_map(|cause| batch::of_cause(diagnosis, cause)).chain(unexplained).collect()
+    } else {
+        batch::by_cause(batch::failures(diagnosis))
+    };
     let wanted = if view.all { failures.len() } else { failures.len().min(MOST_FAILURES) };
     let sections = failures[..wanted].iter().map(|failure| section(failure, is_batch, view, CONTEXT_BYTES / wanted));
     let shown = append_within(&mut out, room, sections);
@@ -61,6 +72,32 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     }
     // Without a blank line after `</details>`, whatever is appended to a job summary would be read as HTML.
     if footer.is_empty() { out + "\n" } else { format!("{out}\n---\n\n{footer}\n") }
+}
+
+/// A list and no table, since a bar in a log's text would end a table's cell even inside code.
+fn causes(diagnosis: &Diagnosis) -> String {
+    let mut out = String::new();
+    if diagnosis.causes.len() <= 1 && diagnosis.timelines.is_empty() {
+        return out;
+    }
+    for table::Section { heading, rows } in table::sections(diagnosis) {
+        out += &if heading.is_empty() { "\n".to_owned() } else { format!("\n**{heading}**\n\n") };
+        for row in rows.iter().take(MOST_ROWS) {
+            let state = if row.state.is_empty() { String::new() } else { format!("**{}** ", row.state) };
+            let since = if row.since.is_empty() { String::new() } else { format!(", since {}", row.since) };
+            let brief = |text: &str| clipped(&tidied(text), ROW_BYTES);
+            out += &format!(
+                "- {state}{} in {}\n",
+                code(&brief(&row.summary)),
+                prose(&brief(&(row.seen_in.clone() + &since)))
+            );
+            out.extend(row.notes.iter().map(|note| format!("  - note: {}\n", code(&brief(note)))));
+        }
+        if rows.len() > MOST_ROWS {
+            out += &left_out(rows.len() - MOST_ROWS, "more cause");
+        }
+    }
+    out
 }
 
 /// Appends sections until one would take `out` past `most_bytes`, and returns how many.

@@ -4,6 +4,7 @@ mod batch;
 mod brevity;
 mod checkout;
 mod context;
+mod editor;
 mod facts;
 mod github;
 mod gitlab;
@@ -15,7 +16,9 @@ mod patch;
 mod safety;
 mod sarif;
 mod screen;
+mod table;
 mod text;
+mod text_table;
 mod why;
 
 pub use checkout::Checkout;
@@ -33,12 +36,13 @@ pub enum Format {
     Junit,
     Gitlab,
     Patch,
+    Editor,
 }
 
 impl Format {
     /// Whether it points into the repository, and so needs a [`Checkout`].
     pub fn has_positions(self) -> bool {
-        matches!(self, Self::Github | Self::Sarif | Self::Junit | Self::Gitlab)
+        matches!(self, Self::Github | Self::Sarif | Self::Junit | Self::Gitlab | Self::Editor)
     }
 }
 
@@ -65,6 +69,7 @@ pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Chec
         Format::Sarif => safety::json(&sarif::document(diagnosis, checkout)),
         Format::Junit => junit::render(diagnosis, checkout),
         Format::Gitlab => safety::json(&gitlab::issues(diagnosis, checkout)),
+        Format::Editor => Ok(editor::render(diagnosis, checkout)),
         Format::Patch => Ok(patch::render(diagnosis)),
     }
 }

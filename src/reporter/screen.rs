@@ -20,6 +20,8 @@ const WORD_WIDTHS: usize = 2;
 const VERBATIM_WIDTHS: usize = 4;
 /// A message that takes more lines than this loses its folders and templates, even if it would not be cut.
 const EASY_LINES: usize = 2;
+/// Columns that the text of a row gets, however long its lead is.
+const LEAST_ROOM: usize = 30;
 
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -96,6 +98,13 @@ impl Screen {
     pub fn row(&mut self, indent: usize, text: &str) {
         let text = self.fitted(text, indent);
         self.lines.push(format!("{:indent$}{text}", ""));
+    }
+
+    /// A styled lead, then text that is cut to the width.
+    pub fn styled_row(&mut self, lead: &str, style: Style, text: &str) {
+        let lead = inert(lead);
+        let text = self.fitted(text, lead.width().min(self.view.width - LEAST_ROOM));
+        self.lines.push(format!("{}{text}", self.paint(&lead, style)));
     }
 
     /// Lines of the log, without the indent that they share.

@@ -3,8 +3,8 @@
 use super::batch::Failure;
 use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
-use super::{View, batch, context, facts, overview, why};
-use crate::model::{Diagnosis, Finding, Novelty, Report, Verdict};
+use super::{View, batch, context, facts, overview, text_table, why};
+use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
 use crate::text::{clipped, counted, file_name, listed};
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -12,10 +12,12 @@ use std::collections::HashSet;
 /// Lines that findings in full may take, and that all findings may take. With the links that makes about 40.
 const FULL_LINES: usize = 28;
 const ALL_LINES: usize = 33;
-/// Findings in full, and then in a line each. In a batch each is someone's first finding, so more are named.
+/// A batch names each cause in its table, and shows some in full only if that leaves room.
+const SHORT_TABLE_LINES: usize = 20;
+const BATCH_LINES: usize = 38;
+/// Findings in full, and then in a line each.
 const IN_FULL: usize = 3;
 const BRIEF_FINDINGS: usize = 5;
-const BRIEF_CAUSES: usize = 10;
 /// What one finding may show, so that it fits [`FULL_LINES`].
 const MESSAGE_LINES: usize = 3;
 const SYMBOLS: usize = 5;
@@ -54,7 +56,7 @@ fn entries<'a>(failures: &'a [Failure], is_batch: bool) -> Vec<Entry<'a>> {
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let mut screen = Screen::new(view);
     match &diagnosis.reports[..] {
-        [report] => one_log(&mut screen, report),
+        [report] if diagnosis.timelines.is_empty() => one_log(&mut screen, report),
         _ => many_logs(&mut screen, diagnosis),
     }
     screen.lines.join("\n") + "\n"
@@ -84,7 +86,7 @@ fn one_log(screen: &mut Screen, report: &Report) {
     } else {
         block(screen, &overview::of(report));
         let failures = failures_of(report, screen.view.all);
-        findings(screen, &entries(&failures, false), "finding", BRIEF_FINDINGS);
+        findings(screen, &entries(&failures, false));
     }
     if screen.view.why && !report.passed_over.is_empty() {
         passed_over(screen, "passed over", report);
@@ -124,17 +126,23 @@ fn no_cause(screen: &mut Screen, report: &Report) {
 }
 
 fn many_logs(screen: &mut Screen, diagnosis: &Diagnosis) {
-    let all_passed = diagnosis.reports.iter().all(|report| report.verdict == Verdict::Passed);
-    let verdict = if diagnosis.shows_failure() {
-        Verdict::Failed
-    } else if all_passed {
-        Verdict::Passed
+    verdict_line(screen, batch::verdict(diagnosis), &batch::tally(diagnosis));
+    if diagnosis.causes.len() > 1 || diagnosis.causes.iter().any(|cause| cause.state.is_some()) {
+        text_table::draw(screen, diagnosis);
+    }
+    let causes = if screen.view.all {
+        batch::failures(diagnosis)
     } else {
-        Verdict::Unknown
+        // Over time, only what is new needs more than its row.
+        let fresh = diagnosis.causes.iter().filter(|cause| cause.state.is_none_or(|state| state == State::New));
+        fresh.take(IN_FULL).filter_map(|cause| batch::of_cause(diagnosis, cause)).collect()
     };
-    verdict_line(screen, verdict, &batch::tally(diagnosis));
-    let causes = if screen.view.all { batch::failures(diagnosis) } else { batch::leading_causes(diagnosis) };
-    findings(screen, &entries(&causes, true), "cause", BRIEF_CAUSES);
+    let entries = entries(&causes, true);
+    let is_table_short = screen.lines.len() < SHORT_TABLE_LINES || screen.view.all;
+    let in_full = if is_table_short { fit(screen, &entries, BATCH_LINES).0 } else { 0 };
+    for entry in &entries[..in_full] {
+        finding_in_full(screen, entry);
+    }
     if screen.view.why {
         for report in why::reports_with_losers(diagnosis, &causes) {
             passed_over(screen, &format!("passed over in {}", report.input), report);
@@ -151,8 +159,8 @@ fn block(screen: &mut Screen, facts: &[Fact]) {
 }
 
 /// The first in full, then some in a line each, and a count of the rest.
-fn findings(screen: &mut Screen, entries: &[Entry], noun: &str, most_brief: usize) {
-    let (in_full, lines_used) = fit(screen, entries);
+fn findings(screen: &mut Screen, entries: &[Entry]) {
+    let (in_full, lines_used) = fit(screen, entries, FULL_LINES);
     for entry in &entries[..in_full] {
         finding_in_full(screen, entry);
     }
@@ -161,9 +169,9 @@ fn findings(screen: &mut Screen, entries: &[Entry], noun: &str, most_brief: usiz
         return;
     }
     screen.blank();
-    screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), &format!("more {noun}"))));
+    screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), "more finding")));
 
-    let room = ALL_LINES.saturating_sub(lines_used + 1).min(most_brief);
+    let room = ALL_LINES.saturating_sub(lines_used + 1).min(BRIEF_FINDINGS);
     // Where not all fit, the room goes to messages that are new.
     let mut said = HashSet::from([&entries[0].finding.message]);
     let mut shown = 0;
@@ -172,7 +180,7 @@ fn findings(screen: &mut Screen, entries: &[Entry], noun: &str, most_brief: usiz
             break;
         }
         let is_new = said.insert(&entry.finding.message);
-        if is_new || entry.inputs.is_some() || rest.len() <= room {
+        if is_new || rest.len() <= room {
             finding_in_brief(screen, entry);
             shown += 1;
         }
@@ -181,7 +189,7 @@ fn findings(screen: &mut Screen, entries: &[Entry], noun: &str, most_brief: usiz
 
 /// How many findings are shown in full, and how many lines the screen then has.
 /// What `--why` and `--context` add does not count, so that they never push a finding off the screen.
-fn fit(screen: &Screen, entries: &[Entry]) -> (usize, usize) {
+fn fit(screen: &Screen, entries: &[Entry], most_lines: usize) -> (usize, usize) {
     let mut lines_used = screen.lines.len();
     if screen.view.all {
         return (entries.len(), lines_used);
@@ -190,7 +198,7 @@ fn fit(screen: &Screen, entries: &[Entry]) -> (usize, usize) {
         let mut trial = Screen::new(View { why: false, context: false, ..screen.view });
         finding_in_full(&mut trial, entry);
         let follows_on = entry.inputs.is_none() && entry.finding.may_follow_from(entries[0].finding);
-        let overflows = lines_used + trial.lines.len() > FULL_LINES;
+        let overflows = lines_used + trial.lines.len() > most_lines;
         if index > 0 && (index == IN_FULL || follows_on || overflows) {
             return (index, lines_used);
         }
@@ -199,14 +207,12 @@ fn fit(screen: &Screen, entries: &[Entry]) -> (usize, usize) {
     (entries.len(), lines_used)
 }
 
-fn finding_in_brief(screen: &mut Screen, Entry { finding, inputs, repeats, .. }: &Entry) {
+fn finding_in_brief(screen: &mut Screen, Entry { finding, repeats, .. }: &Entry) {
     let mut row = String::new();
-    if let Some(inputs) = inputs {
-        row += &format!("{} ({}): ", counted(inputs.len(), "log"), listed(inputs, 1));
-    } else if finding.baseline == Some(Novelty::Existing) {
+    if finding.baseline == Some(Novelty::Existing) {
         row += "existing: ";
     }
-    if inputs.is_none() && !repeats.is_empty() {
+    if !repeats.is_empty() {
         row += &format!("{} × ", repeats.len() + 1);
     }
     if finding.tests.is_empty()

@@ -10,6 +10,7 @@ pub fn of_finding(finding: &Finding) -> Vec<Fact> {
     if facts.is_empty() {
         facts.push(Label::Why.with("not recorded in this report"));
     }
+    facts.push(Label::CauseId.with(finding.cause()));
     facts
 }
 

@@ -51,10 +51,9 @@ fn reports_merge_to_what_the_logs_give() {
 #[test]
 fn a_stored_report_opens_whole() {
     let path = "fixtures/reports/schema-1.json";
-    assert_eq!(
-        run(&["--format", "json", path], "").json(),
-        serde_json::from_str::<serde_json::Value>(&fixture(path)).unwrap()
-    );
+    let mut opened = run(&["--format", "json", path], "").json();
+    assert!(opened.as_object_mut().unwrap().remove("causes").is_some());
+    assert_eq!(opened, serde_json::from_str::<serde_json::Value>(&fixture(path)).unwrap());
     assert_has(run(&[], "{\"schema\": 2, \"reports\": []}").err, "schema 2");
 }
 

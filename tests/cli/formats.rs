@@ -172,6 +172,7 @@ compile error: 'total' undeclared
   log         line 10
   rule        gcc/error
   why         a known tool's error (+100); in a failed command (+40)
+  cause id    4c1e3ba8ee049cea
 
 passed over
   line 12: make: *** [all] Error 1

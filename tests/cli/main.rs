@@ -9,6 +9,8 @@ mod change;
 mod fetch;
 mod fixes;
 mod formats;
+#[cfg(unix)]
+mod history;
 mod limits;
 mod options;
 #[cfg(unix)]

@@ -32,6 +32,12 @@ pub const GN_TOOLCHAIN: &str = r#"toolchain("host") {
 }
 "#;
 
+/// With any of these set, a report would be named after the job that runs the tests.
+const JOB_VARIABLES: &[&str] = &[
+    "GITHUB_ACTIONS", "GITHUB_JOB", "GITLAB_CI", "CI_JOB_NAME", "JENKINS_URL", "JOB_NAME", "BUILDKITE",
+    "BUILDKITE_LABEL",
+];
+
 pub struct Ran {
     pub code: i32,
     pub out: String,
@@ -52,8 +58,11 @@ impl Ran {
 }
 
 pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
-    let output =
-        assert_cmd::Command::new(BINARY).current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap();
+    let mut command = assert_cmd::Command::new(BINARY);
+    for name in JOB_VARIABLES {
+        command.env_remove(name);
+    }
+    let output = command.current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap();
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
     Ran { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
 }
@@ -164,7 +173,7 @@ impl Folder {
     /// Whether the script passed, and all that it printed.
     pub fn shell(&self, script: &str) -> (bool, String) {
         let output = Command::new("bash")
-            .args(["-ec", &format!("exec 2>&1\n{script}")])
+            .args(["-ec", &format!("exec 2>&1; unset {}\n{script}", JOB_VARIABLES.join(" "))])
             .env("LC_ALL", "C")
             .env("BUILDTRIAGE", BINARY)
             .current_dir(self.path(""))

@@ -29,6 +29,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 use std::sync::Arc;
+use std::time::UNIX_EPOCH;
 
 /// The command line is the report's name, and can be of any length.
 const NAME_BYTES: usize = 200;
@@ -44,6 +45,7 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     let program = file_name(&texts[0]).to_owned();
     setup.triage.explainer.command = texts;
 
+    let started = UNIX_EPOCH.elapsed().ok().and_then(|time| time.as_secs().try_into().ok());
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     let state = Arc::new(RelayState::default());
@@ -64,9 +66,10 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     // A panic has been reported by the time it is caught, and the command's result still stands.
     let _ = catch_unwind(AssertUnwindSafe(|| {
         for report in results.iter_mut().flatten() {
+            report.build.started = started.map(crate::text::rfc3339);
             ending.add_to(report, &program, last_line, &setup.triage.scan_options.rules);
         }
-        let diagnosis = gather(results, &setup.warnings);
+        let diagnosis = gather(results, &setup.warnings, flags, &setup.triage);
         output::deliver(&diagnosis, flags, &[], Sharing::AfterBuild { at_line_start: state.is_at_line_start() })
     }));
     if let Ending::Killed(signal) = ending {

@@ -12,7 +12,6 @@ pub use project::Project;
 
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
-use super::hints::is_fault_of_machine;
 use crate::model::{ChangeLink, Commit, Confidence, Finding, Kind, Location, Relation};
 use scene::{Scene, has_word};
 
@@ -70,7 +69,7 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
         return with_commit_of_fix(&scene, change, &given.reason);
     }
     // A change can make its own file need more memory, but cannot lose a worker.
-    let may_be_the_code = !is_fault_of_machine(finding) || finding.kind == Kind::OutOfMemory;
+    let may_be_the_code = !finding.is_fault_of_machine() || finding.kind == Kind::OutOfMemory;
     let link = if may_be_the_code { strongest_link(&scene, &change.files, &scene.places) } else { None };
     match (link, precedent) {
         // Most logs do not say which push they are of.
@@ -82,7 +81,7 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
         (Some(link), _) => return with_commit(&scene, change, &link),
         (None, _) => {}
     }
-    if is_fault_of_machine(finding) && finding.confidence == Confidence::High {
+    if finding.is_fault_of_machine() && finding.confidence == Confidence::High {
         return plain(Relation::Unrelated, &format!("a fault of the machine ({})", finding.kind.label()));
     }
     if may_be_the_code

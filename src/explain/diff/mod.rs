@@ -51,7 +51,11 @@ pub struct Edit {
 
 impl Change {
     pub fn from_file(path: &Path) -> Result<Self> {
-        Ok(Self::of_commits(parse::commits(&crate::input::read_text(path)?)?))
+        Self::from_diff(&crate::input::read_text(path)?)
+    }
+
+    pub fn from_diff(text: &str) -> Result<Self> {
+        Ok(Self::of_commits(parse::commits(text)?))
     }
 
     /// What the checkout has beyond the point where it left that revision.

@@ -30,6 +30,14 @@ impl<'a> Case<'a> {
         Self { workspace, finding, edge, changed, project: OnceCell::new(), altered: OnceCell::new() }
     }
 
+    /// All that advice depends on, beside the trees and the change.
+    pub fn identity(&self) -> String {
+        let Finding { kind, location, origin, include_chain, header, symbols, targets, outputs, .. } = self.finding;
+        let output: Vec<&str> = self.output().collect();
+        let facts = (kind, location, origin, include_chain, header, symbols, targets, outputs);
+        format!("{facts:?} {output:?} {:?} {}", self.command(), self.changed.len())
+    }
+
     pub(super) fn source(&self) -> Option<&'a Tree> {
         self.workspace.source()
     }

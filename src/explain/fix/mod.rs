@@ -21,7 +21,7 @@ use crate::model::{Finding, Fix, Kind};
 use crate::text::push_new;
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Advice {
     pub hints: Vec<String>,
     /// Together they mend the finding. A part of a fix is never offered as one.

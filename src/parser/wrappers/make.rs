@@ -147,7 +147,11 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if starts_with_any(message, &["Nothing to be done", "warning", "Warning"]) {
         return Some(Role::Context);
     }
-    if message.contains("not remade because") { notes.failure() } else { None }
+    if !message.contains("not remade because") {
+        return None;
+    }
+    notes.facts.kept_going = true;
+    notes.failure()
 }
 
 fn read_failure(at: Cursor, depth: u32, failure: &str, notes: &mut Notes) -> Option<Role> {

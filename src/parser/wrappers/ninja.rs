@@ -257,6 +257,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.state::<Ninja>().run_has_failed = false;
     notes.close(ScopeKind::Edge, Ending::Unknown);
     if starts_with_any(reason, &["subcommand", "cannot make progress", "rebuilding '"]) {
+        notes.facts.kept_going = reason.starts_with("cannot make progress");
         return notes.failure();
     }
     if reason.starts_with("interrupted") {

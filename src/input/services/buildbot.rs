@@ -1,8 +1,9 @@
 //! Reads a build from a Buildbot master's REST API.
 
 use super::http::{Client, Download};
-use super::unpack::whole;
-use super::{Log, LogVerdict, Numbering, Part, PartStep};
+use super::{Job, Link, RECENT_RUNS, Wanted};
+use crate::input::unpack::whole;
+use crate::input::{Log, LogVerdict, Numbering, Part, PartStep};
 use crate::model::{Build, Commit, ListedCommit, Step, Verdict};
 use crate::pattern::pattern;
 use crate::text::{non_empty, push_new};
@@ -86,6 +87,39 @@ fn listed_commit(change: &Value) -> ListedCommit {
     };
     let files = change["files"].as_array().into_iter().flatten().filter_map(text).collect();
     ListedCommit { commit, files, built_before: false }
+}
+
+pub fn claims(url: &str) -> bool {
+    url.contains("builders/")
+}
+
+pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Vec<Box<dyn Job>>> {
+    let build = RemoteBuild::at(link.url)?;
+    let mut jobs = Vec::new();
+    if wanted == Wanted::RecentRuns {
+        jobs = build.earlier(&build.log()?.build, RECENT_RUNS)?;
+    }
+    jobs.push(Box::new(build));
+    Ok(jobs)
+}
+
+impl Job for RemoteBuild {
+    fn url(&self) -> String {
+        self.url()
+    }
+
+    fn log(&self) -> Result<Log<'static>> {
+        self.log()
+    }
+
+    fn earlier(&self, _: &Build, most: usize) -> Result<Vec<Box<dyn Job>>> {
+        let numbers = (1..self.number).rev().take(most);
+        Ok(numbers.map(|number| Box::new(Self { number, ..self.clone() }) as Box<dyn Job>).collect())
+    }
+
+    fn baseline(&self, own: &Build) -> Result<Option<(Box<dyn Job>, Verdict)>> {
+        Ok(self.previous(own)?.map(|(build, verdict)| (Box::new(build) as Box<dyn Job>, verdict)))
+    }
 }
 
 impl RemoteBuild {

@@ -1,0 +1,63 @@
+//! Tests that failed and then passed on a retry.
+
+use crate::model::{Cause, Finding, Kind, Report, State, Test, cause_id};
+use crate::text::push_new;
+use std::collections::{BTreeMap, HashSet};
+
+pub struct Recoveries<'r> {
+    reports: &'r [Report],
+    /// The positions of the reports in which each test recovered.
+    by_test: BTreeMap<&'r str, Vec<usize>>,
+}
+
+impl<'r> Recoveries<'r> {
+    pub fn of(reports: &'r [Report]) -> Self {
+        let mut by_test: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, report) in reports.iter().enumerate() {
+            for test in &report.recovered_tests {
+                by_test.entry(&test.name).or_default().push(index);
+            }
+        }
+        Self { reports, by_test }
+    }
+
+    /// One flaky test among many that a mistake broke does not make the mistake flaky.
+    pub fn evidence_for(&self, cause: &Cause) -> Option<String> {
+        let mut last = None;
+        for sighting in &cause.sightings {
+            let tests = &self.reports[sighting.report].findings[sighting.finding].tests;
+            last = Some(tests.iter().find_map(|test| self.by_test.get(test.name.as_str()))?);
+        }
+        Some(self.evidence(last?))
+    }
+
+    fn evidence(&self, runs: &[usize]) -> String {
+        let inputs: Vec<&str> = runs.iter().rev().map(|index| self.reports[*index].input.as_str()).collect();
+        format!("passed on a retry in {}", crate::text::listed(&inputs, 1))
+    }
+
+    /// A cause for each test that recovered and never failed for good.
+    pub fn without_findings<'b>(&self, builder_of: &dyn Fn(usize) -> &'b str) -> Vec<Cause> {
+        let findings = self.reports.iter().flat_map(|report| &report.findings);
+        let failed: HashSet<&str> = findings.flat_map(|finding| &finding.tests).map(|test| &*test.name).collect();
+        let mut causes = Vec::new();
+        for (name, runs) in self.by_test.iter().filter(|(name, _)| !failed.contains(*name)) {
+            let tests = vec![Test { name: (*name).to_owned() }];
+            let finding =
+                Finding { kind: Kind::TestFailure, message: format!("{name}: failed"), tests, ..Finding::default() };
+            let mut builders = Vec::new();
+            runs.iter().for_each(|index| push_new(&mut builders, builder_of(*index).to_owned()));
+            causes.push(Cause {
+                id: cause_id(&finding),
+                kind: finding.kind,
+                message: finding.message,
+                inputs: runs.iter().map(|index| self.reports[*index].input.clone()).collect(),
+                builders,
+                state: Some(State::Flaky),
+                state_evidence: Some(self.evidence(runs)),
+                ..Cause::default()
+            });
+        }
+        causes
+    }
+}

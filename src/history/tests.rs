@@ -1,0 +1,110 @@
+use crate::model::*;
+
+fn finding(kind: Kind, name: &str) -> Finding {
+    let tests = if kind == Kind::TestFailure { vec![Test { name: name.to_owned() }] } else { Vec::new() };
+    Finding { kind, message: name.to_owned(), cause_id: name.to_owned(), tests, ..Finding::default() }
+}
+
+/// `.` passes, `t` and `u` fail a test, `c` and `d` fail to compile, `D` with keep-going, `l` fails to link,
+/// `m` fills the disk and `?` shows nothing.
+fn runs(builder: &str, letters: &str) -> Vec<Report> {
+    let run = |(index, letter): (usize, char)| {
+        let name = letter.to_ascii_lowercase().to_string();
+        let (verdict, findings) = match letter {
+            '.' => (Verdict::Passed, Vec::new()),
+            '?' => (Verdict::Unknown, Vec::new()),
+            't' | 'u' => (Verdict::Failed, vec![finding(Kind::TestFailure, &name)]),
+            'l' => (Verdict::Failed, vec![finding(Kind::UndefinedSymbol, &name)]),
+            'm' => (Verdict::Failed, vec![finding(Kind::OutOfDisk, &name)]),
+            _ => (Verdict::Failed, vec![finding(Kind::CompileError, &name)]),
+        };
+        let input = format!("{builder}/2026-03-{:02}.log", index + 1);
+        Report { input, verdict, findings, kept_going: letter == 'D', ..Report::default() }
+    };
+    letters.chars().enumerate().map(run).collect()
+}
+
+fn cause(reports: Vec<Report>, id: &str) -> Cause {
+    super::over_time(reports, &|_| Vec::new()).causes.into_iter().find(|cause| cause.id == id).unwrap()
+}
+
+fn state(letters: &str, id: &str) -> &'static str {
+    cause(runs("linux", letters), id).state.unwrap().word()
+}
+
+#[test]
+fn the_four_states() {
+    assert_eq!(state("..t", "t"), "new");
+    assert_eq!(state(".tt", "t"), "ongoing");
+    assert_eq!(state(".t.", "t"), "fixed");
+    assert_eq!(state("t.t", "t"), "ongoing");
+    assert_eq!(state("t.t.", "t"), "flaky");
+    assert_eq!(state("c.c.", "c"), "fixed");
+    assert_eq!(state("l.l.l", "l"), "ongoing");
+}
+
+#[test]
+fn a_run_that_stopped_earlier_says_nothing() {
+    for (letters, id) in
+        [(".tc", "t"), (".tm", "t"), (".t?", "t"), (".cd", "c"), (".cl", "c"), (".lD", "l"), ("tctct", "t")]
+    {
+        assert_eq!(state(letters, id), "ongoing", "{letters}");
+    }
+    for (letters, id) in [(".tu", "t"), (".ct", "c"), (".cD", "c")] {
+        assert_eq!(state(letters, id), "fixed", "{letters}");
+    }
+}
+
+#[test]
+fn the_onset_is_that_of_the_present_streak() {
+    let onset = cause(runs("linux", "t.ctt"), "t").onset;
+    assert_eq!(onset.first_bad.unwrap(), "linux/2026-03-04.log");
+    assert_eq!(onset.last_good.unwrap(), "linux/2026-03-02.log");
+    let onset = cause([runs("arm", "..t"), runs("x86", ".tt")].concat(), "t").onset;
+    assert_eq!(onset.first_bad.unwrap(), "x86/2026-03-02.log");
+}
+
+#[test]
+fn one_breakage_on_two_builders_is_not_twice() {
+    let state = |arm, x86| cause([runs("arm", arm), runs("x86", x86)].concat(), "t").state.unwrap();
+    assert_eq!(state(".t...", ".tt.."), State::Fixed);
+    assert_eq!(state(".t...", "..t.."), State::Fixed);
+    assert_eq!(state(".t...", "...t."), State::Flaky);
+    assert_eq!(state(".t...", ".tttt"), State::Ongoing);
+}
+
+#[test]
+fn one_revision_that_passed_and_failed() {
+    let mut reports = runs("linux", "t.");
+    reports.iter_mut().for_each(|report| report.build.revision = Some("4b1d".to_owned()));
+    assert!(cause(reports.clone(), "t").state_evidence.unwrap().starts_with("one revision failed in linux/2026-03-01"));
+    reports.iter_mut().for_each(|report| report.build.number = Some(7));
+    assert_eq!(cause(reports, "t").state, Some(State::Fixed));
+}
+
+#[test]
+fn a_retry_is_evidence_and_a_long_streak_speaks_against_it() {
+    let mut reports = runs("linux", ".ttt");
+    reports[0].recovered_tests = ["t", "v"].map(|name| Test { name: name.to_owned() }).into();
+    let causes = super::over_time(reports, &|_| Vec::new()).causes;
+    assert_eq!(causes.iter().map(|cause| cause.state.unwrap()).collect::<Vec<_>>(), [State::Flaky; 2]);
+    assert!(causes.iter().any(|cause| cause.state_evidence.as_ref().unwrap().ends_with("may be broken now")));
+}
+
+#[test]
+fn builders_and_order_from_paths() {
+    let timelines = |paths: &[&str]| -> Vec<String> {
+        let reports: Vec<Report> =
+            paths.iter().map(|path| Report { input: (*path).into(), ..Report::default() }).collect();
+        let names = |runs: &[Run]| runs.iter().map(|run| run.name.clone()).collect::<Vec<_>>().join(" ");
+        super::runs::timelines(&reports).iter().map(|own| format!("{}: {}", own.builder, names(&own.runs))).collect()
+    };
+    assert_eq!(timelines(&["ci/10/gcc-13.log", "ci/9/gcc-13.log", "ci/9/gcc-14.log"]), ["gcc-13: 9 10", "gcc-14: 9"]);
+    assert_eq!(timelines(&["ci/arm-10.log.gz", "ci/arm-9.log"]), ["arm: arm-9.log arm-10.log.gz"]);
+    assert_eq!(timelines(&["ci/mac_20260302.txt", "ci/mac_20260301.txt"]), ["mac: 2026-03-01 2026-03-02"]);
+    assert_eq!(
+        timelines(&["/ci/2026/03/01/a/x.log", "/ci/2026/03/01/b/x.log"]),
+        ["a/x: 2026-03-01", "b/x: 2026-03-01"]
+    );
+    assert_eq!(timelines(&["2.log", "1.log"]), ["build: 1.log 2.log"]);
+}

@@ -1,0 +1,26 @@
+//! One finding a line, as a compiler prints it, for quickfix lists and problem matchers.
+
+use super::batch::{self, Failure};
+use super::brevity::tidied;
+use super::{Checkout, facts, inert};
+use crate::model::Diagnosis;
+use crate::text::flattened;
+
+pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
+    batch::failures(diagnosis).iter().map(|failure| line(failure, checkout)).collect()
+}
+
+/// A failure that has no place in the source leads to its line in the log.
+fn line(failure: &Failure, checkout: &Checkout) -> String {
+    let Failure { report, finding, .. } = failure;
+    let (path, line, column) = match finding.and_then(facts::place) {
+        Some(place) => (checkout.reachable(&place.file), place.line.unwrap_or(1).into(), place.column.unwrap_or(1)),
+        None => {
+            let last_line = report.last_lines.last().map(|line| line.log_line);
+            let in_input = finding.filter(|finding| finding.log_part.is_none()).map(|finding| finding.log_line);
+            (report.input.clone(), in_input.or(last_line).unwrap_or(1).max(1), 1)
+        }
+    };
+    let message = finding.map_or(facts::NO_CAUSE.to_owned(), |finding| tidied(&finding.message).to_string());
+    inert(&format!("{path}:{line}:{column}: error: {}", flattened(&message))) + "\n"
+}

@@ -1,0 +1,121 @@
+//! The whole job: inputs in, explained reports out.
+
+mod links;
+mod stored;
+
+pub use stored::name_apart;
+
+use crate::explain::{Baseline, Explainer};
+use crate::history::Window;
+use crate::input::{self, Log, Source, Visitor};
+use crate::model::{Report, Suspect, Verdict};
+use crate::progress::Progress;
+use crate::scan::{self, scan};
+use crate::text::push_new;
+use anyhow::{Context, Result};
+use links::Surroundings;
+use std::io::Read;
+
+const NO_CONTEXT: &str = "--context: a stored report has no log to show context from";
+
+/// What is the same for every input. Each method returns a result for each log of its input, in order.
+#[derive(Default)]
+pub struct Triage {
+    pub scan_options: scan::Options,
+    pub explainer: Explainer,
+    pub baseline: Baseline,
+    /// Follow a notification's link, and take the change and the baseline from the service.
+    pub fetch: bool,
+    /// A link stands for recent runs.
+    pub history: bool,
+    pub progress: Progress,
+}
+
+impl Triage {
+    pub fn diagnose_source(&self, source: &Source) -> Vec<Result<Report>> {
+        if let Source::Url(url) = source {
+            return self.diagnose_link(url).with_context(|| url.clone()).unwrap_or_else(|error| vec![Err(error)]);
+        }
+        let mut results = source.visit(&Reporting { triage: self, follows_link: self.fetch });
+        let is_alone = results.len() == 1;
+        for (number, report) in (1..).zip(results.iter_mut().flatten().filter(|report| report.is_stored)) {
+            report.stored_as = Some(if is_alone { source.name() } else { format!("{}#{number}", source.name()) });
+        }
+        results
+    }
+
+    /// For an input that the caller has opened.
+    pub fn diagnose_bytes(&self, name: &str, bytes: impl Read) -> Vec<Result<Report>> {
+        input::unpack(name, bytes, &Reporting { triage: self, follows_link: self.fetch })
+    }
+
+    /// For a build's whole text, which needs no unpacking and no link followed.
+    pub fn diagnose_log(&self, log: Log) -> Vec<Result<Report>> {
+        vec![Reporting { triage: self, follows_link: false }.log(log)]
+    }
+
+    pub fn suspects(&self, window: &Window) -> Vec<Suspect> {
+        self.explainer.suspects(window.finding, window.last_good, &window.runs)
+    }
+
+    fn explain(&self, report: &mut Report, fetched: &Surroundings) {
+        crate::test_output::add_reasons(report, &self.explainer, &self.scan_options);
+        for finding in &mut report.findings {
+            if finding.known_issue.is_none() {
+                finding.known_issue = self.scan_options.rules.known_issue(finding);
+            }
+        }
+        self.explainer.explain(report, fetched.baseline.as_ref().unwrap_or(&self.baseline), fetched.change.as_ref());
+    }
+}
+
+/// Turns what an input holds into explained reports.
+struct Reporting<'t> {
+    triage: &'t Triage,
+    /// Whether to read the full logs of the build that a notification names.
+    follows_link: bool,
+}
+
+impl Visitor for Reporting<'_> {
+    type Output = Report;
+
+    fn log(&self, log: Log) -> Result<Report> {
+        let mut report = scan(log, &self.triage.scan_options)?;
+        if self.follows_link && report.verdict != Verdict::Passed {
+            match self.triage.follow_link(&report) {
+                Ok(full) => return Ok(full),
+                Err(error) => {
+                    report.warnings.push(format!("--fetch: {error:#}; this is the diagnosis of the input alone"));
+                }
+            }
+        }
+        self.triage.explain(&mut report, &Surroundings::default());
+        Ok(report)
+    }
+
+    fn stored(&self, json: &[u8]) -> Result<Vec<Report>> {
+        let mut reports = stored::reports(json)?;
+        // Once for the whole file, however many reports it has. Context that was stored is shown.
+        if self.triage.scan_options.context_lines > 0
+            && let Some(report) = reports.iter_mut().find(|report| lacks_context(report))
+        {
+            push_new(&mut report.warnings, NO_CONTEXT.to_owned());
+        }
+        for report in &mut reports {
+            self.triage.explain(report, &Surroundings::default());
+        }
+        Ok(reports)
+    }
+
+    fn warn(&self, report: &mut Report, warning: &str) {
+        report.warnings.push(warning.to_owned());
+    }
+
+    fn is_blank(&self, report: &Report) -> bool {
+        report.verdict == Verdict::Unknown && report.findings.is_empty() && !report.is_incomplete
+    }
+}
+
+fn lacks_context(report: &Report) -> bool {
+    report.findings.iter().any(|finding| finding.context.is_empty())
+}

@@ -1,0 +1,35 @@
+//! Reports that an earlier run wrote as JSON.
+
+use crate::model::{Diagnosis, Report, SCHEMA};
+use anyhow::{Context, Result, ensure};
+use std::collections::HashMap;
+
+pub fn reports(json: &[u8]) -> Result<Vec<Report>> {
+    /// Read first, since the rest of another schema may have any form.
+    #[derive(serde::Deserialize)]
+    struct Version {
+        schema: u32,
+    }
+    let Version { schema } = serde_json::from_slice(json).context("not a whole buildtriage report")?;
+    ensure!(schema == SCHEMA, "the report has schema {schema}, and this release reads schema {SCHEMA}");
+    let mut diagnosis: Diagnosis = serde_json::from_slice(json).context("not a valid buildtriage report")?;
+    for report in &mut diagnosis.reports {
+        report.is_stored = true;
+    }
+    Ok(diagnosis.reports)
+}
+
+/// Each job may have called its log `build.log`. Reports that share a name take those of their files.
+pub fn name_apart(results: &mut [Result<Report>]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for report in results.iter().flatten() {
+        *counts.entry(report.input.clone()).or_default() += 1;
+    }
+    for report in results.iter_mut().flatten() {
+        // A link that shows twice is one build.
+        let is_shared = counts[&report.input] > 1 && !report.input.contains("://");
+        if let Some(file) = report.stored_as.take().filter(|_| is_shared) {
+            report.input = file;
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Many logs as causes, runs over time, and the editor's format.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+const PASS: &str = "PASS: Shop :: adds.test (1 of 1)\nTotal Discovered Tests: 1\n  Passed: 1 (100.00%)\n\
+    program finished with exit code 0\n";
+const TEST: &str = "FAIL: Shop :: adds.test (1 of 1)\nTotal Discovered Tests: 1\n  Failed: 1 (100.00%)\n\
+    program finished with exit code 1\n";
+const DISK: &str = "FAILED: a.o \nfatal error: error in backend: IO failure on output stream: No space left on device\n\
+    ninja: build stopped: subcommand failed.\n";
+
+fn nights() -> Folder {
+    let folder = Folder::with(&[]);
+    let builders =
+        [("arm", [TEST, PASS, TEST, PASS]), ("mac", [PASS, PASS, DISK, DISK]), ("x86", [PASS, PASS, PASS, ERROR_LOG])];
+    for (builder, logs) in builders {
+        for (day, log) in (1..).zip(logs) {
+            folder.write(&format!("logs/2026-03-0{day}/{builder}.log"), log);
+        }
+    }
+    folder
+}
+
+fn states(diagnosis: &Value) -> Vec<Value> {
+    items(&diagnosis["causes"])
+        .iter()
+        .map(|cause| json!([cause["state"], cause["builders"], cause["first_bad"]]))
+        .collect()
+}
+
+#[test]
+fn nights_of_logs_and_their_reports_give_one_table() {
+    let folder = nights();
+    let expected = [
+        json!(["new", ["x86"], "logs/2026-03-04/x86.log"]),
+        json!(["flaky", ["arm"], "logs/2026-03-01/arm.log"]),
+        json!(["ongoing", ["mac"], "logs/2026-03-03/mac.log"]),
+    ];
+    assert_eq!(states(&folder.run(&["--history", "logs", "--format", "json"], "").json()), expected);
+    let text = folder.run(&["--history", "logs"], "").out;
+    insta::assert_snapshot!(text);
+
+    folder.shell("for log in logs/*/*; do mkdir -p reports/${log%/*}; $BUILDTRIAGE $log --format json >reports/$log.json || true; done");
+    assert_eq!(folder.run(&["--history", "reports"], "").out, text);
+}
+
+#[test]
+fn a_known_issue_is_named_by_its_cause_id_and_stands_apart() {
+    let folder = nights();
+    let id = top(ERROR_LOG)["cause_id"].take();
+    folder.write("rules.toml", format!("[[known]]\ncause_id = {id}\nlink = 'https://bugs.example.org/7'\n"));
+    let text = folder.run(&["logs", "--rules", "rules.toml"], "").out;
+    let (before, after) = text.split_once("known issues\n").unwrap();
+    assert!(!before.contains("total"), "{text}");
+    assert_has(after, "'total' undeclared\n  https://bugs.example.org/7");
+    folder.write("rules.toml", "[[known]]\nlink = 'x'\n");
+    assert_has(
+        folder.run(&["logs", "--rules", "rules.toml"], "").err,
+        "rules.toml:1: missing field `pattern` or `cause_id`",
+    );
+}
+
+#[test]
+fn a_cache_of_reports_names_the_commit() {
+    if !has_tools(&["git", "cc"]) {
+        return;
+    }
+    let folder = Folder::with(&[
+        ("till.h", "int total(void);\n"),
+        ("till.c", "#include \"till.h\"\nint (*sum)(void) = total;\n"),
+    ]);
+    let (passed, log) = folder.shell(
+        "git init -q; git config user.email dev@example.org; mkdir reports; echo reports >.gitignore
+        commit() { git add -A; git -c user.name=$1 commit -qm \"$2\"; }
+        build() {
+          GITHUB_ACTIONS=true GITHUB_JOB=linux GITHUB_RUN_NUMBER=$1 GITHUB_SHA=$(git rev-parse HEAD) \
+            $BUILDTRIAGE run --output json=reports/$1.json -- cc -fsyntax-only till.c || true
+        }
+        commit Ada Start; build 8
+        echo '/* Sums. */' >>till.c; commit Ben Comment
+        sed -i s/total/grand_total/ till.h; commit Cy Rename
+        echo Shop >README; commit Di Readme; build 9
+        echo More >>README; commit Ed More; build 10",
+    );
+    assert!(passed, "{log}");
+    let cause =
+        folder.run(&["--history", "reports", "--source", ".", "--format", "json"], "").json()["causes"][0].take();
+    assert_eq!(states(&json!({"causes": [&cause]})), [json!(["ongoing", ["linux"], "reports/9.json"])]);
+    assert_eq!(cause["last_good"], "reports/8.json");
+    let authors: Vec<&Value> = items(&cause["suspects"]).iter().map(|suspect| &suspect["author"]).collect();
+    assert_eq!(authors, ["Cy", "Di", "Ben"]);
+    assert_has(&cause["suspects"][0]["reason"], "total");
+}
+
+#[test]
+fn the_name_is_the_option_then_the_logs_own_then_the_environment() {
+    let folder = Folder::with(&[
+        ("plain.log", ERROR_LOG),
+        ("own.log", &format!("Builder: shop\nBuild number: 7\nWorker name: w\n{ERROR_LOG}")),
+    ]);
+    let title = |command: &str| folder.shell(&format!("GITLAB_CI=true CI_JOB_NAME=lint $BUILDTRIAGE {command}")).1;
+    assert_has(title("plain.log"), "FAILED  lint\n");
+    assert_has(title("own.log"), "FAILED  shop #7\n");
+    assert_has(title("own.log --name mac"), "FAILED  mac #7\n");
+}
+
+#[test]
+fn two_mistakes_in_the_same_words_stay_two() {
+    let log = |folder| format!("lib/{folder}/util.c:3:5: error: expected ';' after return statement\n");
+    let folder = Folder::with(&[("a.log", &log("arm")), ("b.log", &log("x86")), ("c.log", &log("x86"))]);
+    assert_eq!(items(&folder.run(&[".", "--format", "json"], "").json()["causes"]).len(), 2);
+    assert_eq!(folder.run(&[".", "--format", "editor"], "").out, log("x86") + &log("arm"));
+}
+
+#[test]
+fn vim_jumps_to_the_source_or_else_to_the_log() {
+    if !has_tools(&["vim"]) {
+        return;
+    }
+    let folder = Folder::with(&[("shop/src/cart.c", "\n\n    total;\n"), ("a.log", ERROR_LOG), ("b.log", DISK)]);
+    let (passed, log) = folder.shell(
+        r#"$BUILDTRIAGE a.log b.log --source shop --format editor >errors || true
+        vim -es -N -u NONE -i NONE -c 'cfile errors' \
+          -c 'let at = [expand("%") . ":" . line(".") . ":" . col(".")]' -c cnext \
+          -c 'call writefile(at + [expand("%") . ":" . line(".")], "places")' -c 'qa!'"#,
+    );
+    assert!(passed, "{log}");
+    assert_eq!(folder.read("places"), "shop/src/cart.c:3:5\nb.log:2\n");
+}
