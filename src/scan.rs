@@ -2,8 +2,8 @@
 
 use crate::extractor::Extractor;
 use crate::input::{Log, LogVerdict, Numbering, PartStep, is_refusal};
-use crate::model::{Report, Verdict, cause_id};
-use crate::parser::{Event, Scope, StepStart};
+use crate::model::{Report, Step, Verdict, cause_id};
+use crate::parser::{Ending, Event, Scope, ScopeKind, StepStart};
 use anyhow::Result;
 
 pub use crate::extractor::{Options, prepare_in_background};
@@ -35,6 +35,9 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
             }
             (Err(error), _) => troubles.push(format!("the input is cut off or damaged at line {last_line}: {error}")),
         }
+        if part.ends_forgiven {
+            extractor.tell(Event::Close(ScopeKind::Step, Ending::Forgiven));
+        }
         lines.parts.push((last_line, part.numbering));
     }
     let stated = match log.verdict {
@@ -50,10 +53,26 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     report.build = log.build.or(std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);
+    if !log.outline.is_empty() {
+        replace_steps(&mut report, log.outline);
+    }
     for finding in &mut report.findings {
         finding.cause_id = cause_id(finding);
     }
     Ok(report)
+}
+
+/// A finding is in the step that has its line. Where the lines are not known, it is in the only step that failed.
+fn replace_steps(report: &mut Report, outline: Vec<Step>) {
+    let failed: Vec<&Step> = outline.iter().filter(|step| step.status == Verdict::Failed).collect();
+    for finding in &mut report.findings {
+        let step = match failed[..] {
+            [only] if only.log_line.is_none() => Some(only),
+            _ => outline.iter().rfind(|step| step.log_line.is_some_and(|first| first <= finding.log_line)),
+        };
+        finding.steps = step.iter().map(|step| step.number).collect();
+    }
+    report.steps = outline;
 }
 
 /// The parser numbers lines through all parts; this holds each part's last number.

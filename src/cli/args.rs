@@ -115,6 +115,13 @@ pub struct Flags {
     pub rules: Option<PathBuf>,
 }
 
+impl Flags {
+    /// Of standard output and of each file.
+    pub fn formats(&self) -> impl Iterator<Item = Format> {
+        self.output.iter().map(|(format, _)| *format).chain([self.format])
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Generated {
     Man,
@@ -138,6 +145,7 @@ impl ValueEnum for Format {
             Self::Gitlab,
             Self::Patch,
             Self::Editor,
+            Self::Html,
         ]
     }
 
@@ -157,6 +165,7 @@ fn format_name(format: &Format) -> &'static str {
         Format::Gitlab => "gitlab",
         Format::Patch => "patch",
         Format::Editor => "editor",
+        Format::Html => "html",
     }
 }
 

@@ -5,11 +5,15 @@ use super::diagnose_all;
 use super::output::complain;
 use crate::explain::{Baseline, Change, Explainer};
 use crate::input;
+use crate::reporter::Format;
 use crate::rules::ProjectRules;
 use crate::triage::Triage;
 use anyhow::Context;
 use std::path::Path;
 use std::sync::Arc;
+
+/// A page has room for the log around a finding, unasked.
+const PAGE_CONTEXT_LINES: usize = 4;
 
 /// An option that cannot be used is left out, and the others still apply.
 #[derive(Default)]
@@ -35,7 +39,10 @@ impl Setup {
         setup.triage.explainer = Explainer::new(flags.source.as_deref(), flags.build_dir.as_deref(), change);
         setup.triage.history = flags.history;
         setup.triage.fetch = flags.fetch;
-        setup.triage.scan_options.context_lines = flags.context.unwrap_or(0);
+        let has_page = flags.formats().any(|format| format == Format::Html);
+        setup.triage.scan_options.context_lines =
+            flags.context.unwrap_or(if has_page { PAGE_CONTEXT_LINES } else { 0 });
+        setup.triage.needs_context = flags.context.is_some_and(|lines| lines > 0);
         setup.triage.scan_options.keeps_passed_over = flags.why;
         setup
     }

@@ -67,9 +67,8 @@ pub enum Sharing {
 
 /// Writes every output that it can, and returns whether that was all of them.
 pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing: Sharing) -> bool {
-    let mut formats = flags.output.iter().map(|(format, _)| *format).chain([flags.format]);
     let checkout =
-        if formats.any(Format::has_positions) { checkout::find(sources, flags) } else { Checkout::default() };
+        if flags.formats().any(Format::has_positions) { checkout::find(sources, flags) } else { Checkout::default() };
     let render = |format, view| reporter::render(format, diagnosis, view, &checkout);
     let mut errors = Vec::new();
     let mut printed = Vec::new();

@@ -127,6 +127,7 @@ impl<'o> Extractor<'o> {
         report.gn_analyze = facts.gn_analyze;
         report.test_count = facts.test_count;
         report.recovered_tests = facts.recovered_tests;
+        report.recovered_tests.retain(|test| report.findings.iter().all(|finding| !finding.tests.contains(test)));
         report.kept_going = facts.kept_going;
         report.skipped = facts.skipped;
         report.warnings.splice(0..0, facts.warnings.into_iter().chain(self.splitter.warning()));

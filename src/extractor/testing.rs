@@ -43,3 +43,7 @@ pub fn place(finding: &Finding) -> String {
 pub fn test_names(finding: &Finding) -> Vec<&str> {
     finding.tests.iter().map(|test| test.name.as_str()).collect()
 }
+
+pub fn recovered_names(log: &str) -> Vec<String> {
+    scan(log).recovered_tests.into_iter().map(|test| test.name).collect()
+}

@@ -1,11 +1,12 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
+use super::mailing_list::{self, Post};
 use super::mbox::Mails;
 use super::unpack::{ByteStream, Unpacker, decoded, peek};
 use super::{Log, Numbering, Part, PartStep, Visitor, archive, flowed, html, tarball};
 use crate::limits::NESTING;
 use crate::model::Verdict;
-use crate::text::push_new;
+use crate::text::{push_new, rfc3339};
 use anyhow::{Context, Result, ensure};
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
 use rayon::prelude::*;
@@ -76,8 +77,10 @@ pub(super) fn read_mailbox<V: Visitor>(
     let visit = |message: RawMessage, is_alone: bool| {
         let numbered = format!("{name}#{}", message.number);
         let log_name = if is_alone { name } else { &numbered };
-        read_message(unpacker, log_name, &message.bytes, message.lines_before, depth)
-            .unwrap_or_else(|error| vec![Err(error.context(numbered))])
+        let results = read_message(unpacker, log_name, &message.bytes, message.lines_before, depth)
+            .unwrap_or_else(|error| vec![Err(error.context(numbered))]);
+        let is_reply = mailing_list::is_reply(&message.bytes);
+        results.into_iter().map(move |result| Post { result, is_reply })
     };
 
     let mut results = Vec::new();
@@ -106,6 +109,7 @@ pub(super) fn read_mailbox<V: Visitor>(
     }
     let is_alone = results.is_empty() && batch.len() == 1 && failure.is_none();
     results.par_extend(batch.into_par_iter().flat_map_iter(|message| visit(message, is_alone)));
+    let mut results = mailing_list::each_build_once(results, unpacker.visitor);
     if let Some(error) = failure {
         results.push(Err(anyhow::Error::new(error).context(name.to_owned())));
     }
@@ -147,6 +151,7 @@ pub(super) fn read_message<V: Visitor>(
     let message = MessageParser::default().parse(raw).context("not a mail that can be read")?;
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);
+    log.build.started = message.date().filter(|date| date.is_valid()).map(|date| rfc3339(date.to_timestamp()));
     let mut contents = Contents { log, archives: Vec::new() };
     add_parts(unpacker, &message, Some((raw, lines_before)), depth, &mut contents);
 

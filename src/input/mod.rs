@@ -8,6 +8,7 @@ mod gzip;
 mod html;
 mod json;
 mod mail;
+mod mailing_list;
 mod mbox;
 mod notifications;
 mod paste;
@@ -43,6 +44,9 @@ pub trait Visitor: Sync {
 
     /// Whether the log turned out to say nothing of any build, as a covering letter does.
     fn is_blank(&self, output: &Self::Output) -> bool;
+
+    /// What the log turned out to say of its build.
+    fn build<'o>(&self, output: &'o Self::Output) -> &'o Build;
 }
 
 /// The text of one build.
@@ -53,6 +57,8 @@ pub struct Log<'a> {
     /// What is known of the build from outside its text.
     pub build: Build,
     pub steps: Vec<Step>,
+    /// A service's own steps for a text that has them all. They replace those that the text shows.
+    pub outline: Vec<Step>,
     pub verdict: LogVerdict<'a>,
     pub warnings: Vec<String>,
 }
@@ -78,6 +84,8 @@ pub struct Part<'a> {
     pub numbering: Numbering,
     /// The step whose output this is.
     pub step: Option<PartStep>,
+    /// The step with which it ends was allowed to fail, whatever its text says.
+    pub ends_forgiven: bool,
 }
 
 pub struct PartStep {
@@ -117,6 +125,6 @@ impl<'a> Log<'a> {
 
 impl<'a> Part<'a> {
     fn new(text: impl Read + 'a, numbering: Numbering) -> Self {
-        Self { text: Box::new(text), numbering, step: None }
+        Self { text: Box::new(text), numbering, step: None, ends_forgiven: false }
     }
 }

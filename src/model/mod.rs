@@ -119,7 +119,7 @@ pub struct Build {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub number: Option<u64>,
-    /// In the form of RFC 3339.
+    /// In the form of RFC 3339. Of a mail, when that was sent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -3,9 +3,9 @@
 //! The methods that add an event return the role that such a line has, so that a rule can end with one.
 
 use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
-use crate::limits::PATH_BYTES;
+use crate::limits::{EVIDENCE_BYTES, FINDINGS, PATH_BYTES};
 use crate::model::{Build, Finding, GnAnalyze, Test, TestCount};
-use crate::text::{head, non_empty, push_new};
+use crate::text::{flattened, head, non_empty, push_new};
 use std::any::{Any, TypeId};
 
 /// What the log says of the build, apart from how it went.
@@ -23,6 +23,13 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// It was run again after a failure. If it then fails for good, its finding overrules this.
+    pub fn note_retried_test(&mut self, name: &str) {
+        if self.recovered_tests.len() < FINDINGS {
+            push_new(&mut self.recovered_tests, Test { name: flattened(head(name, EVIDENCE_BYTES)) });
+        }
+    }
+
     /// The first checkout is the project's.
     pub fn note_source_root(&mut self, root: &str) {
         if self.build.source_root.is_none() {

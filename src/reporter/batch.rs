@@ -18,14 +18,14 @@ const MOST_PLACES: usize = 10;
 pub struct Failure<'a> {
     pub report: &'a Report,
     pub finding: Option<&'a Finding>,
-    pub inputs: Vec<&'a str>,
+    pub inputs: Vec<Cow<'a, str>>,
     /// After [`by_cause`]: the report's other findings of the same cause.
     pub repeats: Vec<&'a Finding>,
 }
 
 impl<'a> Failure<'a> {
     pub fn new(report: &'a Report, finding: Option<&'a Finding>) -> Self {
-        Self { report, finding, inputs: vec![&report.input], repeats: Vec::new() }
+        Self { report, finding, inputs: vec![entry_name(report)], repeats: Vec::new() }
     }
 
     pub fn id(&self) -> &'static str {
@@ -55,8 +55,19 @@ impl<'a> Failure<'a> {
     }
 }
 
+/// A mail's number in its mailbox says less than its builder and its day.
+fn entry_name(report: &Report) -> Cow<'_, str> {
+    let build = &report.build;
+    let (Some(builder), Some(started)) = (&build.builder, &build.started) else { return Cow::from(&report.input) };
+    if build.url.as_ref() == Some(&report.input) {
+        return Cow::from(&report.input);
+    }
+    let number = build.number.map_or(String::new(), |number| format!(" #{number}"));
+    format!("{builder}{number} ({})", started.split('T').next().unwrap_or(started)).into()
+}
+
 /// `3 logs: a.log, b.log and 1 more`.
-pub fn seen_in(inputs: &[&str], most: usize) -> Fact {
+pub fn seen_in(inputs: &[Cow<str>], most: usize) -> Fact {
     Label::SeenIn.with(format!("{}: {}", counted(inputs.len(), "log"), listed(inputs, most)))
 }
 
@@ -74,7 +85,7 @@ pub fn failures(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
     for (report, first) in failed().filter_map(|report| Some((report, report.findings.first()?))) {
         let (_, position) = *owners.entry(identity(first)).or_insert((report, failures.len()));
         match failures.get_mut(position) {
-            Some(earlier) => earlier.inputs.push(&report.input),
+            Some(earlier) => earlier.inputs.push(entry_name(report)),
             None => failures.push(Failure::new(report, Some(first))),
         }
     }
@@ -117,7 +128,10 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
 pub fn of_cause<'d>(diagnosis: &'d Diagnosis, cause: &'d Cause) -> Option<Failure<'d>> {
     let (report, finding) = diagnosis.example_of(cause)?;
     let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && other.cause() == cause.id;
-    let inputs = cause.inputs.iter().map(String::as_str).collect();
+    let mut reports: Vec<usize> = cause.sightings.iter().map(|sighting| sighting.report).collect();
+    reports.sort_unstable();
+    reports.dedup();
+    let inputs = reports.into_iter().map(|index| entry_name(&diagnosis.reports[index])).collect();
     Some(Failure {
         report,
         finding: Some(finding),

@@ -13,6 +13,12 @@ pub fn lines(finding: &Finding) -> Vec<ContextLine<'_>> {
     numbered(&finding.context, finding)
 }
 
+/// The evidence may reach further than the context does, and a stored report may have no context.
+pub fn with_evidence(finding: &Finding) -> Vec<ContextLine<'_>> {
+    let is_beyond = |line: &&Evidence| finding.context.iter().all(|near| near.log_line != line.log_line);
+    numbered(finding.context.iter().chain(finding.evidence.iter().filter(is_beyond)), finding)
+}
+
 /// A guess may be a line or two off, so the reader gets the lines around it too. Empty for other findings.
 pub fn passage(finding: &Finding) -> Vec<ContextLine<'_>> {
     let is_guess = finding.confidence == Confidence::Low && finding.symbols.is_empty();
@@ -25,8 +31,8 @@ impl ContextLine<'_> {
     }
 }
 
-fn numbered<'f>(log: &'f [Evidence], finding: &Finding) -> Vec<ContextLine<'f>> {
-    let mut log: Vec<&Evidence> = log.iter().collect();
+fn numbered<'f>(log: impl IntoIterator<Item = &'f Evidence>, finding: &Finding) -> Vec<ContextLine<'f>> {
+    let mut log: Vec<&Evidence> = log.into_iter().collect();
     log.sort_by_key(|line| line.log_line);
     let highest = log.iter().map(|line| line.log_line).max().unwrap_or(0);
     let digits = highest.to_string().len();

@@ -290,10 +290,14 @@ pub fn commit(report: &Report) -> Option<String> {
     }
 }
 
-/// Where to find the build and the change.
+/// What closes a report: the tests that needed a retry, and where to find the build and the change.
 pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     let build = &report.build;
     let mut facts = Vec::new();
+    let recovered: Vec<&str> = report.recovered_tests.iter().map(|test| test.name.as_str()).collect();
+    if !recovered.is_empty() {
+        facts.push(Label::Flaky.with(format!("passed on a retry: {}", listed(&recovered, MOST_LISTED))));
+    }
     if let Some(command) = &build.configure
         && !report.findings.is_empty()
         && (all || command.len() <= CONFIGURE_BYTES)

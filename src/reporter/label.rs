@@ -1,6 +1,10 @@
 //! A labelled line, which is how the formats for people say most things.
 
+use super::inert;
+use crate::text::starts_with_any;
 use std::fmt;
+
+const MOST_URL_BYTES: usize = 600;
 
 pub struct Fact {
     pub label: Label,
@@ -39,6 +43,7 @@ pub enum Label {
     ByReason,
     ByFolder,
     ByCheck,
+    Flaky,
     Configure,
     Build,
     Previous,
@@ -100,6 +105,7 @@ impl Label {
             Self::ByReason => "by reason",
             Self::ByFolder => "by folder",
             Self::ByCheck => "by check",
+            Self::Flaky => "flaky",
             Self::Configure => "configure",
             Self::Build => "build",
             Self::Previous => "previous",
@@ -112,6 +118,17 @@ impl Label {
             Self::Unknown => "unknown",
             Self::Untested => "untested",
         }
+    }
+}
+
+impl Fact {
+    /// Its text, if that can be a link as it stands, with nothing that would end the link early.
+    pub fn link(&self) -> Option<String> {
+        let is_link = matches!(self.label, Label::Build | Label::Change | Label::Known)
+            && starts_with_any(&self.text, &["https://", "http://"])
+            && self.text.len() < MOST_URL_BYTES
+            && self.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":/#._-?=%&~+".contains(&byte));
+        is_link.then(|| inert(&self.text))
     }
 }
 

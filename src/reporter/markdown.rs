@@ -8,7 +8,7 @@ use super::context::ContextLine;
 use super::label::{Fact, Label};
 use super::{View, context, facts, inert, overview, table, why};
 use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
-use crate::text::{clipped, counted, starts_with_any};
+use crate::text::{clipped, counted};
 
 /// GitHub refuses a comment of 65,536 characters or more. The rest is left for the warnings and the closing lines.
 const MOST_BYTES: usize = 60_000;
@@ -207,14 +207,15 @@ fn fact_list(facts: &[Fact]) -> String {
     facts.iter().map(|fact| fact_item(fact, "")).collect()
 }
 
-fn fact_item(Fact { label, text }: &Fact, indent: &str) -> String {
+fn fact_item(fact: &Fact, indent: &str) -> String {
+    let Fact { label, text } = fact;
     if label.has_rows() {
         let rows: String = text.lines().map(|row| format!("{indent}  - {}\n", code(row))).collect();
         return format!("{indent}- **{label}:**\n{rows}");
     }
     let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
     let shown = match label {
-        Label::Build | Label::Change | Label::Known if is_plain_url(first) => format!("<{}>", inert(first)),
+        _ if let Some(url) = fact.link() => format!("<{url}>"),
         Label::Reproduce | Label::Configure | Label::Rule => code(first),
         _ => prose(first),
     };
@@ -223,13 +224,6 @@ fn fact_item(Fact { label, text }: &Fact, indent: &str) -> String {
         item += &fenced(verbatim.lines().take(VERBATIM_LINES), &format!("{indent}  "));
     }
     item
-}
-
-/// Whether it can be a link as it stands, with nothing that would end the link early.
-fn is_plain_url(text: &str) -> bool {
-    starts_with_any(text, &["https://", "http://"])
-        && text.len() < LINE_BYTES
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b":/#._-?=%&~+".contains(&byte))
 }
 
 fn evidence(summary: &str, lines: &[Evidence]) -> String {

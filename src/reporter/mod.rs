@@ -8,6 +8,7 @@ mod editor;
 mod facts;
 mod github;
 mod gitlab;
+mod html;
 mod junit;
 mod label;
 mod markdown;
@@ -37,6 +38,7 @@ pub enum Format {
     Gitlab,
     Patch,
     Editor,
+    Html,
 }
 
 impl Format {
@@ -70,6 +72,7 @@ pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Chec
         Format::Junit => junit::render(diagnosis, checkout),
         Format::Gitlab => safety::json(&gitlab::issues(diagnosis, checkout)),
         Format::Editor => Ok(editor::render(diagnosis, checkout)),
+        Format::Html => Ok(html::render(diagnosis, view)),
         Format::Patch => Ok(patch::render(diagnosis)),
     }
 }

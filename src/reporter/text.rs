@@ -6,6 +6,7 @@ use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
 use super::{View, batch, context, facts, overview, text_table, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
 use crate::text::{clipped, counted, file_name, listed};
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
@@ -38,7 +39,7 @@ struct Entry<'a> {
     report: &'a Report,
     finding: &'a Finding,
     /// In a batch, the logs that show it.
-    inputs: Option<&'a [&'a str]>,
+    inputs: Option<&'a [Cow<'a, str>]>,
     /// The other findings of its cause.
     repeats: &'a [&'a Finding],
 }

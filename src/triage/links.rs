@@ -3,7 +3,7 @@
 use super::Triage;
 use crate::explain::{Baseline, Change};
 use crate::history;
-use crate::input::services::{self, Job, Link, Wanted};
+use crate::input::services::{self, Found, Job, Link, Wanted};
 use crate::model::{Finding, Onset, Report, Verdict};
 use crate::scan::scan;
 use anyhow::{Context, Result, bail};
@@ -25,17 +25,20 @@ pub struct Surroundings {
 impl Triage {
     pub(super) fn diagnose_link(&self, url: &str) -> Result<Vec<Result<Report>>> {
         let wanted = if self.history { Wanted::RecentRuns } else { Wanted::Failures };
-        let jobs = services::jobs_at(Link { url, is_from_user: true }, wanted)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?;
+        let Found { jobs, warnings } = pool.install(|| services::jobs_at(Link { url, is_from_user: true }, wanted))?;
         self.progress.expect(jobs.len());
         let diagnose = |job: &dyn Job| {
             let result = self.read(job).map(|report| self.explained(job, report));
             self.progress.advance();
             result.with_context(|| job.url())
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?;
         let mut results: Vec<Result<Report>> = pool.install(|| jobs.par_iter().map(|job| diagnose(&**job)).collect());
         if self.history {
             add_commits_of_breaks(&jobs, &mut results);
+        }
+        if let Some(first) = results.iter_mut().flatten().next() {
+            first.warnings.extend(warnings);
         }
         Ok(results)
     }
@@ -43,7 +46,7 @@ impl Triage {
     /// The diagnosis of the build that `excerpt` links to. It is an error if that says less than the excerpt does.
     pub(super) fn follow_link(&self, excerpt: &Report) -> Result<Report> {
         let url = excerpt.build.url.as_ref().context("the input names no build URL")?;
-        let jobs = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?;
+        let jobs = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?.jobs;
         let job = jobs.first().context("the link leads to no build")?;
         let full = self.read(&**job)?;
         if !excerpt.findings.is_empty() && (full.findings.is_empty() || full.is_incomplete) {

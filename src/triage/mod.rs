@@ -8,7 +8,7 @@ pub use stored::name_apart;
 use crate::explain::{Baseline, Explainer};
 use crate::history::Window;
 use crate::input::{self, Log, Source, Visitor};
-use crate::model::{Report, Suspect, Verdict};
+use crate::model::{Build, Report, Suspect, Verdict};
 use crate::progress::Progress;
 use crate::scan::{self, scan};
 use crate::text::push_new;
@@ -28,6 +28,8 @@ pub struct Triage {
     pub fetch: bool,
     /// A link stands for recent runs.
     pub history: bool,
+    /// The user asked for context, and so is told where there is none.
+    pub needs_context: bool,
     pub progress: Progress,
 }
 
@@ -96,7 +98,7 @@ impl Visitor for Reporting<'_> {
     fn stored(&self, json: &[u8]) -> Result<Vec<Report>> {
         let mut reports = stored::reports(json)?;
         // Once for the whole file, however many reports it has. Context that was stored is shown.
-        if self.triage.scan_options.context_lines > 0
+        if self.triage.needs_context
             && let Some(report) = reports.iter_mut().find(|report| lacks_context(report))
         {
             push_new(&mut report.warnings, NO_CONTEXT.to_owned());
@@ -113,6 +115,10 @@ impl Visitor for Reporting<'_> {
 
     fn is_blank(&self, report: &Report) -> bool {
         report.verdict == Verdict::Unknown && report.findings.is_empty() && !report.is_incomplete
+    }
+
+    fn build<'o>(&self, report: &'o Report) -> &'o Build {
+        &report.build
     }
 }
 

@@ -93,3 +93,26 @@ fn links_and_pipes_in_a_folder_are_passed_over() {
     let ran = folder.run(&["--format", "json", "logs"], "");
     assert_eq!((ran.json()["reports"].as_array().unwrap().len(), ran.err.lines().count()), (1, 3));
 }
+
+#[test]
+fn a_lists_mbox_counts_each_build_once() {
+    let mail = |day: u32, subject: &str, body: &str| {
+        format!(
+            "From a Mon Mar  2 10:00:00 2026\nFrom: a@example.org\nDate: {day} Mar 2026 10:00:00 +0100\n\
+                Subject: {subject}\n\n{body}\n"
+        )
+    };
+    let quoted = |text: &str| text.lines().map(|line| format!("> {line}\n")).collect::<String>();
+    let first = fixture("fixtures/written/llvm-comment.txt");
+    let second = first.replace("builds/120", "builds/121");
+    let mbox = [
+        mail(2, "red", &first),
+        mail(3, "Re: red", &(quoted(&first) + "Looking.")),
+        mail(4, "Re: [PATCH] Count the cart", &format!("I get this:\n\n{}", quoted(ERROR_LOG))),
+        mail(5, "red", &second),
+    ];
+    let ran = run(&[], mbox.concat());
+    assert_has(&ran.out, "2 logs: shop-shared #120 (2026-03-02), shop-shared #121 (2026-03-05)");
+    assert!(!ran.out.contains("undeclared"), "{}", ran.out);
+    assert_has(ran.err, "2 mails left out");
+}

@@ -1,40 +1,23 @@
 //! A master that misbehaves, played by a server on loopback.
 
+use crate::server::*;
 use crate::support::*;
-use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 
-fn ok(body: &str) -> String {
-    format!("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-}
-
-fn status(line: &str) -> String {
-    format!("HTTP/1.1 {line}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n")
-}
-
 /// Serves one failed build, but answers `path` with `answer`. Returns the build's URL.
-fn master(path: &'static str, answer: String) -> String {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/ci/#/builders/1/builds/2", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let request: Vec<String> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-            let response = match request[0].split([' ', '?']).nth(1).unwrap().trim_start_matches("/ci/api/v2/") {
-                asked if asked == path => answer.clone(),
-                "builders/1" => ok(r#"{"builders": [{"name": "shop"}]}"#),
-                "builders/1/builds" => ok(r#"{"builds": []}"#),
-                "builders/1/builds/2" => ok(r#"{"builds": [{"complete": true, "results": 2}]}"#),
-                "builders/1/builds/2/changes" => ok(r#"{"changes": []}"#),
-                "builders/1/builds/2/steps" => ok(r#"{"steps": [{"number": 3, "name": "compile", "results": 2}]}"#),
-                "builders/1/builds/2/steps/3/logs" => ok(r#"{"logs": [{"logid": 5, "name": "stdio", "type": "s"}]}"#),
-                "logs/5/raw" | "/moved" => ok(ERROR_LOG),
-                _ => status("404 Not Found"),
-            };
-            stream.write_all(response.as_bytes()).unwrap();
-        }
+fn master(path: &'static str, answer: Response) -> String {
+    let server = Server::start(move |request| match request.path.trim_start_matches("/ci/api/v2/") {
+        asked if asked == path => answer.clone(),
+        "builders/1" | "builders" => ok(r#"{"builders": [{"builderid": 1, "name": "shop"}]}"#),
+        "builders/1/builds" => ok(r#"{"builds": []}"#),
+        "builders/1/builds/2" => ok(r#"{"builds": [{"complete": true, "results": 2}]}"#),
+        "builders/1/builds/2/changes" => ok(r#"{"changes": []}"#),
+        "builders/1/builds/2/steps" => ok(r#"{"steps": [{"number": 3, "name": "compile", "results": 2}]}"#),
+        "builders/1/builds/2/steps/3/logs" => ok(r#"{"logs": [{"logid": 5, "name": "stdio", "type": "s"}]}"#),
+        "logs/5/raw" | "/moved" => ok(ERROR_LOG),
+        _ => status(404),
     });
-    url
+    format!("{}/ci/#/builders/1/builds/2", server.url)
 }
 
 fn notification(url: &str) -> String {
@@ -44,11 +27,11 @@ fn notification(url: &str) -> String {
 #[test]
 fn each_failure_has_its_message_and_the_excerpt_is_still_diagnosed() {
     let answers = [
-        (status("404 Not Found"), "HTTP 404"),
-        (status("403 Forbidden"), "denies access"),
+        (status(404), "HTTP 404"),
+        (status(403), "denies access"),
         (ok(""), "empty page"),
         (ok("<html>"), "not Buildbot's JSON"),
-        (String::new(), "connection"),
+        (hang_up(), "connection"),
     ];
     for (answer, message) in answers {
         let url = master("builders/1/builds/2", answer);
@@ -71,7 +54,7 @@ fn a_running_build_says_so() {
 
 #[test]
 fn a_dropped_log_gives_what_arrived() {
-    let url = master("logs/5/raw", ok(&format!("{ERROR_LOG}and more")).replace("and more", ""));
+    let url = master("logs/5/raw", ok(ERROR_LOG).cut_off());
     let ran = run(&[&url], "");
     assert_has(ran.out, "'total' undeclared");
     assert_has(ran.err, "the connection dropped");
@@ -79,12 +62,9 @@ fn a_dropped_log_gives_what_arrived() {
 
 #[test]
 fn redirects_stay_on_the_host() {
-    assert_has(run(&[&master("logs/5/raw", status("302 Found\r\nLocation: /moved"))], "").out, "'total' undeclared");
+    assert_has(run(&[&master("logs/5/raw", redirect("/moved"))], "").out, "'total' undeclared");
     let other = TcpListener::bind("127.0.0.1:0").unwrap();
-    let ran = run(
-        &[&master("logs/5/raw", status(&format!("302 Found\r\nLocation: http://{}/", other.local_addr().unwrap())))],
-        "",
-    );
+    let ran = run(&[&master("logs/5/raw", redirect(&format!("http://{}/", other.local_addr().unwrap())))], "");
     assert_has(ran.err, "another host");
     other.set_nonblocking(true).unwrap();
     assert!(other.accept().is_err());
@@ -99,4 +79,10 @@ fn nothing_is_fetched_unasked() {
     );
     listener.set_nonblocking(true).unwrap();
     assert!(listener.accept().is_err());
+}
+
+#[test]
+fn a_page_in_place_of_a_log_gets_a_warning() {
+    let ran = run(&[&master("logs/5/raw", ok("<!DOCTYPE html>\n<title>Sign in</title>"))], "");
+    assert_has(ran.err, "an HTML page in place of the log");
 }

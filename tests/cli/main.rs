@@ -6,11 +6,16 @@ mod blame;
 mod cases;
 mod causes;
 mod change;
+mod connection;
 mod fetch;
 mod fixes;
 mod formats;
+mod github;
+mod gitlab;
 #[cfg(unix)]
 mod history;
+mod html;
+mod jenkins;
 mod limits;
 mod options;
 #[cfg(unix)]
@@ -26,6 +31,7 @@ mod released;
 #[cfg(unix)]
 mod reproduce;
 mod secrets;
+mod server;
 #[cfg(unix)]
 mod signals;
 mod snapshots;

@@ -1,9 +1,8 @@
 //! Which earlier build, and which of the listed commits, a Buildbot build is judged by.
 
+use crate::server::*;
 use crate::support::*;
 use serde_json::{Value, json};
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
 
 const PULL: &str = "refs/pull/7/merge";
 const GUILTY: (&str, &str) = ("Count the cart", "src/cart.c");
@@ -51,17 +50,9 @@ fn answer(builds: &[Build], path: &str) -> String {
 
 /// The finding of the last build.
 fn fetched(builds: Vec<Build>) -> Value {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/#/builders/1/builds/{}", listener.local_addr().unwrap(), builds.len());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            let request: Vec<String> =
-                BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-            let body = answer(&builds, request[0].split([' ', '?']).nth(1).unwrap().trim_start_matches("/api/v2/"));
-            write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-                .unwrap();
-        }
-    });
+    let number = builds.len();
+    let server = Server::start(move |request| ok(answer(&builds, request.path.trim_start_matches("/api/v2/"))));
+    let url = format!("{}/#/builders/1/builds/{number}", server.url);
     run(&["--format", "json", "--fetch", &url], "").top()
 }
 

@@ -8,6 +8,9 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 pub const ERROR_LOG: &str = "[1/2] CC cart.o\nFAILED: cart.o \ncc -c src/cart.c\n\
     src/cart.c:3:5: error: 'total' undeclared\nninja: build stopped: subcommand failed.\n";
 
+pub const LINK_LOG: &str = "FAILED: shop \ncc cart.o -o shop\nld.lld: error: undefined symbol: weigh\n\
+    >>> referenced by cart.c\nninja: build stopped: subcommand failed.\n";
+
 pub const GN_TOOLCHAIN: &str = r#"toolchain("host") {
   tool("cc") {
     command = "cc {{include_dirs}} -c {{source}} -o {{output}}"
@@ -62,9 +65,22 @@ pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) 
     for name in JOB_VARIABLES {
         command.env_remove(name);
     }
-    let output = command.current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap();
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Ran { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+    command.current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap().into()
+}
+
+/// With no variable but these and `PATH`, and so with none of the user's tokens or proxies.
+pub fn run_with(variables: &[(&str, &str)], program: &str, args: &[&str]) -> Ran {
+    let home = Folder::with(&[]);
+    let mut command = Command::new(program);
+    command.env_clear().env("PATH", std::env::var("PATH").unwrap()).env("HOME", home.path(""));
+    command.envs(variables.iter().copied()).current_dir(home.path("")).args(args).output().unwrap().into()
+}
+
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code().unwrap(), out: text(&output.stdout), err: text(&output.stderr) }
+    }
 }
 
 pub fn run(args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
@@ -127,6 +143,10 @@ pub fn zip(members: &[(&str, &str)]) -> Vec<u8> {
         archive.write_all(text.as_bytes()).unwrap();
     }
     archive.finish().unwrap().into_inner()
+}
+
+pub fn path_with_binary() -> String {
+    format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap())
 }
 
 /// Says so if one is missing. `.ci/run` installs them all, and there a skip is a failure.

@@ -1,6 +1,7 @@
 //! Bazel.
 
 use super::relay::relay_above_output;
+use super::test_report::recovered;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -88,6 +89,9 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if let Some((label, _)) = at.text().split_once(" FLAKY, failed in ") {
+        return recovered(at, [label.trim_end()].into_iter(), notes);
+    }
     if !contains_any(at.text(), &["FAIL", "TIMEOUT"]) {
         return None;
     }
@@ -112,6 +116,14 @@ mod tests {
     fn graph_errors_and_tests() {
         cause("ERROR: /w/BUILD:3:1: no such target '//a:b'", BuildGraphError, 1);
         cause("//shop:cart_test    TIMEOUT in 300.0s", Timeout, 1);
+    }
+
+    #[test]
+    fn a_flaky_test_is_harmless() {
+        let log = "FAIL: //shop:cart_test (see /w/test_attempts/attempt_1.log)\n\
+            //shop:cart_test       FLAKY, failed in 1 out of 2 in 0.1s";
+        harmless(log);
+        assert_eq!(recovered_names(log), ["//shop:cart_test"]);
     }
 
     #[test]

@@ -60,17 +60,18 @@ const ENDINGS: &[&str] = &[
 struct Ctest {
     folder: Option<String>,
     run: Arc<TestRun>,
+    failed_numbers: Vec<u32>,
 }
 
 fn read_project(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let folder = whole_path(at.text().strip_prefix("Test project ")?);
-    *notes.state::<Ctest>() = Ctest { folder, run: Arc::default() };
+    *notes.state::<Ctest>() = Ctest { folder, ..Ctest::default() };
     Some(Role::Context)
 }
 
 fn ctest_test(at: Cursor, name: &str, status: &str, notes: &mut Notes) -> Finding {
     let kind = if status.contains("Timeout") { Kind::Timeout } else { Kind::TestFailure };
-    let Ctest { folder, run } = notes.state::<Ctest>();
+    let Ctest { folder, run, .. } = notes.state::<Ctest>();
     let subject =
         Subject::Ctest { pattern: name_pattern(name), has_run: !status.contains("Not Run"), run: run.clone() };
     let folder = folder.clone();
@@ -109,10 +110,18 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let output = Scope::Branch(Channel::Test(number), String::new());
     // With --repeat until-pass, only the first try has a counter.
     if status.starts_with("Passed") && at.text().starts_with("Test ") {
+        // --repeat until-fail runs a test again that has passed.
+        if notes.state::<Ctest>().failed_numbers.contains(&number) {
+            notes.facts.note_retried_test(name);
+        }
         return notes.result(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Retried);
     }
     if status.starts_with("Passed") || contains_any(status, &["Skipped", "Disabled"]) {
         return notes.result(output, Ending::Passed);
+    }
+    let failed_numbers = &mut notes.state::<Ctest>().failed_numbers;
+    if failed_numbers.len() < crate::limits::FINDINGS {
+        failed_numbers.push(number);
     }
     notes.result(output, Ending::Failed);
     let test = ctest_test(at, name, status.trim_end_matches(':'), notes);
@@ -168,10 +177,11 @@ mod tests {
 
     #[test]
     fn a_retry_that_passes_is_harmless() {
-        harmless(
-            "1/1 Test #1: cart ....***Failed    0.01 sec\n    Start 1: cart\n    Test #1: cart ....   Passed    \
-                0.01 sec",
-        );
+        let again = "    Start 1: cart\n    Test #1: cart ....   Passed    0.01 sec";
+        let log = format!("1/1 Test #1: cart ....***Failed    0.01 sec\n{again}");
+        harmless(&log);
+        assert_eq!(recovered_names(&log), ["cart"]);
+        assert!(recovered_names(&format!("1/1 Test #1: cart ....   Passed    0.01 sec\n{again}")).is_empty());
     }
 
     #[test]

@@ -209,6 +209,9 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let Some((code, name)) = split_result(at.text()) else { return read_summary_entry(at, notes) };
+    if code == "FLAKYPASS" {
+        notes.facts.note_retried_test(name);
+    }
     match ending(code) {
         Some(ending) if banner_name(at.next_text()).is_none() => {
             let test = lit_test(at, name, ending, notes);
@@ -225,6 +228,9 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     find(at.text(), " :: ")?;
     let heading = at.before().find(|line| !line.text().contains(" :: "))?.trimmed();
     let (label, _) = heading.strip_suffix("):")?.split_once(" Tests (")?;
+    if label == "Passed With Retry" {
+        notes.facts.note_retried_test(at.text());
+    }
     match ending(label) {
         Some(ending) => {
             let test = lit_test(at, at.text(), ending, notes);
@@ -317,6 +323,11 @@ mod tests {
         cause("TIMEOUT: S :: a.ll (1 of 2)", Timeout, 1);
         cause("llvm-lit: /w/lit.cfg.py:9: fatal: Could not find 'opt'", CommandError, 1);
         assert!(cause("XPASS: S :: a.ll (1 of 2)", TestFailure, 1).message.contains("XFAIL"));
+    }
+
+    #[test]
+    fn a_pass_on_a_retry_leaves_a_trace() {
+        assert_eq!(recovered_names("FLAKYPASS: S :: a.ll (1 of 1, 2 of 3 attempts)"), ["S :: a.ll"]);
     }
 
     #[test]

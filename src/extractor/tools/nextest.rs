@@ -20,6 +20,9 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [attempt, status, name] = pattern!(
         r"^(TRY \d+ )?(PASS|FAIL|SIG[A-Z]+|TIMEOUT|ABORT|SLOW|LEAK|Summary) \[ *>? *[\d.]+s\] (?:\( *\d+/\d+\) )?(?:\S+ )?(.*)"
     ).groups(at.text())?;
+    if status == "PASS" && !attempt.is_empty() {
+        notes.facts.note_retried_test(name);
+    }
     if !starts_with_any(status, &["FAIL", "SIG", "TIMEOUT", "ABORT"]) {
         return notes.close(ScopeKind::Program, Ending::Unknown);
     }
@@ -49,5 +52,6 @@ mod tests {
             "TRY 1 FAIL [   0.010s] shop cart::adds\n{PANIC}\nTRY 2 PASS [   0.010s] shop cart::adds\n\
                 test error::fails ... ok"
         ));
+        assert_eq!(recovered_names("TRY 2 PASS [   0.010s] shop cart::adds"), ["cart::adds"]);
     }
 }

@@ -79,6 +79,9 @@ fn open_section(test: Finding, notes: &mut Notes) -> Option<Role> {
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !contains_any(at.text(), &["FAILED", "ERROR"]) {
+        if at.text().contains("RERUN") {
+            return read_rerun(at, notes);
+        }
         // The name of a test that passes can hold any word.
         return (at.text().contains(".py::") && contains_any(at.text(), &["PASSED", "SKIPPED", "XFAIL"]))
             .then_some(Role::Context);
@@ -93,6 +96,13 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let mut test = Problem::test(test.reproduced_by(shell_command(&["pytest"], &[head(&name, 1000)])));
     test.alias = name.split_once(".py::").map(|(_, case)| case.replace("::", "."));
     notes.result(Scope::Case(test), Ending::Failed)
+}
+
+/// Of pytest-rerunfailures.
+fn read_rerun(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let names: [&str; 2] = pattern!(r"(?:^|\] )RERUN (\S+\.py::.+)|^(\S+\.py::.+?) RERUN\b").groups(at.text())?;
+    notes.facts.note_retried_test(&names.concat());
+    Some(Role::Context)
 }
 
 fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -121,6 +131,12 @@ mod tests {
         assert_eq!(scan(log).findings.len(), 1);
         let finding = cause(log, TestFailure, 3);
         assert_eq!((test_names(&finding), place(&finding).as_str()), (vec!["t.py::TestCart::test_adds"], "t.py:9"));
+    }
+
+    #[test]
+    fn a_rerun_has_recovered_unless_it_fails_again() {
+        let log = "t.py::test_a RERUN [ 50%]\nt.py::test_a PASSED [ 50%]\nt.py::test_b RERUN [100%]\nt.py::test_b FAILED [100%]";
+        assert_eq!(recovered_names(log), ["t.py::test_a"]);
     }
 
     #[test]

@@ -89,6 +89,7 @@ pub fn end_run(counts: &str, notes: &mut Notes) -> Option<Role> {
 /// These tests failed at first and passed when they were run again.
 pub fn recovered<'a>(at: Cursor, names: impl Iterator<Item = &'a str>, notes: &mut Notes) -> Option<Role> {
     for name in names {
+        notes.facts.note_retried_test(name);
         notes.result(Scope::Case(Problem::test(failed_test(at, name, "failed"))), Ending::Retried);
     }
     Some(Role::Context)

@@ -1,19 +1,47 @@
-//! A link is an input. Each CI service has one file, which turns its URLs into [`Job`]s.
+//! A link is an input. Each CI service has one file or folder, which turns its URLs into [`Job`]s.
 
 mod buildbot;
+mod forge;
+mod github;
+mod gitlab;
 mod http;
+mod jenkins;
+mod records;
 
-use super::Log;
+use super::{Log, LogVerdict};
 use crate::model::{Build, ListedCommit, Verdict};
-use anyhow::{Result, bail};
+use anyhow::Result;
+
+/// How many runs of one job `--history` asks for.
+const RECENT_RUNS: usize = 20;
+/// How deep builds that trigger builds are followed.
+const MOST_NESTING: usize = 4;
+
+const NO_FAILURE_YET: &str = "it is still running, and nothing has failed so far; try again when it has ended";
+const FAILURES_SO_FAR: &str = "it is still running; these are its failures so far";
 
 /// The address of a run, a job, a pull request, a builder or a master.
 #[derive(Clone, Copy)]
 pub struct Link<'u> {
     pub url: &'u str,
     /// A host that only a log names gets no credentials.
-    #[expect(dead_code)]
     pub is_from_user: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    /// The jobs that failed and were not forgiven. If there are none, one job that stands for the whole.
+    Failures,
+    /// For `--history`: recent runs of each job, failed or not.
+    RecentRuns,
+}
+
+/// What a link leads to.
+#[derive(Default)]
+pub struct Found {
+    pub jobs: Vec<Box<dyn Job>>,
+    /// What was left out, and why.
+    pub warnings: Vec<String>,
 }
 
 /// One run of one job. Making one downloads no log.
@@ -25,12 +53,16 @@ pub trait Job: Send + Sync {
     fn log(&self) -> Result<Log<'static>>;
 
     /// Finished runs of the same job on the same branch before this one, the newest first. `own` is its own build.
-    fn earlier(&self, own: &Build, most: usize) -> Result<Vec<Box<dyn Job>>>;
+    fn earlier(&self, _own: &Build, _most: usize) -> Result<Vec<Box<dyn Job>>> {
+        Ok(Vec::new())
+    }
 
     /// Its last run from before the change that `own` tests: for a pull request, on the target branch.
-    fn baseline(&self, own: &Build) -> Result<Option<(Box<dyn Job>, Verdict)>>;
+    fn baseline(&self, _own: &Build) -> Result<Option<(Box<dyn Job>, Verdict)>> {
+        Ok(None)
+    }
 
-    /// The diff of its pull request, if it has one.
+    /// The diff of its pull request or its push.
     fn diff(&self) -> Result<Option<String>> {
         Ok(None)
     }
@@ -41,20 +73,46 @@ pub trait Job: Send + Sync {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    /// The jobs that failed and were not forgiven. If there are none, one job that stands for the whole.
-    Failures,
-    /// For `--history`: recent runs of each job, failed or not.
-    RecentRuns,
+pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+    if buildbot::claims(link.url) {
+        buildbot::jobs_at(link, wanted)
+    } else if gitlab::claims(link.url) {
+        gitlab::jobs_at(link, wanted)
+    } else if github::claims(link.url) {
+        github::jobs_at(link, wanted)
+    } else if jenkins::claims(link.url) {
+        jenkins::jobs_at(link, wanted)
+    } else {
+        // A master's address may have any form.
+        buildbot::jobs_at(link, wanted)
+    }
 }
 
-/// How many runs of one job `--history` asks for.
-pub const RECENT_RUNS: usize = 20;
-
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Vec<Box<dyn Job>>> {
-    if buildbot::claims(link.url) {
-        return buildbot::jobs_at(link, wanted);
+impl Found {
+    fn add(&mut self, job: impl Job + 'static) {
+        self.jobs.push(Box::new(job));
     }
-    bail!("not the URL of a Buildbot build, which ends in #/builders/ID/builds/NUMBER")
+}
+
+/// A whole run or master of which there is only a verdict to give.
+struct Outcome {
+    url: String,
+    verdict: Verdict,
+    build: Build,
+}
+
+impl Job for Outcome {
+    fn url(&self) -> String {
+        self.url.clone()
+    }
+
+    fn log(&self) -> Result<Log<'static>> {
+        Ok(stated(self.url(), self.verdict, self.build.clone()))
+    }
+}
+
+/// A log that has no text yet.
+fn stated(url: String, verdict: Verdict, build: Build) -> Log<'static> {
+    let build = Build { url: Some(url.clone()), ..build };
+    Log { name: url, verdict: LogVerdict::Stated(verdict), build, ..Log::default() }
 }
