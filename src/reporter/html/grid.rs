@@ -2,7 +2,7 @@
 
 use super::marks::Marks;
 use super::{left_out, most};
-use crate::model::{Diagnosis, Report, Run, Timeline, Verdict};
+use crate::model::{Diagnosis, Report, Run, State, Timeline, Verdict};
 use crate::reporter::{View, facts, inert};
 use crate::text::push_new;
 use maud::{Markup, html};
@@ -54,6 +54,21 @@ impl<'d> Grid<'d> {
         latest_first.filter(|index| !is_plain_pass(&self.diagnosis.reports[*index])).take(most).collect()
     }
 
+    /// Explains only the signs that are there.
+    fn legend(&self, opened: &BTreeSet<usize>) -> String {
+        let mut parts = vec!["A letter is a cause".to_owned()];
+        if self.diagnosis.causes.iter().any(|cause| cause.state == Some(State::Flaky)) {
+            parts.push("a round one is flaky".to_owned());
+        }
+        for report in
+            opened.iter().map(|index| &self.diagnosis.reports[*index]).filter(|report| report.findings.is_empty())
+        {
+            let (sign, words) = sign(report);
+            push_new(&mut parts, format!("{sign} {words}"));
+        }
+        parts.join("; ") + "."
+    }
+
     pub fn draw(&self, marks: &Marks, opened: &BTreeSet<usize>) -> Markup {
         let cell = |index: usize| cell(index, &self.diagnosis.reports[index], marks, opened.contains(&index));
         html! {
@@ -68,7 +83,7 @@ impl<'d> Grid<'d> {
                     } } }
                 } }
             }
-            p.note { "A letter is a cause, and a round one is flaky. ✓ passed, ↻ passed on a retry, ∅ tested nothing, ✗ failed otherwise, ? no verdict." }
+            p.note { (self.legend(opened)) }
             (left_out(self.hidden, "more run"))
         }
     }
@@ -125,6 +140,16 @@ fn is_plain_pass(report: &Report) -> bool {
     report.verdict == Verdict::Passed && report.recovered_tests.is_empty() && !report.tested_nothing()
 }
 
+/// With its meaning, for a run that has no finding.
+fn sign(report: &Report) -> (&'static str, &'static str) {
+    match report.verdict {
+        Verdict::Failed => ("✗", "failed, and the log does not show why"),
+        Verdict::Unknown => ("?", "has no verdict"),
+        Verdict::Passed if report.tested_nothing() => ("∅", "tested nothing"),
+        Verdict::Passed => ("↻", "passed on a retry"),
+    }
+}
+
 fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup {
     if is_plain_pass(report) {
         return html! { span.cell.pass role="img" aria-label="passed" title=(inert(&facts::title(report))) { "✓" } };
@@ -136,13 +161,9 @@ fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup
             break;
         }
     }
-    let (sign, words) = match (report.findings.first(), report.verdict) {
-        (Some(first), _) => ("", super::finding::brief(&facts::headline(first))),
-        (None, Verdict::Failed) => ("✗", facts::NO_CAUSE.to_owned()),
-        (None, Verdict::Unknown) => ("?", facts::NO_VERDICT.to_owned()),
-        (None, Verdict::Passed) if report.tested_nothing() => ("∅", "nothing was tested".to_owned()),
-        (None, Verdict::Passed) => ("↻", "passed on a retry".to_owned()),
-    };
+    let (sign, words) = sign(report);
+    let words =
+        report.findings.first().map_or(words.to_owned(), |first| super::finding::brief(&facts::headline(first)));
     let label = format!("{}: {words}", inert(&facts::title(report)));
     let target =
         if is_opened { format!("run-{index}") } else { marks.anchor(causes.first().map_or("", |cause| cause)) };

@@ -17,7 +17,7 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 const MOST_CAUSES: usize = 200;
 const MOST_FINDINGS_OF_RUN: usize = 3;
 const MOST_RUNS_IN_FULL: usize = 1000;
-const MOST_NAMES: usize = 8;
+const MOST_NAMES: usize = 3;
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let (title, body) = match &diagnosis.reports[..] {
@@ -120,9 +120,9 @@ fn cause_list(diagnosis: &Diagnosis, marks: &Marks) -> Markup {
                             div {
                                 a href=(format!("#{}", marks.anchor(&row.cause.id))) { (finding::brief(&row.summary)) }
                                 p.note {
-                                    @if !row.state.is_empty() { b { (row.state) } " " }
-                                    "in " (inert(&row.seen_in))
-                                    @if !row.since.is_empty() { ", since " (inert(row.since)) }
+                                    @if !row.state.is_empty() { b { (row.state) } "; " }
+                                    "seen in " (inert(&row.seen_in))
+                                    @if !row.since.is_empty() { " from " (inert(row.since)) }
                                     @for note in &row.notes { "; " (inert(note)) }
                                 }
                             }
