@@ -1,5 +1,6 @@
 //! Causes over many logs, and over time. These are pure functions of reports.
 
+mod moves;
 mod reach;
 mod retries;
 mod runs;
@@ -31,8 +32,9 @@ pub fn of_batch(reports: Vec<Report>) -> Diagnosis {
 }
 
 /// Takes the reports as runs over time, and gives each cause its state.
-pub fn over_time(reports: Vec<Report>, find_suspects: FindSuspects) -> Diagnosis {
+pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagnosis {
     let timelines = runs::timelines(&reports);
+    moves::follow(&mut reports, &timelines);
     let mut places = vec![(0, 0); reports.len()];
     for (line, timeline) in timelines.iter().enumerate() {
         for (position, run) in timeline.runs.iter().enumerate() {
@@ -59,12 +61,14 @@ pub fn over_time(reports: Vec<Report>, find_suspects: FindSuspects) -> Diagnosis
 /// Whether `run` got as far as the finding of `bad`, and does not have it.
 pub fn is_free_of(run: &Report, finding: &Finding, bad: &Report) -> bool {
     let cause = finding.cause();
-    run.findings.iter().all(|own| own.cause() != cause) && reach::has_reached(run, finding, bad)
+    run.findings.iter().all(|own| own.cause() != cause && !own.may_be_moved(finding))
+        && reach::has_reached(run, finding, bad)
 }
 
 /// Where each cause of the last run began, by its id. `runs` are one builder's, the oldest first.
-pub fn onsets(runs: Vec<Report>, find_suspects: FindSuspects) -> HashMap<String, Onset> {
+pub fn onsets(mut runs: Vec<Report>, find_suspects: FindSuspects) -> HashMap<String, Onset> {
     let timelines = [runs::in_given_order(&runs)];
+    moves::follow(&mut runs, &timelines);
     let places: Vec<(usize, usize)> = (0..runs.len()).map(|position| (0, position)).collect();
     let onset = |cause: Cause| {
         let onset = Course::of(&cause, &runs, &timelines, &places).latest_onset(&cause, find_suspects)?;

@@ -94,6 +94,12 @@ fn cause_in_message(finding: &Finding) -> Vec<String> {
         let file = finding.location.as_ref().filter(|_| is_local).map_or("", |place| file_name(&place.file));
         return vec![format!("{how} {owner}::{name} {file}")];
     }
+    if finding.kind == Kind::CompileError
+        && finding.location.as_ref().is_some_and(|place| place.line.is_some())
+        && let Some(complaint) = wording::complaint(&finding.message)
+    {
+        return vec![complaint.to_owned(), finding.short_place()];
+    }
     let mut facts = vec![stable_text(wording::without_warning_flag(&finding.message), finding.kind)];
     if finding.location.is_some() {
         facts.push(finding.short_place());
@@ -246,6 +252,12 @@ impl Finding {
             return true;
         }
         agree(self.folder(), other.folder()) && agree(self.quoted_source(), other.quoted_source())
+    }
+
+    /// Whether it differs from a finding of another run in nothing but its line.
+    pub fn may_be_moved(&self, other: &Self) -> bool {
+        let line = |finding: &Self| finding.location.as_ref()?.line;
+        self.fingerprint == other.fingerprint && line(self) != line(other) && self.is_at_same_place(other)
     }
 
     /// A later error in the same file is most often an effect of the first. Tests fail on their own.

@@ -102,6 +102,35 @@ pub fn misuse(message: &str) -> Option<Misuse> {
     None
 }
 
+/// What gcc, clang and MSVC each say in their own way of one line, under one name.
+pub(super) fn complaint(message: &str) -> Option<&'static str> {
+    const COMPLAINTS: &[(&str, &[&str])] = &[
+        ("semicolon", &["expected ';'", "expected ',' or ';'", "missing ';'"]),
+        ("parenthesis", &["expected ')'", "missing ')'"]),
+        ("brace", &["expected '}'", "missing '}'"]),
+        ("expression", &["expected expression", "expected primary-expression"]),
+        (
+            "conversion",
+            &[
+                "cannot convert", "could not convert", "invalid conversion", "no viable conversion",
+                "cannot initialize", "conversion from '", "incompatible type",
+            ],
+        ),
+        ("redefinition", &["redefinition", "redeclaration", "conflicting declaration", "conflicting types"]),
+        ("static assertion", &["static assertion failed", "static_assert failed"]),
+        ("access", &["within this context", "is a private member", "is a protected member", "cannot access pr"]),
+        (
+            "deleted",
+            &["deleted function", "deleted constructor", "deleted copy constructor", "deleted member function"],
+        ),
+        ("operands", &["no match for 'operator", "invalid operands", "binary '"]),
+        ("override", &["marked 'override'", "override specifier 'override'"]),
+        ("abstract", &["abstract class", "abstract type"]),
+    ];
+    let message = message.replace(['‘', '’'], "'");
+    COMPLAINTS.iter().find(|(_, phrases)| contains_any(&message, phrases)).map(|(name, _)| *name)
+}
+
 fn first_match<'m, const N: usize>(message: &'m str, forms: &[(&[&str], &Pattern)]) -> Option<[&'m str; N]> {
     forms.iter().filter(|(words, _)| contains_any(message, words)).find_map(|(_, form)| form.groups(message))
 }

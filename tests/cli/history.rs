@@ -128,3 +128,31 @@ fn vim_jumps_to_the_source_or_else_to_the_log() {
     assert!(passed, "{log}");
     assert_eq!(folder.read("places"), "shop/src/cart.c:3:5\nb.log:2\n");
 }
+
+#[test]
+fn an_error_is_one_cause_across_compilers_and_when_it_moves() {
+    if !has_tools(&["g++", "clang++"]) {
+        return;
+    }
+    let mistakes = [
+        "int count() { return 1 }",
+        "int *count = 1.5;",
+        "int count; long count;",
+        "static_assert(sizeof(int) == 1, \"small\");",
+        "class Cart { int n; }; int count = Cart().n;",
+        "struct Cart {}; int count = Cart() + 1;",
+        "struct Cart { virtual void add() = 0; }; Cart cart;",
+    ];
+    for mistake in mistakes {
+        let folder = Folder::with(&[("1.txt", ""), ("2.txt", mistake), ("3.txt", &format!("// Counts.\n{mistake}"))]);
+        folder.shell(
+            "for cc in g++ clang++; do mkdir -p runs/$cc; for run in 1 2 3; do cp $run.txt cart.cpp
+                $BUILDTRIAGE run --output json=runs/$cc/$run.json -- $cc -fsyntax-only cart.cpp || true
+            done; done",
+        );
+        let causes = states(&folder.run(&["--history", "runs", "--format", "json"], "").json());
+        let [cause] = &causes[..] else { panic!("{mistake}: {causes:?}") };
+        assert_eq!((&cause[0], &cause[1]), (&json!("ongoing"), &json!(["clang++", "g++"])), "{mistake}");
+        assert_has(&cause[2], "/2.json");
+    }
+}
