@@ -3,55 +3,94 @@
 use super::{Checkout, facts, inert};
 use crate::model::{Diagnosis, Finding, Report, Verdict};
 use crate::text::clipped;
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use std::io;
 
 /// A case's name is a row in a list of tests; the whole message is in its body.
 const HEADLINE_BYTES: usize = 200;
+const INDENT: usize = 4;
+const FAILURE: &str = "failure";
+const SKIPPED: &str = "skipped";
 
-pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<String> {
-    let mut document = quick_junit::Report::new("buildtriage");
-    document.add_test_suites(diagnosis.reports.iter().map(|report| suite(report, checkout)));
-    Ok(document.to_string()?)
+type Writer = quick_xml::Writer<Vec<u8>>;
+
+#[derive(Default)]
+struct Case {
+    name: String,
+    file: Option<String>,
+    /// The name of the element that says why it did not pass, with that element's attributes and text.
+    outcome: Option<&'static str>,
+    attributes: Vec<(&'static str, String)>,
+    text: String,
 }
 
-fn suite(report: &Report, checkout: &Checkout) -> TestSuite {
-    let mut suite = TestSuite::new(inert(&report.input));
-    let mut cases: Vec<TestCase> =
-        report.findings.iter().map(|finding| failed_case(report, finding, checkout)).collect();
-    if cases.is_empty() {
-        cases.push(whole_build_case(report));
-    }
+pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<String> {
+    let suites: Vec<Vec<Case>> = diagnosis.reports.iter().map(|report| cases(report, checkout)).collect();
+    let [tests, skipped, failures] = counts(suites.iter().flatten());
+    let mut writer = Writer::new_with_indent(Vec::new(), b' ', INDENT);
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let totals =
+        [("name", "buildtriage"), ("tests", &tests), (SKIPPED, &skipped), ("failures", &failures), ("errors", "0")];
+    writer.create_element("testsuites").with_attributes(totals).write_inner_content(|writer| {
+        diagnosis.reports.iter().zip(&suites).try_for_each(|(report, cases)| write_suite(writer, report, cases))
+    })?;
+    Ok(String::from_utf8(writer.into_inner())? + "\n")
+}
+
+/// All, the skipped and the failed.
+fn counts<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> [String; 3] {
+    let with = |outcome| cases.clone().filter(|case| case.outcome == Some(outcome)).count();
+    [cases.clone().count(), with(SKIPPED), with(FAILURE)].map(|count| count.to_string())
+}
+
+fn write_suite(writer: &mut Writer, report: &Report, cases: &[Case]) -> io::Result<()> {
+    let name = inert(&report.input);
     // Jenkins takes what stands before the last dot for a package.
-    let class = format!("buildtriage.{}", inert(&report.input).replace('.', "_"));
-    for case in &mut cases {
-        case.set_classname(&class);
+    let class = format!("buildtriage.{}", name.replace('.', "_"));
+    let [tests, skipped, failures] = counts(cases.iter());
+    let totals = [("name", &*name), ("tests", &tests), (SKIPPED, &skipped), ("errors", "0"), ("failures", &failures)];
+    let suite = writer.create_element("testsuite").with_attributes(totals);
+    suite.write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, case, &class)))?;
+    Ok(())
+}
+
+fn write_case(writer: &mut Writer, case: &Case, class: &str) -> io::Result<()> {
+    let file = case.file.as_deref().map(|file| ("file", file));
+    let element = writer.create_element("testcase").with_attributes([("name", &*case.name), ("classname", class)]);
+    let element = element.with_attributes(file);
+    let Some(outcome) = case.outcome else { return element.write_empty().map(drop) };
+    element.write_inner_content(|writer| {
+        let attributes = case.attributes.iter().map(|(name, value)| (*name, value.as_str()));
+        writer.create_element(outcome).with_attributes(attributes).write_text_content(BytesText::new(&case.text))?;
+        Ok(())
+    })?;
+    Ok(())
+}
+
+fn cases(report: &Report, checkout: &Checkout) -> Vec<Case> {
+    if report.findings.is_empty() {
+        return vec![whole_build_case(report)];
     }
-    suite.add_test_cases(cases);
-    suite
+    report.findings.iter().map(|finding| failed_case(report, finding, checkout)).collect()
 }
 
 /// For a log without findings, so that its suite is not empty.
-fn whole_build_case(report: &Report) -> TestCase {
-    let (mut status, reason) = match report.verdict {
-        Verdict::Failed => {
-            (TestCaseStatus::non_success(NonSuccessKind::Failure), facts::plain(report, None).join("\n"))
-        }
-        Verdict::Unknown => (TestCaseStatus::skipped(), facts::NO_VERDICT.to_owned()),
-        Verdict::Passed if report.tested_nothing() => (TestCaseStatus::skipped(), "Nothing was tested.".to_owned()),
-        Verdict::Passed => (TestCaseStatus::success(), String::new()),
+fn whole_build_case(report: &Report) -> Case {
+    let (outcome, text) = match report.verdict {
+        Verdict::Failed => (Some(FAILURE), facts::plain(report, None).join("\n")),
+        Verdict::Unknown => (Some(SKIPPED), facts::NO_VERDICT.to_owned()),
+        Verdict::Passed if report.tested_nothing() => (Some(SKIPPED), "Nothing was tested.".to_owned()),
+        Verdict::Passed => (None, String::new()),
     };
-    status.set_description(reason);
-    TestCase::new("build", status)
+    Case { name: "build".to_owned(), outcome, text, ..Case::default() }
 }
 
-fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> TestCase {
+fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> Case {
     let place = facts::place(finding);
     let mut text = facts::plain(report, Some(finding));
     if let Some(place) = place {
         text.insert(0, inert(&place.to_string()));
     }
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status.set_message(inert(&finding.message)).set_type(finding.kind.id()).set_description(text.join("\n"));
     let headline = clipped(&facts::headline(finding), HEADLINE_BYTES);
     // GitLab keeps only the first of several cases with one name.
     let name = match (finding.tests.first(), place) {
@@ -59,9 +98,11 @@ fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> TestC
         (None, Some(place)) => format!("{headline} ({place})"),
         (None, None) => format!("{headline} (log line {})", finding.log_line),
     };
-    let mut case = TestCase::new(inert(&name), status);
-    if let Some(place) = place {
-        case.extra.insert("file".into(), inert(&checkout.path(&place.file)).into());
+    Case {
+        name: inert(&name),
+        file: place.map(|place| inert(&checkout.path(&place.file))),
+        outcome: Some(FAILURE),
+        attributes: vec![("message", inert(&finding.message)), ("type", finding.kind.id().to_owned())],
+        text: text.join("\n"),
     }
-    case
 }

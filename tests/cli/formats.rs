@@ -6,30 +6,36 @@ use serde_json::{Value, json};
 const HOSTILE: &str = "FAILED: a,b.o \ncc -c a.c\na.c:1:1: error: ##[error]x ##VSO[task.complete] @team #12 <img \
     src=x> [a](http://e.example) ``` 100% \u{9b}31m \u{202e} </details>\n    1 | x\n      | ^\nFAILED: b.o \n\
     cc -c b.c\nb.c:1:1: error: second\n::set-output name=a::b\n^\nninja: build stopped: subcommand failed.\n";
-const FORMATS: [&str; 7] = ["text", "json", "markdown", "github", "sarif", "junit", "gitlab"];
+const FORMATS: [&str; 9] = ["text", "json", "markdown", "github", "sarif", "junit", "gitlab", "editor", "html"];
 
 fn many_errors() -> String {
     (0..300).map(|n| format!("FAILED: f{n}.o \ncc\nf{n}.c:1:1: error: {}\n", "long words ".repeat(150))).collect()
 }
 
-fn assert_valid(schema: &Value, format: &str) {
-    let validator = jsonschema::validator_for(schema).unwrap();
+fn assert_valid(schema: &str, format: &str) {
+    let folder = Folder::with(&[("schema.json", schema)]);
     let all = fixtures();
     let batch: Vec<&str> = all.iter().map(String::as_str).collect();
     for inputs in batch.chunks(1).chain([&batch[..]]) {
-        validator
-            .validate(&run(&[&["--format", format], inputs].concat(), "").json())
-            .unwrap_or_else(|error| panic!("{inputs:?}: {error}"));
+        let name = format!("reports/{}-{}.json", inputs[0].replace('/', "-"), inputs.len());
+        folder.write(&name, run(&[&["--format", format], inputs].concat(), "").out);
     }
+    let (is_valid, complaints) = folder.shell("check-jsonschema --schemafile schema.json reports/*");
+    assert!(is_valid, "{complaints}");
 }
 
 #[test]
 fn json_follows_our_schema() {
-    assert_valid(&run(&["--generate", "schema"], "").json(), "json");
+    if has_tools(&["check-jsonschema"]) {
+        assert_valid(&run(&["--generate", "schema"], "").out, "json");
+    }
 }
 
 #[test]
 fn sarif_follows_its_schema() {
+    if !has_tools(&["check-jsonschema"]) {
+        return;
+    }
     let metadata = std::process::Command::new(env!("CARGO"))
         .args(["metadata", "--format-version=1", "--locked"])
         .current_dir(ROOT)
@@ -40,10 +46,7 @@ fn sarif_follows_its_schema() {
         metadata["packages"].as_array().unwrap().iter().find(|package| package["name"] == "serde-sarif").unwrap();
     let schema = std::path::Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("src/schema.json");
     // The standard's pattern for language codes has a stray bracket, which strict validators refuse.
-    assert_valid(
-        &serde_json::from_str(&std::fs::read_to_string(schema).unwrap().replace("{2}]?$", "{2}$")).unwrap(),
-        "sarif",
-    );
+    assert_valid(&std::fs::read_to_string(schema).unwrap().replace("{2}]?$", "{2}$"), "sarif");
 }
 
 #[test]

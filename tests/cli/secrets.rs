@@ -16,7 +16,7 @@ fn failed(log: &str) -> String {
 
 #[test]
 fn no_format_shows_a_secret_unless_asked_to() {
-    let formats = ["text", "json", "markdown", "github", "sarif", "junit", "gitlab"];
+    let formats = ["text", "json", "markdown", "github", "sarif", "junit", "gitlab", "editor", "html"];
     let outputs = formats.map(|format| format!("--output={format}={format}"));
     let mut args = vec!["--all", "--why", "--context=5"];
     args.extend(outputs.iter().map(String::as_str));

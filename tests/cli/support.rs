@@ -1,7 +1,7 @@
 use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_buildtriage");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -61,11 +61,16 @@ impl Ran {
 }
 
 pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
-    let mut command = assert_cmd::Command::new(BINARY);
+    let mut command = Command::new(BINARY);
     for name in JOB_VARIABLES {
         command.env_remove(name);
     }
-    command.current_dir(folder).args(args).write_stdin(stdin.as_ref()).output().unwrap().into()
+    command.current_dir(folder).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut pipe, bytes) = (child.stdin.take().unwrap(), stdin.as_ref().to_vec());
+    // It may end without reading them.
+    std::thread::spawn(move || pipe.write_all(&bytes));
+    child.wait_with_output().unwrap().into()
 }
 
 /// With no variable but these and `PATH`, and so with none of the user's tokens or proxies.
