@@ -12,6 +12,7 @@ mod history;
 mod input;
 mod limits;
 mod model;
+mod order;
 mod parser;
 mod pattern;
 mod prefilter;

@@ -4,46 +4,48 @@ on:
     tags: ["v*"]
 permissions:
   contents: read
+defaults:
+  run:
+    shell: bash
 jobs:
   build:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          # zig links against glibc 2.17, whatever the runner has.
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu, options: --zig --compatibility manylinux2014 }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, options: --zig --compatibility manylinux2014 }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-musl, options: --zig --compatibility musllinux_1_2 }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, options: --zig --compatibility musllinux_1_2 }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     env:
       TARGET: ${{ matrix.target }}
-      PROGRAM: buildtriage${{ matrix.suffix }}
+      RUSTUP_TOOLCHAIN: stable
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with: { python-version: "3.13" }
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
-      - run: cargo +stable build --release --locked --target "$TARGET"
-      - name: Check that it does its job, and pack it
-        run: |
-          cp "target/$TARGET/release/$PROGRAM" .
-          "./$PROGRAM" --exit-zero fixtures/real/gcc-error.log | grep 'compile error'
-          "./$PROGRAM" --generate man >buildtriage.1
-          tar -czf "buildtriage-$GITHUB_REF_NAME-$TARGET.tar.gz" "$PROGRAM" buildtriage.1 README.md LICENSE
-      - uses: actions/upload-artifact@v4
-        with:
-          name: ${{ matrix.target }}
-          path: buildtriage-*.tar.gz
+      - run: pip install 'maturin[zig]~=1.17'
+      - run: maturin build --release --target "$TARGET" --out dist ${{ matrix.options }}
+      - run: sh .github/pack.sh "target/$TARGET/release/buildtriage${{ matrix.suffix }}" "$TARGET" dist
+      - uses: actions/upload-artifact@v7
+        with: { name: "${{ matrix.target }}", path: dist }
   publish:
     needs: build
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
-        with:
-          merge-multiple: true
-      - env:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
+        with: { path: dist, merge-multiple: true }
+      - name: Check that the tag is the version in Cargo.toml
+        run: ls dist/"buildtriage-$GITHUB_REF_NAME"-*.tar.gz
+      - run: sh .github/seal.sh dist "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download" "${GITHUB_REF_NAME#v}"
+      - run: gh release create "$GITHUB_REF_NAME" --generate-notes dist/*
+        env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          sha256sum buildtriage-*.tar.gz >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes buildtriage-*.tar.gz SHA256SUMS

@@ -7,7 +7,7 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Build
         shell: bash
         run: (cat fixtures/real/gcc-error.log && exit 1) 2>&1 | tee build.log

@@ -74,6 +74,10 @@ pub struct Flags {
     #[arg(long, global = true)]
     pub name: Option<String>,
 
+    /// In GitHub Actions, keep the report in one comment on the pull request
+    #[arg(long, global = true)]
+    pub comment: bool,
+
     /// Leave passwords, tokens and keys in the report
     #[arg(long, global = true)]
     pub no_redact: bool,
@@ -146,6 +150,7 @@ impl ValueEnum for Format {
             Self::Patch,
             Self::Editor,
             Self::Html,
+            Self::Dotenv,
         ]
     }
 
@@ -166,6 +171,7 @@ fn format_name(format: &Format) -> &'static str {
         Format::Patch => "patch",
         Format::Editor => "editor",
         Format::Html => "html",
+        Format::Dotenv => "dotenv",
     }
 }
 

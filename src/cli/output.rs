@@ -3,7 +3,8 @@
 use super::args::Flags;
 use super::{checkout, secrets};
 use crate::input::Source;
-use crate::model::{Diagnosis, Report};
+use crate::input::services::comment::{self, Comment};
+use crate::model::{Diagnosis, Report, Verdict};
 use crate::reporter::{self, Checkout, Format, View};
 use anyhow::{Context, Result, ensure};
 use clap::ColorChoice;
@@ -92,10 +93,26 @@ pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing
         errors.extend(texts.and_then(|text| print(format!("{start}{text}").as_bytes())).err());
         warn(diagnosis, flags.all);
     }
+    if flags.comment
+        && let Err(error) = render(Format::Markdown, plain_view(flags)).and_then(|text| keep_comment(diagnosis, &text))
+    {
+        complain(format!("warning: no comment was written: {error:#}"));
+    }
     for error in &errors {
         complain(error);
     }
     errors.is_empty()
+}
+
+/// A log without a verdict is no news, so it leaves the comment as it is.
+fn keep_comment(diagnosis: &Diagnosis, markdown: &str) -> Result<()> {
+    match reporter::verdict(diagnosis) {
+        Verdict::Failed => comment::keep(Comment::Write(markdown)),
+        Verdict::Passed => {
+            comment::keep(Comment::Rewrite(&format!("{markdown}The failure that stood here is gone.\n")))
+        }
+        Verdict::Unknown => Ok(()),
+    }
 }
 
 fn write_file(path: &Path, text: &str, flags: &Flags, sources: &[Source]) -> Result<()> {

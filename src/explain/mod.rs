@@ -22,6 +22,7 @@ pub use baseline::Baseline;
 pub use diff::Change;
 
 use crate::model::{ChangeLink, Finding, Novelty, Relation, Report, Suspect};
+use crate::order::OrderBy;
 use crate::text::push_new;
 use std::collections::HashMap;
 use std::path::Path;
@@ -82,7 +83,7 @@ impl Explainer {
                 finding.change = Some(change::relate(finding, change, precedent, &project));
             }
         }
-        findings.sort_by_key(|finding| finding.baseline == Some(Novelty::Existing));
+        findings.order_by(|finding| finding.baseline == Some(Novelty::Existing));
         report.findings = findings;
         for warning in self.workspace.warnings() {
             push_new(&mut report.warnings, warning);

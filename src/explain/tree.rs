@@ -1,6 +1,7 @@
 //! A folder that the user named. Every read of the explain stage goes through here, and none leaves the folder.
 
 use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
+use crate::order::OrderBy;
 use crate::text::{file_name, path_ends_with};
 use anyhow::{Result, ensure};
 use std::path::{Component, Path, PathBuf};
@@ -49,7 +50,7 @@ impl Tree {
         let files = self.files();
         let by_name = self.by_name.get_or_init(|| {
             let mut indexes: Vec<usize> = (0..files.len()).collect();
-            indexes.sort_by_key(|index| file_name(&files[*index]));
+            indexes.order_by(|index| file_name(&files[*index]));
             indexes
         });
         let first = by_name.partition_point(|index| file_name(&files[*index]) < file_name(tail));

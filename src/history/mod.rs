@@ -9,6 +9,7 @@ mod state;
 mod tests;
 
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Onset, Report, Sighting, Suspect, Timeline};
+use crate::order::OrderBy;
 use state::Course;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -45,7 +46,7 @@ pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagn
     let recoveries = retries::Recoveries::of(&reports);
     for cause in &mut causes {
         // The latest run shows the failure as it is now.
-        cause.sightings.sort_by_key(|sighting| {
+        cause.sightings.order_by(|sighting| {
             let (line, position) = places[sighting.report];
             timelines[line].runs.len() - position
         });
@@ -119,7 +120,7 @@ fn first_seen(finding: &Finding) -> Cause {
 
 /// What needs someone comes first: the new before the old, and what a log leads with before what follows in it.
 fn sort(causes: &mut [Cause]) {
-    causes.sort_by_cached_key(|cause| {
+    causes.order_by(|cause| {
         let leads_no_log = cause.sightings.iter().all(|sighting| sighting.finding > 0);
         let is_old = cause.baseline == Some(Novelty::Existing);
         (

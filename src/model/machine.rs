@@ -1,7 +1,15 @@
 //! Which failures are the machine's and not the code's.
 
-use super::{Finding, Kind};
+use super::{Finding, Kind, Report};
 use crate::text::contains_any;
+
+impl Report {
+    /// Nothing that it shows would fail again for certain. A full disk stays full, and a timeout may be a hang.
+    pub fn may_pass_on_retry(&self) -> bool {
+        let is_transient = |finding: &Finding| finding.is_fault_of_machine() && finding.kind != Kind::OutOfDisk;
+        !self.findings.is_empty() && self.findings.iter().all(is_transient)
+    }
+}
 
 impl Finding {
     /// A fault that no change to the code would have prevented, as far as the log shows.

@@ -224,6 +224,16 @@ impl Diagnosis {
     }
 }
 
+impl Verdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Passed => "passed",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 impl Build {
     /// These facts, and those of `other` where there is none.
     pub fn or(self, other: Self) -> Self {

@@ -10,6 +10,7 @@
 
 use super::commit::SHORTEST_HASH;
 use super::{Confidence, Finding, Group, Kind, Report, Symbol, Test, wording};
+use crate::order::OrderBy;
 use crate::text::{file_name, flattened, is_system_file, normal_path, split_digits, stem};
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -135,7 +136,7 @@ pub(super) fn groups(reports: &[Report]) -> Vec<Group> {
         }
         groups[position].inputs.push(report.input.clone());
     }
-    groups.sort_by_key(|group| Reverse(group.inputs.len()));
+    groups.order_by(|group| Reverse(group.inputs.len()));
     groups
 }
 

@@ -3,6 +3,7 @@
 use super::{Cursor, Line};
 use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES};
 use crate::model::{Confidence, Finding, Kind, Location, Test};
+use crate::order::OrderBy;
 use crate::text::{clipped, flattened, head};
 
 /// How much a line proves by itself, from the least to the most. The judge's table gives each its weight.
@@ -107,7 +108,7 @@ impl Finding {
     pub(crate) fn quoting<'a>(mut self, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
         let room = EVIDENCE_LINES.saturating_sub(self.evidence.len());
         self.evidence.extend(lines.into_iter().flat_map(Line::evidence).take(room));
-        self.evidence.sort_by_key(|line| line.log_line);
+        self.evidence.order_by(|line| line.log_line);
         self.evidence.dedup();
         self
     }

@@ -15,6 +15,7 @@ mod urls;
 mod values;
 
 use crate::model::Report;
+use crate::order::OrderBy;
 use crate::text::push_new;
 use anyhow::{Context, Result};
 use known::{KnownSecrets, Searcher};
@@ -134,7 +135,7 @@ fn find(text: &str) -> Spans {
 fn redacted(text: &str, known: &Searcher) -> Option<String> {
     let mut spans = find(text);
     known.find(text, &mut spans);
-    spans.sort_by_key(|span| span.start);
+    spans.order_by(|span| span.start);
     let mut clean = String::new();
     let mut hidden_to = None;
     for span in spans {

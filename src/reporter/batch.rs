@@ -4,6 +4,7 @@ use super::facts::{plain, same_cause};
 use super::inert;
 use super::label::{Fact, Label};
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Report, Verdict};
+use crate::order::OrderBy;
 use crate::text::{counted, listed, push_new};
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -89,7 +90,7 @@ pub fn failures(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
             None => failures.push(Failure::new(report, Some(first))),
         }
     }
-    failures.sort_by_key(|failure| std::cmp::Reverse(failure.inputs.len()));
+    failures.order_by(|failure| std::cmp::Reverse(failure.inputs.len()));
     for report in failed() {
         if report.findings.is_empty() {
             failures.push(Failure::new(report, None));
@@ -141,7 +142,7 @@ pub fn of_cause<'d>(diagnosis: &'d Diagnosis, cause: &'d Cause) -> Option<Failur
 }
 
 /// The reports that tell how things stand: with `--history`, each builder's latest.
-fn present(diagnosis: &Diagnosis) -> Vec<&Report> {
+pub fn present(diagnosis: &Diagnosis) -> Vec<&Report> {
     if diagnosis.timelines.is_empty() {
         return diagnosis.reports.iter().collect();
     }

@@ -4,6 +4,7 @@ mod batch;
 mod brevity;
 mod checkout;
 mod context;
+mod dotenv;
 mod editor;
 mod facts;
 mod github;
@@ -22,6 +23,7 @@ mod text;
 mod text_table;
 mod why;
 
+pub use batch::verdict;
 pub use checkout::Checkout;
 pub use safety::inert;
 
@@ -39,6 +41,7 @@ pub enum Format {
     Patch,
     Editor,
     Html,
+    Dotenv,
 }
 
 impl Format {
@@ -73,6 +76,7 @@ pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Chec
         Format::Gitlab => safety::json(&gitlab::issues(diagnosis, checkout)),
         Format::Editor => Ok(editor::render(diagnosis, checkout)),
         Format::Html => Ok(html::render(diagnosis, view)),
+        Format::Dotenv => Ok(dotenv::render(diagnosis)),
         Format::Patch => Ok(patch::render(diagnosis)),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::label::{Fact, Label};
 use crate::model::{Finding, Report};
+use crate::order::OrderBy;
 use crate::text::{counted, listed};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -83,6 +84,6 @@ fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> 
         *counts.entry(text).or_insert(0) += 1;
     }
     let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
-    counts.sort_by_key(|(text, count)| (Reverse(*count), *text));
+    counts.order_by(|(text, count)| (Reverse(*count), *text));
     counts
 }

@@ -1,7 +1,7 @@
 //! GitHub, played on loopback after its REST description.
 //!
 //! On main, run 1 passes, and runs 2 and 3 have a compile error in `linux`. Run 4 is of pull request 7: it has 130 jobs,
-//! that error, and a link error in `mac`. Run 5 is still going.
+//! that error, and a link error in `mac`. Runs 5 and 6 are still going: in 5 only the job that asks, in 6 all.
 
 use crate::server::*;
 use crate::support::*;
@@ -17,13 +17,13 @@ fn run_record(site: &str, id: u64) -> Value {
     let is_pull = id >= 4;
     let conclusion = match id {
         1 => json!("success"),
-        5 => Value::Null,
+        5 | 6 => Value::Null,
         _ => json!("failure"),
     };
     json!({
         "id": id, "name": "CI", "workflow_id": 9, "run_number": id + 10, "run_attempt": 1, "head_sha": sha(id),
         "event": if is_pull { "pull_request" } else { "push" }, "head_branch": if is_pull { "cart" } else { "main" },
-        "status": if id == 5 { "in_progress" } else { "completed" }, "conclusion": conclusion,
+        "status": if id >= 5 { "in_progress" } else { "completed" }, "conclusion": conclusion,
         "created_at": format!("2026-03-0{id}T10:00:00Z"), "head_commit": {"message": "Edit\n\nWhy."},
         // As for a fork.
         "pull_requests": [], "head_repository": {"id": 2, "owner": {"login": "ada"}},
@@ -35,6 +35,7 @@ fn job_record(id: u64) -> Value {
     let (run, position) = (id / 1000, id % 1000);
     let (name, conclusion) = match (run, position) {
         (1, 0) => ("linux".to_owned(), "success"),
+        (5, 1) | (6, _) => (format!("job {position}"), ""),
         (_, 0) => ("linux".to_owned(), "failure"),
         (4, 120) => ("mac".to_owned(), "failure"),
         (4, 121) => ("windows".to_owned(), "cancelled"),
@@ -44,13 +45,15 @@ fn job_record(id: u64) -> Value {
         json!({"number": number, "name": name, "status": "completed", "conclusion": conclusion,
             "started_at": format!("2026-03-01T10:0{number}:00Z"), "completed_at": format!("2026-03-01T10:0{number}:59Z")})
     };
+    let is_running = conclusion.is_empty();
     let steps = [
         step(1, "Set up job", "success"),
         step(2, "Try the new compiler", "success"),
         step(3, "Build", conclusion),
         step(4, "Test", "skipped"),
     ];
-    json!({"id": id, "run_id": run, "run_attempt": 1, "name": name, "status": "completed", "conclusion": conclusion,
+    json!({"id": id, "run_id": run, "run_attempt": 1, "name": name,
+        "status": if is_running { "in_progress" } else { "completed" }, "conclusion": (!is_running).then_some(conclusion),
         "started_at": format!("2026-03-0{run}T10:00:00Z"), "runner_name": "runner-1", "steps": steps})
 }
 
@@ -69,7 +72,7 @@ fn job_log(id: u64) -> String {
     format!("\u{feff}{composite}{forgiven}{}", step(3, "ninja", if is_mac { LINK_LOG } else { ERROR_LOG }))
 }
 
-pub fn storage() -> Server {
+fn storage() -> Server {
     Server::start(|request| ok(job_log(request.path[1..].parse().unwrap())))
 }
 

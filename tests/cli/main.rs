@@ -1,5 +1,7 @@
 //! Tests of the real binary.
 
+#[cfg(target_os = "linux")]
+mod action;
 mod arrival;
 mod batch;
 mod blame;

@@ -1,4 +1,4 @@
-//! `run`, `--tee` and the GitHub Action never change a job's result or lose its output.
+//! `run` and `--tee` never change a job's result or lose its output.
 
 use crate::support::*;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -125,21 +125,6 @@ fn tee_diagnoses_only_a_failure_and_always_copies() {
     assert_eq!(run(&["--tee"], "[1/1] LINK till\n").out, "[1/1] LINK till\n");
     let broken = run(&["--tee", "--exit-zero", "--rules", "absent.toml"], ERROR_LOG);
     assert_eq!((broken.code, broken.out.as_str()), (0, ERROR_LOG));
-}
-
-#[test]
-fn the_action_annotates_and_appends_to_the_summary() {
-    let folder = Folder::with(&[("-$(touch pwned) build.log", ERROR_LOG), ("summary.md", "earlier\n")]);
-    let action = |log: &str| {
-        folder.shell(&format!(
-            "PATH=$(dirname \"$BUILDTRIAGE\"):$PATH GITHUB_STEP_SUMMARY=summary.md INPUT_SOURCE=. \
-            INPUT_LOG='{log}' bash '{ROOT}/.github/action.sh'"
-        ))
-    };
-    let (passed, out) = action("-$(touch pwned) build.log");
-    assert!(passed && out.starts_with("::error file=src/cart.c,line=3") && !folder.path("pwned").exists(), "{out}");
-    assert!(folder.read("summary.md").starts_with("earlier\n\n## Failed"));
-    assert!(action("absent.log").0);
 }
 
 #[test]

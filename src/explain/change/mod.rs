@@ -13,6 +13,7 @@ pub use project::Project;
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
 use crate::model::{ChangeLink, Commit, Confidence, Finding, Kind, Location, Relation};
+use crate::order::OrderBy;
 use scene::{Scene, has_word};
 
 const NO_LINK: &str = "no link to the changed files was found, which does not rule one out";
@@ -154,7 +155,7 @@ fn ranked<'c>(scene: &Scene, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
             }
         }
     }
-    suspects.sort_by_key(|suspect| suspect.weakness);
+    suspects.order_by(|suspect| suspect.weakness);
     suspects
 }
 

@@ -3,6 +3,7 @@
 use super::reason::{self, Reason};
 use crate::limits::EVIDENCE_LINES;
 use crate::model::{Evidence, Kind, Test};
+use crate::order::OrderBy;
 use crate::parser::{Channel, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use crate::text::push_new;
 
@@ -96,7 +97,7 @@ impl OpenTest {
             finding.evidence.extend(detail.evidence);
         }
         let evidence = &mut test.finding.evidence;
-        evidence.sort_by_key(|line| line.log_line);
+        evidence.order_by(|line| line.log_line);
         evidence.dedup();
         evidence.truncate(EVIDENCE_LINES);
         test

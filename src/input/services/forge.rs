@@ -3,6 +3,7 @@
 use super::{FAILURES_SO_FAR, Found, Job, NO_FAILURE_YET, Outcome, RECENT_RUNS, Wanted, http, stated};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
+use crate::order::OrderBy;
 use crate::text::{counted, listed};
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -127,6 +128,7 @@ pub fn jobs_of(forge: Arc<dyn Forge>, subject: Subject, url: &str, wanted: Wante
 fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
     let mut found = Found::default();
     let mut cancelled = Vec::new();
+    let mut is_running = false;
     for run in runs.iter().filter(|run| run.state != State::Passed) {
         let run = Arc::new(run.clone());
         let jobs = forge.jobs(&run, Attempts::Last)?;
@@ -134,6 +136,7 @@ fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
             found.warnings.push(format!("{} failed without a failed job; its page says why", run.url));
             found.add(Outcome { url: run.url.clone(), verdict: Verdict::Failed, build: run.build.clone() });
         }
+        is_running |= run.state == State::Running && !(run.is_ours && is_only_ours_left(&jobs));
         for job in jobs {
             match job.state {
                 State::Failed => found.add(ForgeJob::known(forge, &run, job)),
@@ -150,7 +153,7 @@ fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
         let count = counted(names.len(), "cancelled job");
         found.warnings.push(format!("{count} not read: {}", listed(&names, NAMES_LISTED)));
     }
-    if runs.iter().any(|run| run.state == State::Running && !run.is_ours) {
+    if is_running {
         if found.jobs.is_empty() {
             bail!(NO_FAILURE_YET);
         }
@@ -162,6 +165,12 @@ fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
         found.add(Outcome { url: url.to_owned(), verdict, build: Build { number: None, ..runs[0].build.clone() } });
     }
     Ok(found)
+}
+
+/// A job that looks at its own run is still running. If one of its steps has failed, it has no log to read yet.
+fn is_only_ours_left(jobs: &[JobRecord]) -> bool {
+    let running: Vec<&JobRecord> = jobs.iter().filter(|job| job.state == State::Running).collect();
+    running.len() <= 1 && running.iter().flat_map(|job| &job.steps).all(|step| step.status != Verdict::Failed)
 }
 
 fn recent_runs(forge: &Arc<dyn Forge>, latest: &[Run], only: Option<&str>) -> Result<Found> {
@@ -205,7 +214,7 @@ fn runs_before(forge: &dyn Forge, run: &Run, branch: &str) -> Result<Vec<Run>> {
     runs.retain(|other| {
         other.id < run.id && other.state.is_decided() && other.build.branch.as_deref().is_none_or(|own| own == branch)
     });
-    runs.sort_by_key(|other| std::cmp::Reverse(other.id));
+    runs.order_by(|other| std::cmp::Reverse(other.id));
     Ok(runs)
 }
 

@@ -8,6 +8,8 @@ mod http;
 mod jenkins;
 mod records;
 
+pub use github::comment;
+
 use super::{Log, LogVerdict};
 use crate::model::{Build, ListedCommit, Verdict};
 use anyhow::Result;

@@ -24,11 +24,7 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
         [report] if diagnosis.timelines.is_empty() => (facts::title(report), one_log(report, view)),
         _ => (batch::tally(diagnosis), many_logs(diagnosis, view)),
     };
-    let verdict = match batch::verdict(diagnosis) {
-        Verdict::Failed => "failed",
-        Verdict::Passed => "passed",
-        Verdict::Unknown => "unknown",
-    };
+    let verdict = batch::verdict(diagnosis).word();
     let page = html! {
         (DOCTYPE)
         html lang="en" {

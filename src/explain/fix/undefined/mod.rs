@@ -9,6 +9,7 @@ use super::{Advice, Case, declarations, renames, sources};
 use crate::explain::code::{Look, Names};
 use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, is_object};
 use crate::explain::signature::{Likeness, Wanted};
+use crate::order::OrderBy;
 use crate::text::{counted, listed, push_new};
 use cause::Cause;
 use link::Link;
@@ -111,7 +112,7 @@ fn search(link: &Link, count: usize) -> Found {
 fn ranked<'f>(case: &Case, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
     let mut definitions: Vec<&Definition> = found.definitions.iter().filter(|own| own.wanted == symbol).collect();
     // An umbrella library holds many others, so the smallest is the one that owns the symbol.
-    definitions.sort_by_key(|own| {
+    definitions.order_by(|own| {
         let has_no_target = case.workspace.graph().target_of(&own.file).is_none();
         (own.likeness, own.reach, is_object(&own.file), has_no_target, own.file_bytes)
     });

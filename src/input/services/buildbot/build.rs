@@ -6,6 +6,7 @@ use crate::input::services::records::{items, listed_commit, subject, text};
 use crate::input::services::{FAILURES_SO_FAR, Job, NO_FAILURE_YET, stated};
 use crate::input::{Log, Numbering, Part, PartStep};
 use crate::model::{Build, ListedCommit, Step, Verdict};
+use crate::order::OrderBy;
 use crate::pattern::pattern;
 use crate::text::{push_new, rfc3339};
 use anyhow::{Context, Result, ensure};
@@ -96,7 +97,7 @@ impl RemoteBuild {
     /// All since the last success, the oldest first.
     fn changes(&self) -> Result<Vec<Value>> {
         let mut changes = self.master.list(&format!("{}/changes", self.path()), "changes")?;
-        changes.sort_by_key(|change| change["changeid"].as_u64());
+        changes.order_by(|change| change["changeid"].as_u64());
         Ok(changes)
     }
 
@@ -134,7 +135,7 @@ impl RemoteBuild {
             }
         }
         // A master may ignore the query's filter and order.
-        builds.sort_by_key(|(build, _)| std::cmp::Reverse(build.number));
+        builds.order_by(|(build, _)| std::cmp::Reverse(build.number));
         builds.truncate(EARLIER_BUILDS);
         Ok(builds)
     }

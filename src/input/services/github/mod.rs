@@ -1,5 +1,6 @@
 //! GitHub Actions, through its REST API.
 
+pub mod comment;
 mod steps;
 mod token;
 
@@ -9,6 +10,7 @@ use super::records::{decoded, encoded, items, listed_commit, subject, text};
 use super::{Found, Link, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
+use crate::order::OrderBy;
 use crate::pattern::{Pattern, pattern};
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
@@ -40,12 +42,7 @@ fn is_public(origin: &Origin) -> bool {
 pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
     let [repository, page] =
         PAGE_URL.groups(link.url).context("not the link of a run, a job, a pull request, a workflow or a branch")?;
-    let (site, _) = Origin::split(link.url)?;
-    let credentials = token::for_site(link, &site);
-    let (origin, prefix) =
-        if is_public(&site) { (Origin::https("api.github.com"), "") } else { (site.clone(), "/api/v3") };
-    let client = Client::new("GitHub", origin, credentials)?;
-    let github = GitHub { client, api: format!("{prefix}/repos/{repository}"), web: format!("{site}/{repository}") };
+    let github = GitHub::at(link, Origin::split(link.url)?.0, repository)?;
     let subject = github.subject(page)?;
     let url = format!("{}/{page}", github.web);
     forge::jobs_of(Arc::new(github), subject, &url, wanted)
@@ -77,6 +74,19 @@ fn step(record: &Value) -> Option<Step> {
 }
 
 impl GitHub {
+    fn at(link: Link, site: Origin, repository: &str) -> Result<Self> {
+        // A runner knows the API of its own GitHub, which on ghe.com is not where it is on other hosts.
+        let is_runners = variable("GITHUB_SERVER_URL").is_some_and(|url| site.is_named_by(&url));
+        let api = match variable("GITHUB_API_URL") {
+            Some(url) if is_runners => url,
+            _ if is_public(&site) => format!("https://api.{PUBLIC_HOST}"),
+            _ => format!("{site}/api/v3"),
+        };
+        let (origin, folder) = Origin::split(api.trim_end_matches('/'))?;
+        let client = Client::new("GitHub", origin, token::for_site(link, &site))?;
+        Ok(Self { client, api: format!("{folder}/repos/{repository}"), web: format!("{site}/{repository}") })
+    }
+
     fn get(&self, path: &str) -> Result<Value> {
         self.client.json(&format!("{}{path}", self.api))
     }
@@ -135,7 +145,7 @@ impl GitHub {
     /// The newest wanted run of each workflow.
     fn latest_runs(&self, query: &str, is_wanted: &dyn Fn(&Run) -> bool) -> Result<Vec<Run>> {
         let mut runs = self.runs(query)?;
-        runs.sort_by_key(|run| std::cmp::Reverse(run.id));
+        runs.order_by(|run| std::cmp::Reverse(run.id));
         let mut workflows = HashSet::new();
         runs.retain(|run| {
             is_wanted(run) && workflows.insert((run.record["workflow_id"].as_u64(), run.build.builder.clone()))

@@ -65,7 +65,7 @@ impl Credentials {
 
     pub(super) fn advice(&self) -> String {
         match self.header {
-            Some(_) => "check that your credentials are valid and may read it".to_owned(),
+            Some(_) => "check that your credentials are valid and have the permission".to_owned(),
             None => self.how_to_give.clone(),
         }
     }

@@ -1,4 +1,4 @@
-//! GET requests to one CI service. They never wait for ever, and its token goes nowhere else.
+//! Requests to one CI service. They never wait for ever, and its token goes nowhere else.
 
 mod credentials;
 mod origin;
@@ -120,6 +120,18 @@ impl Client {
     /// Follows a redirect to another host, which gets no credentials.
     pub fn stored_log(&self, path: &str) -> Result<Box<dyn Read>> {
         text_of(self.get(path, Request::StoredLog)?)
+    }
+
+    /// It is sent once, and follows no redirect.
+    pub fn submit(&self, method: &str, path: &str, body: &Value) -> Result<()> {
+        let mut request = ureq::http::Request::builder().method(method).uri(format!("{}{path}", self.origin));
+        if let Some(value) = self.credentials.header(false) {
+            request = request.header("Authorization", value);
+        }
+        let request = request.header("Content-Type", JSON).body(body.to_string())?;
+        let request = self.agent.configure_request(request).timeout_per_read(Some(PATIENCE)).build();
+        let response = self.agent.run(request).context("the connection failed")?;
+        if response.status().is_success() { Ok(()) } else { Err(self.refusal(response).into()) }
     }
 
     pub fn not_json(&self) -> String {
