@@ -5,6 +5,7 @@ mod commit;
 mod finding;
 mod kind;
 mod machine;
+mod mistake;
 mod rerun;
 mod sameness;
 pub(crate) mod wording;
@@ -13,8 +14,9 @@ pub use cause::*;
 pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
+pub use mistake::cause_id;
 pub use rerun::*;
-pub use sameness::{cause_id, fingerprint};
+pub use sameness::fingerprint;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -6,22 +6,19 @@
 //! - In many logs, those whose first findings have one fingerprint are one group.
 //! - Against a baseline, [`Finding::baseline_keys`] lets each symbol and test match on its own.
 //!
-//! A [`cause_id`] is wider: it is equal for all the findings that one mistake gives, whatever their fingerprints.
+//! A [`super::cause_id`] is wider: it is equal for all the findings that one mistake gives, whatever their fingerprints.
 
 use super::commit::SHORTEST_HASH;
-use super::{Confidence, Finding, Group, Kind, Report, Symbol, Test, wording};
+use super::{Confidence, Finding, Group, Kind, Report, Test, wording};
 use crate::order::OrderBy;
-use crate::text::{file_name, flattened, is_system_file, normal_path, split_digits, stem};
-use std::borrow::Cow;
+use crate::text::{file_name, flattened, normal_path, split_digits, stem};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// GCC's temporary files are named `cc` and six random characters.
 const GCC_TEMPORARY_LENGTH: usize = 8;
 /// Any failure can end in a line such as "Error: failed".
-const FEWEST_SPECIFIC_WORDS: usize = 5;
-/// Two files may each have an `i` of their own.
-const LONGEST_LOCAL_NAME: usize = 2;
+pub(super) const FEWEST_SPECIFIC_WORDS: usize = 5;
 
 /// A failure's identity, without what differs between two runs of the same broken build.
 ///
@@ -49,76 +46,9 @@ pub fn fingerprint(finding: &Finding) -> String {
     hash(finding.kind, &facts)
 }
 
-fn hash(kind: Kind, facts: &[String]) -> String {
+pub(super) fn hash(kind: Kind, facts: &[String]) -> String {
     let identity = format!("{}\n{}", kind.id(), facts.join("\n"));
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
-}
-
-/// The identity of the mistake behind a finding. In doubt two findings are two mistakes, since a merge hides one.
-pub fn cause_id(finding: &Finding) -> String {
-    let mut facts = if finding.kind == Kind::OutOfDisk {
-        Vec::new()
-    } else if !finding.symbols.is_empty() {
-        finding.symbols.iter().map(Symbol::linker_neutral_name).collect()
-    } else if let Some(header) = &finding.header {
-        vec![header.replace('\\', "/")]
-    } else if !finding.tests.is_empty() {
-        cause_of_test(finding)
-    } else if let Some(check) = finding.check_name() {
-        vec![check.to_owned()]
-    } else {
-        cause_in_message(finding)
-    };
-    facts.sort();
-    facts.dedup();
-    hash(finding.kind, &facts)
-}
-
-fn cause_of_test(finding: &Finding) -> Vec<String> {
-    let reason = finding.reason();
-    let is_vague = wording::is_vague(reason);
-    let has_line = finding.location.as_ref().is_some_and(|place| place.line.is_some());
-    let mut facts = vec![stable_text(reason, finding.kind)];
-    if has_line && (is_vague || wording::is_assertion(reason)) {
-        facts.push(finding.short_place());
-    } else if is_vague {
-        facts.push(finding.tests[0].name.clone());
-    }
-    facts
-}
-
-fn cause_in_message(finding: &Finding) -> Vec<String> {
-    if finding.kind == Kind::CompileError
-        && let Some(wording::Misuse { how, name, owner }) = wording::misuse(&finding.message)
-    {
-        let is_local = owner.is_empty() && name.len() <= LONGEST_LOCAL_NAME;
-        let file = finding.location.as_ref().filter(|_| is_local).map_or("", |place| file_name(&place.file));
-        return vec![format!("{how} {owner}::{name} {file}")];
-    }
-    if finding.kind == Kind::CompileError
-        && finding.location.as_ref().is_some_and(|place| place.line.is_some())
-        && let Some(complaint) = wording::complaint(&finding.message)
-    {
-        return vec![complaint.to_owned(), finding.short_place()];
-    }
-    let mut facts = vec![stable_text(wording::without_warning_flag(&finding.message), finding.kind)];
-    if finding.location.is_some() {
-        facts.push(finding.short_place());
-    } else if finding.message.split(' ').count() < FEWEST_SPECIFIC_WORDS {
-        facts.extend(finding.outputs.first().cloned());
-    }
-    facts
-}
-
-impl Symbol {
-    /// Without parameters, which each platform spells its own way, and without the `_` that some put first.
-    fn linker_neutral_name(&self) -> String {
-        // These have no one name to pick out.
-        if self.name.contains("operator") || self.name.contains(" for ") {
-            return self.name.replace(' ', "");
-        }
-        wording::qualified_name(&self.name).trim_start_matches("__imp_").trim_start_matches('_').to_owned()
-    }
 }
 
 /// The logs that share a first finding, the commonest first. A single log forms no group.
@@ -141,11 +71,6 @@ pub(super) fn groups(reports: &[Report]) -> Vec<Group> {
 }
 
 impl Finding {
-    /// The `cause_id`. A report that was stored before there was one has none, and is given none.
-    pub fn cause(&self) -> Cow<'_, str> {
-        if self.cause_id.is_empty() { cause_id(self).into() } else { self.cause_id.as_str().into() }
-    }
-
     /// The message without the names of the tests that it starts with.
     pub fn reason(&self) -> &str {
         let mut reason = self.message.as_str();
@@ -162,16 +87,6 @@ impl Finding {
         // clang-tidy's findings were compile errors in reports that are stored.
         let is_lint = self.kind == Kind::LintError || self.message.ends_with(",-warnings-as-errors]");
         if is_lint { wording::check_name(&self.message) } else { None }
-    }
-
-    /// The folder, file and line, which every machine and compiler agrees on. In a system header, the user's line.
-    fn short_place(&self) -> String {
-        let Some(place) = &self.location else { return String::new() };
-        let mut text = format!("{:?} {} {:?}", self.folder(), file_name(&place.file), place.line);
-        if let Some(origin) = self.origin.as_ref().filter(|_| is_system_file(&place.file)) {
-            text += &format!(" {} {:?}", file_name(&origin.file), origin.line);
-        }
-        text
     }
 
     /// Equal for findings of one log that repeat one another. Unlike the fingerprint, it tells places apart.
@@ -268,7 +183,7 @@ impl Finding {
     }
 
     /// The name of the folder that holds the file.
-    fn folder(&self) -> Option<String> {
+    pub(super) fn folder(&self) -> Option<String> {
         let path = normal_path(&self.location.as_ref()?.file);
         let name = path.rsplit('/').nth(1)?;
         if name == ".." { None } else { Some(name.to_owned()) }

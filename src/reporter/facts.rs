@@ -1,10 +1,10 @@
-//! What there is to say about a report and a finding, in words that every format shares.
+//! What there is to say about a finding, in words that every format shares.
 
 use super::brevity::tidied;
 use super::label::{Fact, Label};
-use super::{context, inert, overview, patch};
+use super::{context, inert, patch};
 use crate::model::{
-    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Step, Symbol, Verdict,
+    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol,
 };
 use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
 
@@ -12,44 +12,16 @@ pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
 pub const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
 
 /// Items that a list names before it counts the rest. Each number keeps its list to a line or two.
-const MOST_LISTED: usize = 3;
+pub const MOST_LISTED: usize = 3;
 const MOST_DEFINITIONS: usize = 4;
 const MOST_STEPS: usize = 5;
-const MOST_SKIPPED: usize = 12;
 /// Symbols that get a line each, where a format has no width to fit.
 const MOST_SYMBOLS: usize = 10;
 /// Symbols whose uses are gathered. Leaving out repeats takes time that grows with the square.
 const SYMBOLS_GATHERED: usize = 50;
-/// A longer configure command would take over the screen, since a command is never cut.
-const CONFIGURE_BYTES: usize = 200;
 /// A whole line, or what follows its last colon, may be in the message by chance if it is no longer than this.
 const CHANCE_LINE_BYTES: usize = 5;
 const CHANCE_TAIL_BYTES: usize = 15;
-
-/// `builder #12, step 7 "compile"`, or the input's name.
-pub fn title(report: &Report) -> String {
-    let mut title = report.build.builder.as_ref().unwrap_or(&report.input).clone();
-    if let Some(number) = report.build.number {
-        title += &format!(" #{number}");
-    }
-    if report.verdict == Verdict::Failed
-        && let Some(step) = blamed_step(report)
-        && step.name != report.input
-    {
-        title += &format!(", step {} \"{}\"", step.number, step.name);
-    }
-    title
-}
-
-/// A step that shows the first finding, or else one that failed.
-fn blamed_step(report: &Report) -> Option<&Step> {
-    let is_blamed = |step: &&Step| match report.findings.first() {
-        Some(finding) if !finding.steps.is_empty() => finding.steps.contains(&step.number),
-        _ => step.status == Verdict::Failed,
-    };
-    // An annotated builder's outer step repeats the inner one, which has the useful name.
-    report.steps.iter().filter(is_blamed).min_by_key(|step| step.name == "annotate")
-}
 
 /// The kind, and whether the finding is only a guess.
 pub fn kind_words(finding: &Finding) -> String {
@@ -279,75 +251,6 @@ fn log_position(finding: &Finding) -> String {
         position += &format!(" (steps {} and {last} show the same failure)", listed(&earlier, MOST_STEPS));
     }
     position
-}
-
-/// The revision and its subject, as far as they are known.
-pub fn commit(report: &Report) -> Option<String> {
-    match (&report.build.revision, &report.build.subject) {
-        (Some(revision), Some(subject)) => Some(format!("{revision} {subject}")),
-        (Some(either), None) | (None, Some(either)) => Some(either.clone()),
-        (None, None) => None,
-    }
-}
-
-/// What closes a report: the tests that needed a retry, and where to find the build and the change.
-pub fn links(report: &Report, all: bool) -> Vec<Fact> {
-    let build = &report.build;
-    let mut facts = Vec::new();
-    let recovered: Vec<&str> = report.recovered_tests.iter().map(|test| test.name.as_str()).collect();
-    if !recovered.is_empty() {
-        facts.push(Label::Flaky.with(format!("passed on a retry: {}", listed(&recovered, MOST_LISTED))));
-    }
-    if let Some(command) = &build.configure
-        && !report.findings.is_empty()
-        && (all || command.len() <= CONFIGURE_BYTES)
-    {
-        facts.push(Label::Configure.with(command));
-    }
-    if let Some(url) = &build.url {
-        facts.push(Label::Build.with(url));
-    }
-    if let Some(verdict) = build.previous {
-        facts.push(Label::Previous.with(if verdict == Verdict::Passed { "passed" } else { "failed too" }));
-    }
-    if let Some(url) = &build.change_url {
-        facts.push(Label::Change.with(url));
-    } else if !report.tested_nothing()
-        && let Some(commit) = commit(report)
-    {
-        Label::Change.add_to(&mut facts, commit);
-    }
-    facts
-}
-
-/// What gn analyze decided, and the suites that did not run.
-pub fn coverage(report: &Report) -> Vec<Fact> {
-    let mut facts = Vec::new();
-    if let Some(analysis) = &report.gn_analyze
-        && let Some(status) = &analysis.status
-    {
-        let folders = overview::by_folder(analysis.files.iter().map(|file| top_folder(file)));
-        let files = format!("{} ({folders})", counted(analysis.files.len(), "changed file"));
-        let text = if analysis.files.is_empty() {
-            status.clone()
-        } else if status == "No dependency" {
-            format!("{status}: none of the {files} reaches a test target")
-        } else {
-            format!("{status}: {} for {files}", counted(analysis.test_targets.len(), "test target"))
-        };
-        facts.push(Label::GnAnalyze.with(text));
-    }
-    if report.test_count.is_some_and(|count| count.total == 0) {
-        facts.push(Label::Tests.with("0 ran: the runner found none, or skipped them all"));
-    }
-    if !report.skipped.is_empty() {
-        facts.push(Label::Skipped.with(listed(&report.skipped, MOST_SKIPPED)));
-    }
-    facts
-}
-
-fn top_folder(file: &str) -> &str {
-    file.trim_start_matches('/').split_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The whole of a finding, or of a failure without one, as plain lines.

@@ -1,7 +1,7 @@
 //! GitHub Actions' workflow commands, which become annotations.
 
 use super::batch::{self, Failure};
-use super::{Checkout, facts, inert};
+use super::{Checkout, build, facts, inert};
 use crate::model::Diagnosis;
 use crate::text::{clipped, counted};
 
@@ -24,7 +24,7 @@ pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
     }
     let untested = diagnosis.reports.iter().filter(|report| report.tested_nothing());
     for report in untested.take(MOST.saturating_sub(failures.len())) {
-        let lines: Vec<String> = facts::coverage(report).iter().map(|fact| inert(&fact.to_string())).collect();
+        let lines: Vec<String> = build::coverage(report).iter().map(|fact| inert(&fact.to_string())).collect();
         let message = clipped(&lines.join("\n"), MESSAGE_BYTES);
         out += &command("notice", &[("title", "nothing was tested".to_owned())], &message);
     }

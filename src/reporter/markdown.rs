@@ -6,7 +6,7 @@ use super::batch::{self, Failure};
 use super::brevity::{tidied, to_fit};
 use super::context::ContextLine;
 use super::label::{Fact, Label};
-use super::{View, context, facts, inert, overview, table, why};
+use super::{View, build, context, facts, inert, overview, table, why};
 use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
 use crate::text::{clipped, counted};
 
@@ -33,7 +33,7 @@ const FENCE_TICKS: usize = 3;
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let is_batch = diagnosis.reports.len() != 1;
     let (mut out, links) = match &diagnosis.reports[..] {
-        [report] if diagnosis.timelines.is_empty() => (heading(report), facts::links(report, false)),
+        [report] if diagnosis.timelines.is_empty() => (heading(report), build::links(report, false)),
         _ => (
             format!("## {}\n{}", batch::tally(diagnosis), causes(diagnosis)),
             batch::ungrouped(diagnosis, MOST_UNGROUPED),
@@ -118,7 +118,7 @@ fn left_out(count: usize, noun: &str) -> String {
 }
 
 fn heading(report: &Report) -> String {
-    let title = prose(&facts::title(report));
+    let title = prose(&build::title(report));
     match report.verdict {
         Verdict::Failed => match &overview::of(report)[..] {
             [] => format!("## Failed: {title}\n"),
@@ -126,7 +126,7 @@ fn heading(report: &Report) -> String {
         },
         Verdict::Unknown => format!("## Unknown: {title}\n\n{}\n", facts::NO_VERDICT),
         Verdict::Passed if report.tested_nothing() => {
-            format!("## Passed, but nothing was tested: {title}\n\n{}", fact_list(&facts::coverage(report)))
+            format!("## Passed, but nothing was tested: {title}\n\n{}", fact_list(&build::coverage(report)))
         }
         Verdict::Passed => format!("## Passed: {title}\n"),
     }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod brevity;
+mod build;
 mod checkout;
 mod context;
 mod dotenv;

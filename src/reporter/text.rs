@@ -3,7 +3,7 @@
 use super::batch::Failure;
 use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
-use super::{View, batch, context, facts, overview, text_table, why};
+use super::{View, batch, build, context, facts, overview, text_table, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
 use crate::order::OrderBy;
 use crate::text::{clipped, counted, file_name, listed};
@@ -76,13 +76,13 @@ fn verdict_line(screen: &mut Screen, verdict: Verdict, title: &str) {
 
 fn one_log(screen: &mut Screen, report: &Report) {
     if report.tested_nothing() {
-        let commit = facts::commit(report).unwrap_or_else(|| facts::title(report));
+        let commit = build::commit(report).unwrap_or_else(|| build::title(report));
         verdict_line(screen, report.verdict, &format!("but nothing was tested: {commit}"));
     } else {
-        verdict_line(screen, report.verdict, &facts::title(report));
+        verdict_line(screen, report.verdict, &build::title(report));
     }
     if report.verdict == Verdict::Passed {
-        screen.facts(INDENT, &facts::coverage(report));
+        screen.facts(INDENT, &build::coverage(report));
     } else if report.findings.is_empty() {
         no_cause(screen, report);
     } else {
@@ -93,7 +93,7 @@ fn one_log(screen: &mut Screen, report: &Report) {
     if screen.view.why && !report.passed_over.is_empty() {
         passed_over(screen, "passed over", report);
     }
-    block(screen, &facts::links(report, screen.view.all));
+    block(screen, &build::links(report, screen.view.all));
 }
 
 /// Each mistake once, unless everything is asked for.

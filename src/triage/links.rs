@@ -49,7 +49,11 @@ impl Triage {
         let url = excerpt.build.url.as_ref().context("the input names no build URL")?;
         let jobs = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?.jobs;
         let job = jobs.first().context("the link leads to no build")?;
-        let full = self.read(&**job)?;
+        let mut full = self.read(&**job)?;
+        if jobs.len() > 1 {
+            full.warnings
+                .push(format!("this is the first of {} failed builds; give the link itself for all", jobs.len()));
+        }
         if !excerpt.findings.is_empty() && (full.findings.is_empty() || full.is_incomplete) {
             bail!("{}", full.warnings.first().map_or("the full logs name no cause", String::as_str));
         }

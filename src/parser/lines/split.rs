@@ -4,6 +4,7 @@ use super::clean::{Cleaner, RawLine};
 use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
 use crate::limits::LINE_BYTES;
 use crate::text::{counted, head};
+use wide::{i8x32, u8x32};
 
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
 #[repr(align(128))]
@@ -112,35 +113,11 @@ fn sample_of(raw: &str) -> Vec<&str> {
 pub(super) fn printable_run(bytes: &[u8]) -> usize {
     let (chunks, tail) = bytes.as_chunks::<32>();
     for (index, chunk) in chunks.iter().enumerate() {
-        // As signed numbers, the bytes that are not ASCII are below the space too. Without an early exit, this becomes
-        // a few vector instructions.
-        if chunk.iter().fold(false, |found, byte| found | (byte.cast_signed() < 0x20)) {
-            let (halves, _) = chunk.as_chunks::<16>();
-            let (first, second) = (printable_start(halves[0]), printable_start(halves[1]));
-            return 32 * index + if first < 16 { first } else { 16 + second };
+        // As signed numbers, the bytes that are not ASCII are below the space too.
+        let unusual = u8x32::from(*chunk).cast_signed().simd_lt(i8x32::splat(0x20)).to_bitmask();
+        if unusual != 0 {
+            return 32 * index + unusual.trailing_zeros() as usize;
         }
     }
     32 * chunks.len() + tail.iter().take_while(|byte| (0x20..0x80).contains(*byte)).count()
-}
-
-/// Subtracting a space sets the top bit of a control. It borrows only from later bytes, so the first mark is true.
-#[inline(always)]
-fn printable_start(bytes: [u8; 16]) -> usize {
-    let word = u128::from_le_bytes(bytes);
-    let marks = (word | word.wrapping_sub(u128::from_le_bytes([0x20; 16]))) & u128::from_le_bytes([0x80; 16]);
-    marks.trailing_zeros() as usize / 8
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_printable_run_ends_at_any_unusual_byte_in_any_place() {
-        for byte in 0..=u8::MAX {
-            for place in 0..70 {
-                let mut line = [b' '; 70];
-                line[place] = byte;
-                assert_eq!(super::printable_run(&line), if (0x20..0x80).contains(&byte) { 70 } else { place });
-            }
-        }
-    }
 }

@@ -4,7 +4,7 @@ use super::marks::Marks;
 use super::{left_out, most};
 use crate::model::{Diagnosis, Report, Run, State, Timeline, Verdict};
 use crate::order::OrderBy;
-use crate::reporter::{View, facts, inert};
+use crate::reporter::{View, build, facts, inert};
 use crate::text::push_new;
 use maud::{Markup, html};
 use std::collections::BTreeSet;
@@ -153,7 +153,7 @@ fn sign(report: &Report) -> (&'static str, &'static str) {
 
 fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup {
     if is_plain_pass(report) {
-        return html! { span.cell.pass role="img" aria-label="passed" title=(inert(&facts::title(report))) { "✓" } };
+        return html! { span.cell.pass role="img" aria-label="passed" title=(inert(&build::title(report))) { "✓" } };
     }
     let mut causes = Vec::new();
     for finding in &report.findings {
@@ -165,7 +165,7 @@ fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup
     let (sign, words) = sign(report);
     let words =
         report.findings.first().map_or(words.to_owned(), |first| super::finding::brief(&facts::headline(first)));
-    let label = format!("{}: {words}", inert(&facts::title(report)));
+    let label = format!("{}: {words}", inert(&build::title(report)));
     let target =
         if is_opened { format!("run-{index}") } else { marks.anchor(causes.first().map_or("", |cause| cause)) };
     html! {

@@ -5,7 +5,7 @@ mod grid;
 mod marks;
 
 use super::batch::{self, Failure};
-use super::{View, facts, inert, overview, table};
+use super::{View, build, inert, overview, table};
 use crate::model::{Diagnosis, Report, Verdict};
 use crate::text::counted;
 use marks::Marks;
@@ -21,7 +21,7 @@ const MOST_NAMES: usize = 3;
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let (title, body) = match &diagnosis.reports[..] {
-        [report] if diagnosis.timelines.is_empty() => (facts::title(report), one_log(report, view)),
+        [report] if diagnosis.timelines.is_empty() => (build::title(report), one_log(report, view)),
         _ => (batch::tally(diagnosis), many_logs(diagnosis, view)),
     };
     let verdict = batch::verdict(diagnosis).word();
@@ -62,7 +62,7 @@ fn findings_of(report: &Report, most: usize, marks: Option<&Marks>, view: View) 
     let failures = batch::by_cause(report.findings.iter().map(|finding| Failure::new(report, Some(finding))).collect());
     html! {
         @if report.verdict == Verdict::Passed {
-            (finding::fact_list(&facts::coverage(report)))
+            (finding::fact_list(&build::coverage(report)))
         } @else if failures.is_empty() {
             (finding::no_cause(report))
         }
@@ -70,7 +70,7 @@ fn findings_of(report: &Report, most: usize, marks: Option<&Marks>, view: View) 
             article { (finding::in_full(failure, marks, Vec::new(), view)) }
         }
         (left_out(failures.len().saturating_sub(most), "more finding"))
-        (finding::fact_list(&facts::links(report, view.all)))
+        (finding::fact_list(&build::links(report, view.all)))
         @for warning in &report.warnings { p.note { "warning: " (inert(warning)) } }
     }
 }

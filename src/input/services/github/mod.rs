@@ -32,7 +32,9 @@ struct GitHub {
 }
 
 pub fn claims(url: &str) -> bool {
-    PAGE_URL.matches(url) || Origin::split(url).is_ok_and(|(origin, _)| is_public(&origin))
+    // Jenkins in a folder may have a job "actions".
+    let is_page = PAGE_URL.groups(url).is_some_and(|[repository]| !repository.ends_with("/job"));
+    is_page || Origin::split(url).is_ok_and(|(origin, _)| is_public(&origin))
 }
 
 fn is_public(origin: &Origin) -> bool {

@@ -5,6 +5,7 @@ use crate::input::services::forge::State;
 use crate::input::{Log, Numbering, Part};
 use crate::limits::LINE_BYTES;
 use crate::model::Verdict;
+use crate::text::strip_any;
 use anyhow::Result;
 use serde_json::Value;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
@@ -14,10 +15,8 @@ const MOST_BYTES: u64 = 4 << 30;
 const MOST_HEADERS: usize = 10_000;
 const SECOND_BYTES: usize = "2026-12-25T08:00:00".len();
 /// Steps of the runner's own, which print no `Run` header.
-const RUNNER_STEPS: &[&str] = &[
-    "Set up job", "Set up runner", "Initialize containers", "Stop containers", "Complete job", "Complete runner",
-    "Post ", "Pre ", "Pull ",
-];
+const RUNNER_STEPS: &[&str] =
+    &["Set up job", "Set up runner", "Initialize containers", "Stop containers", "Complete job", "Complete runner"];
 
 /// The line that opens a step, or a step inside a composite action.
 struct Header {
@@ -80,25 +79,58 @@ fn copy_and_index(text: impl Read, mut copy: impl Write, headers: &mut Vec<Heade
 
 /// Each step's number, with the index of its header. `None` if they cannot be paired.
 fn starts(steps: &[Value], headers: &[Header]) -> Option<Vec<(u64, usize)>> {
-    let is_runners = |name: &str| crate::text::starts_with_any(name, RUNNER_STEPS);
     let has_run = |step: &&Value| !matches!(state(step), State::Skipped | State::Running);
-    let all: Vec<&Value> = steps.iter().filter(has_run).collect();
-    let own: Vec<&Value> = all.into_iter().filter(|step| !step["name"].as_str().is_some_and(is_runners)).collect();
-    if own.len() == headers.len() {
-        return own.iter().zip(0..).map(|(step, index)| Some((step["number"].as_u64()?, index))).collect();
-    }
-    // A composite action has further headers. The API's times are whole seconds.
-    let mut starts = Vec::new();
-    let mut next = 0;
-    for step in own {
-        let second = |field: &str| step[field].as_str()?.get(..SECOND_BYTES);
-        let (started, completed) = (second("started_at")?, second("completed_at")?);
-        let index = (next..headers.len()).find(|index| headers[*index].second.as_str() >= started)?;
-        if headers[index].second.as_str() > completed {
+    let own: Vec<&Value> = steps.iter().filter(has_run).filter(|step| !is_runners(step, steps)).collect();
+    let firsts = if own.len() == headers.len() { (0..own.len()).collect() } else { firsts_by_time(&own, headers)? };
+    // A wrong pairing could forgive the step that failed, so that one must have got its error.
+    let ends = firsts.iter().copied().skip(1).chain([headers.len()]);
+    for ((step, first), end) in own.iter().zip(&firsts).zip(ends) {
+        if state(step) != State::Passed && !headers[*first..end].iter().any(|header| header.has_error) {
             return None;
         }
-        starts.push((step["number"].as_u64()?, index));
-        next = index + 1;
     }
-    Some(starts)
+    own.iter().zip(firsts).map(|(step, first)| Some((step["number"].as_u64()?, first))).collect()
+}
+
+/// An action's set-up and clean-up are named after its step.
+fn is_runners(step: &Value, all: &[Value]) -> bool {
+    let name = step["name"].as_str().unwrap_or_default();
+    let main_step = strip_any(name, &["Pre ", "Post "]);
+    RUNNER_STEPS.contains(&name) || main_step.is_some_and(|main| all.iter().any(|other| other["name"] == main))
+}
+
+/// A composite action has further headers. The API's times are whole seconds.
+fn firsts_by_time(steps: &[&Value], headers: &[Header]) -> Option<Vec<usize>> {
+    let mut firsts: Vec<usize> = Vec::new();
+    for step in steps {
+        let second = |field: &str| step[field].as_str()?.get(..SECOND_BYTES);
+        let span = second("started_at")?..=second("completed_at")?;
+        let next = firsts.last().map_or(0, |last| last + 1);
+        firsts.push((next..headers.len()).find(|index| span.contains(&headers[*index].second.as_str()))?);
+    }
+    Some(firsts)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn paired(steps: &[(&str, &str)], have_errors: &[bool]) -> Option<Vec<(u64, usize)>> {
+        let step = |(number, (name, result))| json!({"number": number, "name": name, "conclusion": result});
+        let header = |has_error: &bool| Header { line: 0, offset: 0, second: String::new(), has_error: *has_error };
+        let steps: Vec<Value> = (1..).zip(steps.iter().copied()).map(step).collect();
+        starts(&steps, &have_errors.iter().map(header).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_step_of_the_workflow_may_be_named_like_the_runners() {
+        let steps = [("Check out", "success"), ("Post results", "failure"), ("Post Check out", "success")];
+        assert_eq!(paired(&steps, &[false, true]), Some(vec![(1, 0), (2, 1)]));
+    }
+
+    #[test]
+    fn a_pairing_that_leaves_the_failed_step_without_an_error_is_not_used() {
+        assert_eq!(paired(&[("Try", "success"), ("Build", "failure")], &[true, false]), None);
+    }
 }

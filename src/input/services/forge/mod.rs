@@ -1,0 +1,99 @@
+//! What GitHub and GitLab share: runs that have named jobs, on a branch or for a pull request.
+
+mod choice;
+mod job;
+
+pub use choice::jobs_of;
+
+use crate::input::Log;
+use crate::model::{Build, ListedCommit, Step, Verdict};
+use anyhow::Result;
+
+pub trait Forge: Send + Sync {
+    /// Those of the runs that it triggered too. Of a job that was retried, `Attempts::Last` gives one.
+    fn jobs(&self, run: &Run, attempts: Attempts) -> Result<Vec<JobRecord>>;
+
+    /// The latest runs of the same workflow on a branch that began no later than `run`, in any order.
+    fn runs_until(&self, run: &Run, branch: &str) -> Result<Vec<Run>>;
+
+    /// Adds the job's text to its log.
+    fn add_text(&self, job: &JobRecord, log: &mut Log) -> Result<()>;
+
+    /// The branch that a run's pull request is to be merged into.
+    fn target_branch(&self, run: &Run) -> Result<Option<String>>;
+
+    /// Of the run's pull request, as it was then.
+    fn review_diff(&self, run: &Run) -> Result<Option<String>>;
+
+    fn diff_between(&self, from: &str, to: &str) -> Result<String>;
+
+    /// The oldest first, without their files.
+    fn commits_between(&self, from: &str, to: &str) -> Result<Vec<ListedCommit>>;
+
+    fn files_of(&self, revision: &str) -> Result<Vec<String>>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Attempts {
+    Last,
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    Passed,
+    Failed,
+    /// It failed, and was allowed to.
+    Forgiven,
+    Cancelled,
+    Skipped,
+    Running,
+}
+
+/// A workflow's run, or a pipeline.
+#[derive(Clone)]
+pub struct Run {
+    /// Later runs have higher ones.
+    pub id: u64,
+    pub url: String,
+    pub state: State,
+    pub build: Build,
+    /// The service's own.
+    pub record: serde_json::Value,
+    /// We are one of its jobs, so it cannot have ended.
+    pub is_ours: bool,
+}
+
+#[derive(Clone)]
+pub struct JobRecord {
+    pub name: String,
+    pub url: String,
+    pub state: State,
+    pub started: Option<String>,
+    pub worker: Option<String>,
+    pub steps: Vec<Step>,
+    /// The service's own.
+    pub record: serde_json::Value,
+}
+
+/// What a link names.
+pub enum Subject {
+    /// One run, or the latest of each workflow.
+    Runs(Vec<Run>),
+    Job(Box<Run>, Box<JobRecord>),
+}
+
+impl State {
+    fn verdict(self) -> Verdict {
+        match self {
+            Self::Passed => Verdict::Passed,
+            Self::Failed | Self::Forgiven | Self::Cancelled => Verdict::Failed,
+            Self::Skipped | Self::Running => Verdict::Unknown,
+        }
+    }
+
+    /// It ran to a result.
+    pub fn is_decided(self) -> bool {
+        matches!(self, Self::Passed | Self::Failed)
+    }
+}

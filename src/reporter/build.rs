@@ -1,0 +1,105 @@
+//! What there is to say about a build as a whole, in words that every format shares.
+
+use super::facts::MOST_LISTED;
+use super::label::{Fact, Label};
+use super::overview;
+use crate::model::{Report, Step, Verdict};
+use crate::text::{counted, listed};
+
+const MOST_SKIPPED: usize = 12;
+/// A longer configure command would take over the screen, since a command is never cut.
+const CONFIGURE_BYTES: usize = 200;
+
+/// `builder #12, step 7 "compile"`, or the input's name.
+pub fn title(report: &Report) -> String {
+    let mut title = report.build.builder.as_ref().unwrap_or(&report.input).clone();
+    if let Some(number) = report.build.number {
+        title += &format!(" #{number}");
+    }
+    if report.verdict == Verdict::Failed
+        && let Some(step) = blamed_step(report)
+        && step.name != report.input
+    {
+        title += &format!(", step {} \"{}\"", step.number, step.name);
+    }
+    title
+}
+
+/// A step that shows the first finding, or else one that failed.
+fn blamed_step(report: &Report) -> Option<&Step> {
+    let is_blamed = |step: &&Step| match report.findings.first() {
+        Some(finding) if !finding.steps.is_empty() => finding.steps.contains(&step.number),
+        _ => step.status == Verdict::Failed,
+    };
+    // An annotated builder's outer step repeats the inner one, which has the useful name.
+    report.steps.iter().filter(is_blamed).min_by_key(|step| step.name == "annotate")
+}
+
+/// The revision and its subject, as far as they are known.
+pub fn commit(report: &Report) -> Option<String> {
+    match (&report.build.revision, &report.build.subject) {
+        (Some(revision), Some(subject)) => Some(format!("{revision} {subject}")),
+        (Some(either), None) | (None, Some(either)) => Some(either.clone()),
+        (None, None) => None,
+    }
+}
+
+/// What closes a report: the tests that needed a retry, and where to find the build and the change.
+pub fn links(report: &Report, all: bool) -> Vec<Fact> {
+    let build = &report.build;
+    let mut facts = Vec::new();
+    let recovered: Vec<&str> = report.recovered_tests.iter().map(|test| test.name.as_str()).collect();
+    if !recovered.is_empty() {
+        facts.push(Label::Flaky.with(format!("passed on a retry: {}", listed(&recovered, MOST_LISTED))));
+    }
+    if let Some(command) = &build.configure
+        && !report.findings.is_empty()
+        && (all || command.len() <= CONFIGURE_BYTES)
+    {
+        facts.push(Label::Configure.with(command));
+    }
+    if let Some(url) = &build.url {
+        facts.push(Label::Build.with(url));
+    }
+    if let Some(verdict) = build.previous {
+        facts.push(Label::Previous.with(if verdict == Verdict::Passed { "passed" } else { "failed too" }));
+    }
+    if let Some(url) = &build.change_url {
+        facts.push(Label::Change.with(url));
+    } else if !report.tested_nothing()
+        && let Some(commit) = commit(report)
+    {
+        Label::Change.add_to(&mut facts, commit);
+    }
+    facts
+}
+
+/// What gn analyze decided, and the suites that did not run.
+pub fn coverage(report: &Report) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    if let Some(analysis) = &report.gn_analyze
+        && let Some(status) = &analysis.status
+    {
+        let folders = overview::by_folder(analysis.files.iter().map(|file| top_folder(file)));
+        let files = format!("{} ({folders})", counted(analysis.files.len(), "changed file"));
+        let text = if analysis.files.is_empty() {
+            status.clone()
+        } else if status == "No dependency" {
+            format!("{status}: none of the {files} reaches a test target")
+        } else {
+            format!("{status}: {} for {files}", counted(analysis.test_targets.len(), "test target"))
+        };
+        facts.push(Label::GnAnalyze.with(text));
+    }
+    if report.test_count.is_some_and(|count| count.total == 0) {
+        facts.push(Label::Tests.with("0 ran: the runner found none, or skipped them all"));
+    }
+    if !report.skipped.is_empty() {
+        facts.push(Label::Skipped.with(listed(&report.skipped, MOST_SKIPPED)));
+    }
+    facts
+}
+
+fn top_folder(file: &str) -> &str {
+    file.trim_start_matches('/').split_once('/').map_or("", |(folder, _)| folder)
+}
