@@ -42,6 +42,17 @@ impl<'a> Failure<'a> {
         lines
     }
 
+    /// For the formats that have links: the logs that show it, and the page of the one that stands for them.
+    pub fn whereabouts(&self, most: usize) -> Vec<Fact> {
+        let url = self.report.build.url.as_ref();
+        let mut facts = Vec::new();
+        if self.inputs.iter().any(|input| url.is_none_or(|url| url != input)) {
+            facts.push(seen_in(&self.inputs, most));
+        }
+        facts.extend(url.map(|url| Label::Build.with(url)));
+        facts
+    }
+
     /// Unique within a diagnosis, although one message at two lines of a file has one fingerprint.
     pub fn unique_fingerprints(failures: &[Self]) -> Vec<String> {
         let mut counts: HashMap<&str, u32> = HashMap::new();

@@ -135,7 +135,7 @@ fn heading(report: &Report) -> String {
 fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) -> String {
     let mut details = Vec::new();
     if is_batch {
-        details.push(batch::seen_in(&failure.inputs, MOST_INPUTS));
+        details.extend(failure.whereabouts(MOST_INPUTS));
     }
     let Some(finding) = failure.finding else {
         let last_lines = evidence("Its last lines", &failure.report.last_lines);

@@ -193,6 +193,7 @@ jobs:
         assert_has(&out, wanted);
     }
     assert_has(&comments.lock().unwrap()[120], "'total' undeclared");
+    assert_has(&comments.lock().unwrap()[120], &format!("<{site}/acme/shop/actions/runs/5/job/5000>"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ const RECENT_RUNS: usize = 20;
 const MOST_NESTING: usize = 4;
 
 const NO_FAILURE_YET: &str = "it is still running, and nothing has failed so far; try again when it has ended";
-const FAILURES_SO_FAR: &str = "it is still running; these are its failures so far";
+const FAILURES_SO_FAR: &str = "the build is still running; these are its failures so far";
 
 /// The address of a run, a job, a pull request, a builder or a master.
 #[derive(Clone, Copy)]

@@ -85,7 +85,7 @@ fn many_logs(diagnosis: &Diagnosis, view: View) -> Markup {
         @for cause in diagnosis.causes.iter().filter(|cause| marks.has(&cause.id)) {
             article #(marks.anchor(&cause.id)) tabindex="-1" {
                 @if let Some(failure) = batch::of_cause(diagnosis, cause) {
-                    (finding::in_full(&failure, Some(&marks), vec![batch::seen_in(&failure.inputs, MOST_NAMES)], view))
+                    (finding::in_full(&failure, Some(&marks), failure.whereabouts(MOST_NAMES), view))
                 } @else {
                     h2 { (marks.chip(&cause.id)) " " (inert(&cause.message)) }
                     p { (inert(cause.state_evidence.as_deref().unwrap_or_default())) }
