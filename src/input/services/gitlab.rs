@@ -2,7 +2,7 @@
 
 use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
 use super::http::{self, Client, Credentials, Origin, PAGE, variable};
-use super::records::{decoded, encoded, items, listed_commit, text};
+use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
 use super::{Found, Link, MOST_NESTING, Wanted};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit};
@@ -92,8 +92,7 @@ impl GitLab {
     }
 
     fn subject(&self, page: &str) -> Result<Subject> {
-        let path = page.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
-        let parts: Vec<&str> = path.split('/').collect();
+        let parts = path_parts(page);
         let runs = match parts[..] {
             ["jobs", job, ..] => {
                 let job = self.get(&format!("/jobs/{job}"))?;

@@ -1,4 +1,4 @@
-//! Reads the services' JSON, in which any field may be missing.
+//! Reads the services' JSON, in which any field may be missing, and the parts of their URLs.
 
 use crate::model::{Commit, ListedCommit};
 use crate::text::non_empty;
@@ -34,4 +34,9 @@ pub fn encoded(text: &str) -> String {
 
 pub fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+/// Without the query and the fragment.
+pub fn path_parts(page: &str) -> Vec<&str> {
+    page.split(['?', '#']).next().unwrap_or_default().split('/').filter(|part| !part.is_empty()).collect()
 }

@@ -4,7 +4,7 @@ mod build;
 mod master;
 mod steps;
 
-use super::records::{decoded, encoded, items};
+use super::records::{decoded, encoded, items, path_parts};
 use super::{Found, Job, Link, MOST_NESTING, Outcome, RECENT_RUNS, Wanted};
 use crate::model::{Build, Verdict};
 use crate::pattern::pattern;
@@ -23,8 +23,7 @@ pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
         .groups(link.url)
         .context("not a URL")?;
     let master = Arc::new(Master::at(Link { url: base, ..link })?);
-    let parts: Vec<&str> =
-        page.split('?').next().unwrap_or_default().split('/').filter(|part| !part.is_empty()).collect();
+    let parts = path_parts(page);
     let mut found = Found::default();
     let builds = match parts[..] {
         ["builders", builder, "builds", number, ..] => {

@@ -6,7 +6,7 @@ mod token;
 
 use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
 use super::http::{Client, Origin, PAGE, variable};
-use super::records::{decoded, encoded, items, listed_commit, subject, text};
+use super::records::{decoded, encoded, items, listed_commit, path_parts, subject, text};
 use super::{Found, Link, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
@@ -94,8 +94,7 @@ impl GitHub {
     }
 
     fn subject(&self, page: &str) -> Result<Subject> {
-        let path = page.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/');
-        let parts: Vec<&str> = path.split('/').collect();
+        let parts = path_parts(page);
         let runs = match parts[..] {
             ["actions", "runs", _, .., "job" | "jobs", job] | ["runs", job] => {
                 let job = self.get(&format!("/actions/jobs/{job}"))?;
@@ -115,7 +114,7 @@ impl GitHub {
             ["tree" | "commits", ..] => self.runs_of_branch("/actions", Some(decoded(&parts[1..].join("/"))))?,
             ["actions"] | ["actions", "workflows", _] => {
                 let branch = pattern!(r"branch(?::|%3A)([^&+#]+)").groups(page).map(|[branch]| decoded(branch));
-                self.runs_of_branch(&format!("/{path}"), branch)?
+                self.runs_of_branch(&format!("/{}", parts.join("/")), branch)?
             }
             _ => bail!("not the link of a run, a job, a pull request, a workflow or a branch"),
         };
