@@ -45,7 +45,8 @@ impl Listener {
         let Some(mut signals) = self.signals else { return Forwarder(None) };
         let handle = signals.handle();
         let (sender, receiver) = channel();
-        let mut target = Target { pid: Pid::from_child(child), terminals, witness: self.witness };
+        let mut target =
+            Target { pid: Pid::from_child(child), terminals, witness: self.witness, group_signals: Vec::new() };
         std::thread::spawn(move || {
             let mut last_request = None;
             let mut note = |number| {
@@ -90,6 +91,8 @@ struct Target {
     pid: Pid,
     terminals: Vec<Terminal>,
     witness: Option<Witness>,
+    /// What witnesses died of and when, until that signal is handled. A later one may reach us before it.
+    group_signals: Vec<(i32, Instant)>,
 }
 
 impl Target {
@@ -109,7 +112,11 @@ impl Target {
     fn was_for_group(&mut self, origin: &Origin) -> bool {
         let witness = std::mem::replace(&mut self.witness, Witness::start());
         let is_from_keyboard = origin.process.is_none() && matches!(origin.signal, SIGINT | SIGQUIT);
-        witness.and_then(Witness::dismiss) == Some(origin.signal) || is_from_keyboard
+        // Two signals may reach us as one, and what is left of them must not swallow a later one.
+        self.group_signals.retain(|(_, time)| time.elapsed() < ECHO_TIME);
+        self.group_signals.extend(witness.and_then(Witness::dismiss).map(|signal| (signal, Instant::now())));
+        let position = self.group_signals.iter().position(|(signal, _)| *signal == origin.signal);
+        position.map(|position| self.group_signals.remove(position)).is_some() || is_from_keyboard
     }
 }
 
