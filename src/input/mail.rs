@@ -79,7 +79,8 @@ pub(super) fn read_mailbox<V: Visitor>(
         let log_name = if is_alone { name } else { &numbered };
         let results = read_message(unpacker, log_name, &message.bytes, message.lines_before, depth)
             .unwrap_or_else(|error| vec![Err(error.context(numbered))]);
-        let is_reply = mailing_list::is_reply(&message.bytes);
+        // A mail that was refused for its structure must not reach the parser here either.
+        let is_reply = results.iter().any(Result::is_ok) && mailing_list::is_reply(&message.bytes);
         results.into_iter().map(move |result| Post { result, is_reply })
     };
 
