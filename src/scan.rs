@@ -50,6 +50,7 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     }
     report.is_incomplete = !troubles.is_empty();
     report.input = log.name;
+    report.unread = log.unread;
     report.build = log.build.or(std::mem::take(&mut report.build));
     report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);

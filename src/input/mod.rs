@@ -22,7 +22,7 @@ pub use refusal::is_refusal;
 pub use sources::{Source, expand};
 pub use unpack::{read_text, unpack};
 
-use crate::model::{Build, Step, Verdict};
+use crate::model::{Build, Step, Unread, Verdict};
 use anyhow::Result;
 use std::io::Read;
 
@@ -61,6 +61,8 @@ pub struct Log<'a> {
     pub outline: Vec<Step>,
     pub verdict: LogVerdict<'a>,
     pub warnings: Vec<String>,
+    /// What belongs to this log and could not be read.
+    pub unread: Vec<Unread>,
 }
 
 /// How the build ended, by a witness other than its text.

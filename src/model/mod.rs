@@ -39,9 +39,20 @@ pub struct Diagnosis {
     /// Over all findings of all reports. What needs someone first comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
+    /// Inputs, parts or checks that were not read. While there is one, the whole has not passed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unread: Vec<Unread>,
     /// With `--history`.
     #[serde(skip)]
     pub timelines: Vec<Timeline>,
+}
+
+/// An input, a part of one or a check that was not read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Unread {
+    /// Its name, or its link.
+    pub input: String,
+    pub reason: String,
 }
 
 /// The logs that show one cause.
@@ -100,6 +111,9 @@ pub struct Report {
     /// Part of the log could not be read to its end.
     #[serde(skip)]
     pub is_incomplete: bool,
+    /// What belongs to this log and was not read. The JSON has it at the top, for all logs together.
+    #[serde(skip)]
+    pub unread: Vec<Unread>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -212,7 +226,8 @@ impl Diagnosis {
     /// Groups the reports by the fingerprint of their first finding.
     pub fn new(reports: Vec<Report>, causes: Vec<Cause>, timelines: Vec<Timeline>) -> Self {
         let groups = sameness::groups(&reports);
-        Self { schema: SCHEMA, reports, groups, causes, timelines }
+        let unread = reports.iter().flat_map(|report| report.unread.iter().cloned()).collect();
+        Self { schema: SCHEMA, reports, groups, causes, unread, timelines }
     }
 
     /// The finding that stands for a cause.
