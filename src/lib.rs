@@ -49,5 +49,8 @@ pub fn diagnose(name: &str, input: impl std::io::Read) -> anyhow::Result<serde_j
     let redactor = redact::Redactor::of_this_process();
     let reports = results.into_iter().map(|report| redactor.report(report?)).collect::<anyhow::Result<_>>();
     let reports = reports.map_err(|error| anyhow::anyhow!(redactor.text(&format!("{error:#}"))))?;
-    Ok(serde_json::to_value(history::of_batch(reports))?)
+    let diagnosis = history::of_batch(reports);
+    let stored_unread = diagnosis.reports.iter().flat_map(|report| &report.unread_beside);
+    let stored_unread = stored_unread.map(|unread| redactor.unread(unread)).collect();
+    Ok(serde_json::to_value(diagnosis.with_unread(stored_unread))?)
 }

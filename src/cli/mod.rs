@@ -2,6 +2,7 @@
 
 mod args;
 mod checkout;
+mod destination;
 mod generate;
 mod job;
 mod options;
@@ -9,6 +10,7 @@ mod output;
 mod run;
 mod secrets;
 mod tee;
+mod unread;
 
 use crate::history::{self, Window};
 use crate::input::{self, Source};
@@ -60,16 +62,17 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
     let sources = if cli.inputs.is_empty() { vec![Source::Stdin] } else { input::expand(&cli.inputs, &mut complain) };
     let Setup { triage, warnings, errors } = Setup::read(&cli.flags);
     let usable = errors.into_iter().next().map_or(Ok(&triage), Err);
+    let mut has_copied_all = true;
     let (results, sharing) = match usable {
-        usable if cli.tee => tee::copy_and_diagnose(&sources, usable),
+        usable if cli.tee => tee::copy_and_diagnose(&sources, usable, &mut |error| {
+            complain(error);
+            has_copied_all = false;
+        }),
         Ok(triage) => (diagnose_all(&sources, triage), Sharing::Alone),
         Err(error) => (vec![Err(error)], Sharing::Alone),
     };
     let has_read_all = results.iter().all(Result::is_ok);
     let diagnosis = gather(results, &warnings, &cli.flags, &triage);
-    if !has_read_all && diagnosis.reports.is_empty() {
-        return TROUBLE;
-    }
     let is_delivered = output::deliver(&diagnosis, &cli.flags, &sources, sharing);
     // With --tee the code is the job's, and a file that could not be written must not change it.
     let speaks_for_job = cli.tee && !diagnosis.reports.is_empty();
@@ -77,14 +80,14 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
         TROUBLE
     } else if diagnosis.shows_failure() {
         FAILURE
-    } else if has_read_all {
+    } else if has_read_all && has_copied_all {
         NO_FAILURE
     } else {
         TROUBLE
     }
 }
 
-/// The diagnosis of the logs that could be read. Complains of the others.
+/// The diagnosis of the logs that could be read. It lists the others as unread.
 fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String], flags: &Flags, triage: &Triage) -> Diagnosis {
     triage::name_apart(&mut results);
     job::name(results.iter_mut().flatten(), flags.name.as_deref());
@@ -99,12 +102,12 @@ fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String], flags: &
     } else {
         results.into_iter().map(redact).collect()
     };
-    let reports = results.into_iter().filter_map(|result| result.map_err(complain).ok()).collect();
+    let (reports, unread) = unread::set_apart(results);
     if !flags.history {
-        return history::of_batch(reports);
+        return history::of_batch(reports).with_unread(unread);
     }
     let suspects = |window: &Window| triage.suspects(window).into_iter().map(secrets::redact_suspect).collect();
-    history::over_time(reports, &suspects)
+    history::over_time(reports, &suspects).with_unread(unread)
 }
 
 /// Several sources are read in parallel. The results are in their order.

@@ -1,7 +1,7 @@
 //! Writes the diagnosis to standard output and to files, and problems to standard error.
 
 use super::args::Flags;
-use super::{checkout, secrets};
+use super::{checkout, destination, secrets};
 use crate::input::Source;
 use crate::input::services::comment::{self, Comment};
 use crate::model::{Diagnosis, Report, Verdict};
@@ -81,10 +81,13 @@ pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing
         let written = render(*format, plain_view(flags)).and_then(|text| write_file(path, &text, flags, sources));
         errors.extend(written.with_context(|| format!("cannot write {}", path.display())).err());
     }
-    let is_news = diagnosis.shows_failure() || diagnosis.reports.iter().any(Report::tested_nothing);
+    let is_news = diagnosis.shows_failure()
+        || diagnosis.reports.iter().any(|report| report.tested_nothing() || !report.unread.is_empty());
+    // Where nothing could be read, standard error has told a person all that there is.
+    let is_said = flags.format == Format::Text && diagnosis.reports.is_empty() && !diagnosis.unread.is_empty();
     // `FORMAT=-` takes the place of the default, which would spoil it for a program.
     let is_replaced = printed.contains(&flags.format) || flags.format == Format::Text && !printed.is_empty();
-    if (sharing == Sharing::Alone || is_news) && !is_replaced {
+    if (sharing == Sharing::Alone || is_news) && !is_replaced && !is_said {
         printed.insert(0, flags.format);
     }
     if !printed.is_empty() {
@@ -104,10 +107,11 @@ pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing
     errors.is_empty()
 }
 
-/// A log without a verdict is no news, so it leaves the comment as it is.
+/// Only a pass that ran its tests shows that a failure is gone. Anything less leaves the comment as it is.
 fn keep_comment(diagnosis: &Diagnosis, markdown: &str) -> Result<()> {
     match reporter::verdict(diagnosis) {
         Verdict::Failed => comment::keep(Comment::Write(markdown)),
+        Verdict::Passed if diagnosis.reports.iter().any(Report::tested_nothing) => Ok(()),
         Verdict::Passed => {
             comment::keep(Comment::Rewrite(&format!("{markdown}The failure that stood here is gone.\n")))
         }
@@ -117,7 +121,7 @@ fn keep_comment(diagnosis: &Diagnosis, markdown: &str) -> Result<()> {
 
 fn write_file(path: &Path, text: &str, flags: &Flags, sources: &[Source]) -> Result<()> {
     ensure!(!is_input(path, flags, sources), "it is one of the inputs");
-    Ok(std::fs::write(path, text)?)
+    Ok(destination::write(path, text.as_bytes())?)
 }
 
 /// By any name. A baseline is not counted: this run's report may be meant as the next one's.

@@ -1,6 +1,6 @@
 //! The process's one redactor, through which every report and message passes.
 
-use crate::model::{Report, Suspect};
+use crate::model::{Report, Suspect, Unread};
 use crate::redact::Redactor;
 use anyhow::Result;
 use std::sync::OnceLock;
@@ -28,6 +28,10 @@ pub fn redact_suspect(mut suspect: Suspect) -> Suspect {
     suspect.commit.subject = suspect.commit.subject.map(redact_text);
     suspect.reason = redact_text(suspect.reason);
     suspect
+}
+
+pub fn redact_unread(unread: Unread) -> Unread {
+    redactor().map(|redactor| redactor.unread(&unread)).unwrap_or(unread)
 }
 
 pub fn redact_text(text: String) -> String {

@@ -28,7 +28,11 @@ impl<R: Read> Read for Tee<R> {
 }
 
 /// The input is copied to its end whatever becomes of the diagnosis, so the build never meets a closed pipe.
-pub fn copy_and_diagnose(sources: &[Source], triage: Result<&Triage>) -> (Vec<Result<Report>>, Sharing) {
+pub fn copy_and_diagnose(
+    sources: &[Source],
+    triage: Result<&Triage>,
+    on_failed_copy: &mut dyn FnMut(anyhow::Error),
+) -> (Vec<Result<Report>>, Sharing) {
     let mut results = Vec::new();
     let mut at_line_start = true;
     for source in sources {
@@ -48,7 +52,7 @@ pub fn copy_and_diagnose(sources: &[Source], triage: Result<&Triage>) -> (Vec<Re
             results.push(Err(anyhow::Error::new(error).context(name)));
         }
         if let Some(error) = tee.failure {
-            results.push(Err(error));
+            on_failed_copy(error);
         }
         at_line_start = tee.at_line_start;
     }

@@ -26,7 +26,8 @@ pub struct Window<'r> {
 pub type FindSuspects<'f> = &'f dyn Fn(&Window) -> Vec<Suspect>;
 
 /// Groups the findings of all reports.
-pub fn of_batch(reports: Vec<Report>) -> Diagnosis {
+pub fn of_batch(mut reports: Vec<Report>) -> Diagnosis {
+    reports.iter_mut().for_each(Report::account_for_unread);
     let mut causes = grouped(&reports, &|index| reports[index].build.builder.as_deref());
     sort(&mut causes);
     Diagnosis::new(reports, causes, Vec::new())
@@ -34,6 +35,7 @@ pub fn of_batch(reports: Vec<Report>) -> Diagnosis {
 
 /// Takes the reports as runs over time, and gives each cause its state.
 pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagnosis {
+    reports.iter_mut().for_each(Report::account_for_unread);
     let timelines = runs::timelines(&reports);
     moves::follow(&mut reports, &timelines);
     let mut places = vec![(0, 0); reports.len()];

@@ -30,6 +30,10 @@ pub fn is_repeatable(finding: &Finding) -> bool {
 
 /// `finding` is of `bad`, and `run` is another run of the same builder that does not have it.
 pub fn has_reached(run: &Report, finding: &Finding, bad: &Report) -> bool {
+    // The failure may be in what was not read.
+    if run.is_incomplete || !run.unread.is_empty() {
+        return false;
+    }
     let wanted = stage(finding);
     if run.verdict != Verdict::Failed {
         return run.verdict == Verdict::Passed && !(wanted == Some(Stage::Test) && run.tested_nothing());

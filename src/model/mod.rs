@@ -8,6 +8,7 @@ mod machine;
 mod mistake;
 mod rerun;
 mod sameness;
+mod unread;
 pub(crate) mod wording;
 
 pub use cause::*;
@@ -17,9 +18,11 @@ pub use kind::Kind;
 pub use mistake::cause_id;
 pub use rerun::*;
 pub use sameness::fingerprint;
+pub use unread::Unread;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
 
 /// The number of the JSON's form. It changes only if a field is renamed or removed.
 pub const SCHEMA: u32 = 1;
@@ -45,14 +48,6 @@ pub struct Diagnosis {
     /// With `--history`.
     #[serde(skip)]
     pub timelines: Vec<Timeline>,
-}
-
-/// An input, a part of one or a check that was not read.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Unread {
-    /// Its name, or its link.
-    pub input: String,
-    pub reason: String,
 }
 
 /// The logs that show one cause.
@@ -107,13 +102,16 @@ pub struct Report {
     pub stored_as: Option<String>,
     /// Of a baseline that passed: a key for each of its lines.
     #[serde(skip)]
-    pub line_keys: std::collections::HashSet<u64>,
+    pub line_keys: HashSet<u64>,
     /// Part of the log could not be read to its end.
     #[serde(skip)]
     pub is_incomplete: bool,
-    /// What belongs to this log and was not read. The JSON has it at the top, for all logs together.
-    #[serde(skip)]
+    /// What belongs to this log and was not read. The list at the top has it too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unread: Vec<Unread>,
+    /// Of the first report of a stored file: what that file lists as unread, and belongs to none of its logs.
+    #[serde(skip)]
+    pub unread_beside: Vec<Unread>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -227,7 +225,14 @@ impl Diagnosis {
     pub fn new(reports: Vec<Report>, causes: Vec<Cause>, timelines: Vec<Timeline>) -> Self {
         let groups = sameness::groups(&reports);
         let unread = reports.iter().flat_map(|report| report.unread.iter().cloned()).collect();
-        Self { schema: SCHEMA, reports, groups, causes, unread, timelines }
+        Self { schema: SCHEMA, reports, groups, causes, unread: Vec::new(), timelines }.with_unread(unread)
+    }
+
+    /// Each is listed once, however many reports name it.
+    pub fn with_unread(mut self, more: Vec<Unread>) -> Self {
+        let mut listed: HashSet<Unread> = self.unread.iter().cloned().collect();
+        self.unread.extend(more.into_iter().filter(|unread| listed.insert(unread.clone())));
+        self
     }
 
     /// The finding that stands for a cause.

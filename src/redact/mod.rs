@@ -14,7 +14,7 @@ mod tests;
 mod urls;
 mod values;
 
-use crate::model::Report;
+use crate::model::{Report, Unread};
 use crate::order::OrderBy;
 use crate::text::push_new;
 use anyhow::{Context, Result};
@@ -56,6 +56,12 @@ impl Redactor {
         redacted(text, &searcher).unwrap_or_else(|| text.to_owned())
     }
 
+    pub fn unread(&self, unread: &Unread) -> Unread {
+        let searcher = self.known.clone().with_those_in(&[&unread.input, &unread.reason]).into_searcher();
+        let clean = |text: &String| redacted(text, &searcher).unwrap_or_else(|| text.clone());
+        Unread { input: clean(&unread.input), reason: clean(&unread.reason) }
+    }
+
     /// It walks the serialised report, so that no field can be forgotten.
     pub fn report(&self, mut report: Report) -> Result<Report> {
         let mut json = serde_json::to_value(&report)?;
@@ -74,9 +80,11 @@ impl Redactor {
             return Ok(report);
         }
         // serde's own message would quote the value.
-        let mut clean: Report = serde_json::from_value(json).ok().context("a report could not be redacted")?;
+        let clean = serde_json::from_value(json).ok().context("its report could not be redacted");
+        let mut clean: Report = clean.with_context(|| report.input.clone())?;
         clean.is_stored = report.is_stored;
         clean.is_incomplete = report.is_incomplete;
+        clean.unread_beside = std::mem::take(&mut report.unread_beside);
         clean.line_keys = std::mem::take(&mut report.line_keys);
         withhold_altered_advice(&mut clean, &report);
         Ok(clean)

@@ -160,13 +160,35 @@ pub fn present(diagnosis: &Diagnosis) -> Vec<&Report> {
     diagnosis.timelines.iter().filter_map(|timeline| Some(&diagnosis.reports[timeline.runs.last()?.report])).collect()
 }
 
+/// A pass needs a log that shows it, and no input that was not read.
 pub fn verdict(diagnosis: &Diagnosis) -> Verdict {
-    let has = |verdict| present(diagnosis).iter().any(|report| report.verdict == verdict);
-    [Verdict::Failed, Verdict::Unknown].into_iter().find(|verdict| has(*verdict)).unwrap_or(Verdict::Passed)
+    let reports = present(diagnosis);
+    let has = |verdict| reports.iter().any(|report| report.verdict == verdict);
+    if has(Verdict::Failed) {
+        Verdict::Failed
+    } else if has(Verdict::Unknown) || !has(Verdict::Passed) || !diagnosis.unread.is_empty() {
+        Verdict::Unknown
+    } else {
+        Verdict::Passed
+    }
+}
+
+/// The report that can stand for the whole diagnosis.
+pub fn only_log(diagnosis: &Diagnosis) -> Option<&Report> {
+    let [report] = &diagnosis.reports[..] else { return None };
+    (diagnosis.timelines.is_empty() && report.verdict == verdict(diagnosis)).then_some(report)
 }
 
 /// `40 logs: 37 failed with 3 causes, 3 passed`, or `60 runs of 12 builders: 9 red now, 3 green; 5 causes`.
 pub fn tally(diagnosis: &Diagnosis) -> String {
+    match diagnosis.unread.len() {
+        _ if diagnosis.reports.is_empty() => "no log was read".to_owned(),
+        0 => tally_of_logs(diagnosis),
+        count => format!("{}; {} unread", tally_of_logs(diagnosis), counted(count, "input")),
+    }
+}
+
+fn tally_of_logs(diagnosis: &Diagnosis) -> String {
     let (reports, causes) = (present(diagnosis), counted(diagnosis.causes.len(), "cause"));
     let counts = |failed: &str, passed: &str| {
         let mut parts = Vec::new();

@@ -43,10 +43,12 @@ impl Checkout {
 
     /// For a failure with no position here: its line in the log if that is a file here, or else the build as a whole.
     pub(super) fn stand_in(&self, failure: &Failure) -> Anchor {
-        let Some(log) = self.logs.get(&failure.report.input) else {
-            return Anchor { path: self.main_file.unwrap_or(".").to_owned(), line: 1, column: None };
-        };
+        let Some(log) = self.logs.get(&failure.report.input) else { return self.whole_build() };
         Anchor { path: log.clone(), line: failure.finding.map_or(1, |finding| finding.log_line.max(1)), column: None }
+    }
+
+    pub(super) fn whole_build(&self) -> Anchor {
+        Anchor { path: self.main_file.unwrap_or(".").to_owned(), line: 1, column: None }
     }
 }
 

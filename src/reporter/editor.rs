@@ -3,11 +3,16 @@
 use super::batch::{self, Failure};
 use super::brevity::tidied;
 use super::{Checkout, facts, inert};
-use crate::model::Diagnosis;
+use crate::model::{Diagnosis, Unread};
 use crate::text::flattened;
 
 pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
-    batch::failures(diagnosis).iter().map(|failure| line(failure, checkout)).collect()
+    let failures = batch::failures(diagnosis);
+    failures.iter().map(|failure| line(failure, checkout)).chain(diagnosis.unread.iter().map(unread_line)).collect()
+}
+
+fn unread_line(Unread { input, reason }: &Unread) -> String {
+    inert(&format!("{input}:1:1: warning: not read: {}", flattened(reason))) + "\n"
 }
 
 /// A failure that has no place in the source leads to its line in the log.

@@ -4,12 +4,13 @@ use super::brevity::tidied;
 use super::label::{Fact, Label};
 use super::{context, inert, patch};
 use crate::model::{
-    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol,
+    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
 };
 use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
-pub const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
+const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
+const PARTLY_READ: &str = "What was read shows no failure, but not all was read.";
 
 /// Items that a list names before it counts the rest. Each number keeps its list to a line or two.
 pub const MOST_LISTED: usize = 3;
@@ -279,4 +280,15 @@ pub fn plain(report: &Report, finding: Option<&Finding>) -> Vec<String> {
         lines.push(inert(&Label::Build.with(url).to_string()));
     }
     lines
+}
+
+/// Why a log without findings has not passed.
+pub fn no_finding(report: &Report) -> &'static str {
+    if report.verdict == Verdict::Failed {
+        NO_CAUSE
+    } else if report.unread.is_empty() {
+        NO_VERDICT
+    } else {
+        PARTLY_READ
+    }
 }

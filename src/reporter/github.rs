@@ -1,7 +1,7 @@
 //! GitHub Actions' workflow commands, which become annotations.
 
 use super::batch::{self, Failure};
-use super::{Checkout, build, facts, inert};
+use super::{Checkout, build, facts, inert, unread};
 use crate::model::Diagnosis;
 use crate::text::{clipped, counted};
 
@@ -21,6 +21,11 @@ pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
             );
         }
         out += &command("error", &properties(failure, checkout), &message);
+    }
+    if !diagnosis.unread.is_empty() {
+        let lines: Vec<String> = unread::facts(diagnosis, MOST).iter().map(|fact| inert(&fact.text)).collect();
+        let title = format!("{} not read", counted(diagnosis.unread.len(), "input"));
+        out += &command("warning", &[("title", title)], &clipped(&lines.join("\n"), MESSAGE_BYTES));
     }
     let untested = diagnosis.reports.iter().filter(|report| report.tested_nothing());
     for report in untested.take(MOST.saturating_sub(failures.len())) {

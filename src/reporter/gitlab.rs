@@ -2,9 +2,10 @@
 
 use super::batch::{self, Failure};
 use super::checkout::{Checkout, is_outside};
-use super::{facts, inert};
+use super::{facts, inert, unread};
 use crate::model::{Confidence, Diagnosis};
 use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub fn issues(diagnosis: &Diagnosis, checkout: &Checkout) -> Vec<Value> {
     let failures = batch::failures(diagnosis);
@@ -26,6 +27,17 @@ pub fn issues(diagnosis: &Diagnosis, checkout: &Checkout) -> Vec<Value> {
             "check_name": failure.id(),
             "fingerprint": fingerprint,
             "severity": if is_sure { "blocker" } else { "major" },
+            "location": {"path": anchor.path, "lines": {"begin": anchor.line}},
+        }));
+    }
+    for unread in &diagnosis.unread {
+        let description = inert(&unread::sentence(unread));
+        let anchor = checkout.whole_build();
+        issues.push(json!({
+            "fingerprint": format!("{}-{:016x}", unread::ID, xxh3_64(description.as_bytes())),
+            "description": description,
+            "check_name": unread::ID,
+            "severity": "major",
             "location": {"path": anchor.path, "lines": {"begin": anchor.line}},
         }));
     }

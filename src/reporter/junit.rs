@@ -1,7 +1,7 @@
-//! JUnit XML: a suite for each log, and a failed case for each finding.
+//! JUnit XML: a suite for each log, a failed case for each finding, and an error for each input that was not read.
 
-use super::{Checkout, facts, inert};
-use crate::model::{Diagnosis, Finding, Report, Verdict};
+use super::{Checkout, facts, inert, unread};
+use crate::model::{Diagnosis, Finding, Report, Unread, Verdict};
 use crate::text::clipped;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use std::io;
@@ -10,6 +10,7 @@ use std::io;
 const HEADLINE_BYTES: usize = 200;
 const INDENT: usize = 4;
 const FAILURE: &str = "failure";
+const ERROR: &str = "error";
 const SKIPPED: &str = "skipped";
 
 type Writer = quick_xml::Writer<Vec<u8>>;
@@ -25,30 +26,36 @@ struct Case {
 }
 
 pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<String> {
-    let suites: Vec<Vec<Case>> = diagnosis.reports.iter().map(|report| cases(report, checkout)).collect();
-    let [tests, skipped, failures] = counts(suites.iter().flatten());
+    let mut suites: Vec<(&str, Vec<Case>)> =
+        diagnosis.reports.iter().map(|report| (report.input.as_str(), cases(report, checkout))).collect();
+    if !diagnosis.unread.is_empty() {
+        suites.push((unread::ID, diagnosis.unread.iter().map(unread_case).collect()));
+    }
+    let [tests, skipped, failures, errors] = counts(suites.iter().flat_map(|(_, cases)| cases));
     let mut writer = Writer::new_with_indent(Vec::new(), b' ', INDENT);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let totals =
-        [("name", "buildtriage"), ("tests", &tests), (SKIPPED, &skipped), ("failures", &failures), ("errors", "0")];
-    writer.create_element("testsuites").with_attributes(totals).write_inner_content(|writer| {
-        diagnosis.reports.iter().zip(&suites).try_for_each(|(report, cases)| write_suite(writer, report, cases))
-    })?;
+        [("name", "buildtriage"), ("tests", &tests), (SKIPPED, &skipped), ("failures", &failures), ("errors", &errors)];
+    writer
+        .create_element("testsuites")
+        .with_attributes(totals)
+        .write_inner_content(|writer| suites.iter().try_for_each(|(name, cases)| write_suite(writer, name, cases)))?;
     Ok(String::from_utf8(writer.into_inner())? + "\n")
 }
 
-/// All, the skipped and the failed.
-fn counts<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> [String; 3] {
+/// All, the skipped, the failed and the errors.
+fn counts<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> [String; 4] {
     let with = |outcome| cases.clone().filter(|case| case.outcome == Some(outcome)).count();
-    [cases.clone().count(), with(SKIPPED), with(FAILURE)].map(|count| count.to_string())
+    [cases.clone().count(), with(SKIPPED), with(FAILURE), with(ERROR)].map(|count| count.to_string())
 }
 
-fn write_suite(writer: &mut Writer, report: &Report, cases: &[Case]) -> io::Result<()> {
-    let name = inert(&report.input);
+fn write_suite(writer: &mut Writer, name: &str, cases: &[Case]) -> io::Result<()> {
+    let name = inert(name);
     // Jenkins takes what stands before the last dot for a package.
     let class = format!("buildtriage.{}", name.replace('.', "_"));
-    let [tests, skipped, failures] = counts(cases.iter());
-    let totals = [("name", &*name), ("tests", &tests), (SKIPPED, &skipped), ("errors", "0"), ("failures", &failures)];
+    let [tests, skipped, failures, errors] = counts(cases.iter());
+    let totals =
+        [("name", &*name), ("tests", &tests), (SKIPPED, &skipped), ("errors", &errors), ("failures", &failures)];
     let suite = writer.create_element("testsuite").with_attributes(totals);
     suite.write_inner_content(|writer| cases.iter().try_for_each(|case| write_case(writer, case, &class)))?;
     Ok(())
@@ -78,11 +85,21 @@ fn cases(report: &Report, checkout: &Checkout) -> Vec<Case> {
 fn whole_build_case(report: &Report) -> Case {
     let (outcome, text) = match report.verdict {
         Verdict::Failed => (Some(FAILURE), facts::plain(report, None).join("\n")),
-        Verdict::Unknown => (Some(SKIPPED), facts::NO_VERDICT.to_owned()),
+        Verdict::Unknown => (Some(SKIPPED), facts::no_finding(report).to_owned()),
         Verdict::Passed if report.tested_nothing() => (Some(SKIPPED), "Nothing was tested.".to_owned()),
         Verdict::Passed => (None, String::new()),
     };
     Case { name: "build".to_owned(), outcome, text, ..Case::default() }
+}
+
+fn unread_case(unread: &Unread) -> Case {
+    Case {
+        name: inert(&unread.input),
+        outcome: Some(ERROR),
+        attributes: vec![("message", inert(&unread.reason)), ("type", unread::ID.to_owned())],
+        text: inert(&unread::sentence(unread)),
+        ..Case::default()
+    }
 }
 
 fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> Case {

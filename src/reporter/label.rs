@@ -56,6 +56,7 @@ pub enum Label {
     NoCause,
     Unknown,
     Untested,
+    Unread,
 }
 
 impl Label {
@@ -117,6 +118,7 @@ impl Label {
             Self::NoCause => "no cause",
             Self::Unknown => "unknown",
             Self::Untested => "untested",
+            Self::Unread => "unread",
         }
     }
 }

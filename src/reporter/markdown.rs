@@ -6,7 +6,7 @@ use super::batch::{self, Failure};
 use super::brevity::{tidied, to_fit};
 use super::context::ContextLine;
 use super::label::{Fact, Label};
-use super::{View, build, context, facts, inert, overview, table, why};
+use super::{View, build, context, facts, inert, overview, table, unread, why};
 use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
 use crate::text::{clipped, counted};
 
@@ -32,13 +32,11 @@ const FENCE_TICKS: usize = 3;
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let is_batch = diagnosis.reports.len() != 1;
-    let (mut out, links) = match &diagnosis.reports[..] {
-        [report] if diagnosis.timelines.is_empty() => (heading(report), build::links(report, false)),
-        _ => (
-            format!("## {}\n{}", batch::tally(diagnosis), causes(diagnosis)),
-            batch::ungrouped(diagnosis, MOST_UNGROUPED),
-        ),
+    let (mut out, mut links) = match batch::only_log(diagnosis) {
+        Some(report) => (heading(report), build::links(report, false)),
+        None => (batch_heading(diagnosis) + &causes(diagnosis), batch::ungrouped(diagnosis, MOST_UNGROUPED)),
     };
+    links.extend(unread::facts(diagnosis, MOST_UNGROUPED));
     let mut footer = fact_list(&links);
     let room = MOST_BYTES.saturating_sub(footer.len());
 
@@ -117,6 +115,12 @@ fn left_out(count: usize, noun: &str) -> String {
     format!("\n{} not shown; the JSON report has them all.\n", counted(count, noun))
 }
 
+/// A count of passes could be taken for the verdict.
+fn batch_heading(diagnosis: &Diagnosis) -> String {
+    let lead = if batch::verdict(diagnosis) == Verdict::Unknown { "Unknown: " } else { "" };
+    format!("## {lead}{}\n", batch::tally(diagnosis))
+}
+
 fn heading(report: &Report) -> String {
     let title = prose(&build::title(report));
     match report.verdict {
@@ -124,7 +128,7 @@ fn heading(report: &Report) -> String {
             [] => format!("## Failed: {title}\n"),
             counts => format!("## Failed: {title}\n\n{}", fact_list(counts)),
         },
-        Verdict::Unknown => format!("## Unknown: {title}\n\n{}\n", facts::NO_VERDICT),
+        Verdict::Unknown => format!("## Unknown: {title}\n\n{}\n", facts::no_finding(report)),
         Verdict::Passed if report.tested_nothing() => {
             format!("## Passed, but nothing was tested: {title}\n\n{}", fact_list(&build::coverage(report)))
         }

@@ -22,6 +22,7 @@ mod screen;
 mod table;
 mod text;
 mod text_table;
+mod unread;
 mod why;
 
 pub use batch::verdict;

@@ -1,8 +1,8 @@
 //! SARIF 2.1.0, with the fields that GitHub's code scanning requires.
 
 use super::batch::{self, Failure};
-use super::{Checkout, facts};
-use crate::model::Diagnosis;
+use super::{Checkout, facts, unread};
+use crate::model::{Diagnosis, Unread};
 use crate::text::is_absolute;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -20,11 +20,27 @@ pub fn document(diagnosis: &Diagnosis, checkout: &Checkout) -> Value {
     }
     let rules: Vec<Value> = rules.into_values().collect();
     let driver = json!({"name": "buildtriage", "version": env!("CARGO_PKG_VERSION"), "rules": rules});
+    let has_results = !results.is_empty();
+    let mut run = json!({"tool": {"driver": driver}, "results": results});
+    if !diagnosis.unread.is_empty() {
+        // A successful run without results says that all is well.
+        let notifications: Vec<Value> = diagnosis.unread.iter().map(notification).collect();
+        run["invocations"] = json!([{"executionSuccessful": has_results, "toolExecutionNotifications": notifications}]);
+    }
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": results}],
+        "runs": [run],
     })
+}
+
+fn notification(unread: &Unread) -> Value {
+    json!({"descriptor": {"id": unread::ID}, "level": "error", "message": message(&unread::sentence(unread))})
+}
+
+/// In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace("](", "] (").replace('{', "{{").replace('}', "}}")})
 }
 
 /// SARIF's "rule" is our kind of failure.
@@ -42,12 +58,10 @@ fn rule(failure: &Failure) -> Value {
 fn result(failure: &Failure, fingerprint: &str, checkout: &Checkout) -> Value {
     let facts::Anchor { path, line, column } = checkout.position(failure).unwrap_or_else(|| checkout.stand_in(failure));
     let column = u64::from(column.unwrap_or(1));
-    // In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
-    let message = failure.lines().join("\n").replace("](", "] (").replace('{', "{{").replace('}', "}}");
     json!({
         "ruleId": failure.id(),
         "level": "error",
-        "message": {"text": message},
+        "message": message(&failure.lines().join("\n")),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": uri(&path)},
             "region": {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1},

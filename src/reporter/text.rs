@@ -3,7 +3,7 @@
 use super::batch::Failure;
 use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
-use super::{View, batch, build, context, facts, overview, text_table, why};
+use super::{View, batch, build, context, facts, overview, text_table, unread, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
 use crate::order::OrderBy;
 use crate::text::{clipped, counted, file_name, listed};
@@ -32,6 +32,7 @@ const TITLE_LINES: usize = 2;
 const NAME_BYTES: usize = 45;
 /// Paths that a list names before it counts the rest.
 const INPUTS: usize = 4;
+const UNREAD: usize = 3;
 const PLACES: usize = 3;
 const FAILED_OUTPUTS: usize = 3;
 
@@ -57,10 +58,12 @@ fn entries<'a>(failures: &'a [Failure], is_batch: bool) -> Vec<Entry<'a>> {
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let mut screen = Screen::new(view);
-    match &diagnosis.reports[..] {
-        [report] if diagnosis.timelines.is_empty() => one_log(&mut screen, report),
-        _ => many_logs(&mut screen, diagnosis),
+    match batch::only_log(diagnosis) {
+        Some(report) => one_log(&mut screen, report),
+        None => many_logs(&mut screen, diagnosis),
     }
+    let unread = unread::facts(diagnosis, screen.most(UNREAD));
+    block(&mut screen, &unread);
     screen.lines.join("\n") + "\n"
 }
 
@@ -111,7 +114,7 @@ fn failures_of(report: &Report, all: bool) -> Vec<Failure<'_>> {
 }
 
 fn no_cause(screen: &mut Screen, report: &Report) {
-    let mut text = if report.verdict == Verdict::Failed { facts::NO_CAUSE } else { facts::NO_VERDICT }.to_owned();
+    let mut text = facts::no_finding(report).to_owned();
     if report.build.url.as_ref().is_some_and(|url| *url != report.input) {
         text += " --fetch reads the full logs.";
     }

@@ -3,7 +3,7 @@
 mod links;
 mod stored;
 
-pub use stored::name_apart;
+pub use stored::{NothingWasRead, name_apart};
 
 use crate::explain::{Baseline, Explainer};
 use crate::history::Window;

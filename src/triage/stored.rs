@@ -1,8 +1,21 @@
 //! Reports that an earlier run wrote as JSON.
 
-use crate::model::{Diagnosis, Report, SCHEMA};
+use crate::model::{Diagnosis, Report, SCHEMA, Unread};
 use anyhow::{Context, Result, ensure};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+/// The error for a stored file that has no report, with what its run could not read.
+#[derive(Debug)]
+pub struct NothingWasRead(pub Vec<Unread>);
+
+impl fmt::Display for NothingWasRead {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("the run that wrote this report could read no log")
+    }
+}
+
+impl std::error::Error for NothingWasRead {}
 
 pub fn reports(json: &[u8]) -> Result<Vec<Report>> {
     /// Read first, since the rest of another schema may have any form.
@@ -15,6 +28,13 @@ pub fn reports(json: &[u8]) -> Result<Vec<Report>> {
     let mut diagnosis: Diagnosis = serde_json::from_slice(json).context("not a valid buildtriage report")?;
     for report in &mut diagnosis.reports {
         report.is_stored = true;
+    }
+    let of_logs: HashSet<&Unread> = diagnosis.reports.iter().flat_map(|report| &report.unread).collect();
+    diagnosis.unread.retain(|unread| !of_logs.contains(unread));
+    match diagnosis.reports.first_mut() {
+        Some(first) => first.unread_beside = diagnosis.unread,
+        None if diagnosis.unread.is_empty() => {}
+        None => return Err(NothingWasRead(diagnosis.unread).into()),
     }
     Ok(diagnosis.reports)
 }

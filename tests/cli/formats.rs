@@ -1,5 +1,7 @@
 //! Each format is valid, keeps to its limits, and leaves a log's text as text.
 
+mod unread;
+
 use crate::support::*;
 use serde_json::{Value, json};
 

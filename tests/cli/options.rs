@@ -1,5 +1,8 @@
 //! An optional input that cannot be used costs only its own part, and `--output` destroys no input.
 
+#[cfg(unix)]
+mod outputs;
+
 use crate::support::*;
 
 #[test]

@@ -1,7 +1,7 @@
 //! One finding, with the log around it.
 
 use super::marks::Marks;
-use crate::model::{Finding, Report, Verdict};
+use crate::model::{Finding, Report};
 use crate::reporter::batch::Failure;
 use crate::reporter::brevity::{tidied, to_fit};
 use crate::reporter::label::{Fact, Label};
@@ -50,7 +50,7 @@ fn log_of(finding: &Finding) -> Markup {
 
 pub fn no_cause(report: &Report) -> Markup {
     html! {
-        p { @if report.verdict == Verdict::Failed { (facts::NO_CAUSE) } @else { (facts::NO_VERDICT) } }
+        p { (facts::no_finding(report)) }
         @if !report.last_lines.is_empty() {
             div.log { @for line in &report.last_lines {
                 div { span.margin { (line.log_line) "  " } span { (inert(&line.text)) } }

@@ -5,7 +5,7 @@ mod grid;
 mod marks;
 
 use super::batch::{self, Failure};
-use super::{View, build, inert, overview, table};
+use super::{View, build, inert, overview, table, unread};
 use crate::model::{Diagnosis, Report, Verdict};
 use crate::text::counted;
 use marks::Marks;
@@ -17,12 +17,14 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src dat
 const MOST_CAUSES: usize = 200;
 const MOST_FINDINGS_OF_RUN: usize = 3;
 const MOST_RUNS_IN_FULL: usize = 1000;
+const MOST_UNREAD: usize = 20;
 const MOST_NAMES: usize = 3;
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
-    let (title, body) = match &diagnosis.reports[..] {
-        [report] if diagnosis.timelines.is_empty() => (build::title(report), one_log(report, view)),
-        _ => (batch::tally(diagnosis), many_logs(diagnosis, view)),
+    let (title, body) = match batch::only_log(diagnosis) {
+        Some(report) => (build::title(report), one_log(report, view)),
+        None if diagnosis.reports.is_empty() => (batch::tally(diagnosis), Markup::default()),
+        None => (batch::tally(diagnosis), many_logs(diagnosis, view)),
     };
     let verdict = batch::verdict(diagnosis).word();
     let page = html! {
@@ -38,6 +40,7 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
             }
             body { main {
                 h1 #top { span.verdict.(verdict) { (verdict) } " " (inert(&title)) }
+                (finding::fact_list(&unread::facts(diagnosis, most(MOST_UNREAD, view))))
                 (body)
             } }
         }
