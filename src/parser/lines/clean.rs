@@ -5,6 +5,7 @@ use super::escapes::{has_spelled_escapes, is_visible, push_without_escapes, with
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
 use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
+use super::streams::{StreamMark, Streams};
 use super::{Block, Vocabulary};
 use crate::parser::wrappers::{actions, buildbot};
 use crate::text::contains_any;
@@ -25,6 +26,7 @@ struct Tagged {
     text: String,
     marks: Marks,
     form: Form,
+    stream: Option<StreamMark>,
 }
 
 pub struct Cleaner {
@@ -39,6 +41,7 @@ pub struct Cleaner {
     environment: buildbot::Environment,
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
+    streams: Option<Streams>,
     /// The log has none of the above but prefixes.
     is_plain: bool,
     heading: String,
@@ -54,8 +57,12 @@ impl Cleaner {
         let lines: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
         let constant = Constant::for_sample(&lines, vocabulary.is_known);
         let mut cleaner = Self::new(sample, vocabulary, Some(constant.clone()));
-        cleaner.rejoiner = Rejoiner::for_sample(sample, &Self::new(sample, vocabulary, Some(constant)).cleaned(sample));
-        cleaner.is_plain &= cleaner.rejoiner.is_none();
+        cleaner.streams = Streams::for_sample(sample);
+        if cleaner.streams.is_none() {
+            let cleaned = Self::new(sample, vocabulary, Some(constant)).cleaned(sample);
+            cleaner.rejoiner = Rejoiner::for_sample(sample, &cleaned);
+        }
+        cleaner.is_plain &= cleaner.rejoiner.is_none() && cleaner.streams.is_none();
         cleaner
     }
 
@@ -75,6 +82,7 @@ impl Cleaner {
             has_html_entities,
             environment: buildbot::Environment::default(),
             rejoiner: None,
+            streams: None,
             heading: String::new(),
             next_number: 1,
             scratch: String::new(),
@@ -163,7 +171,13 @@ impl Cleaner {
                 self.release_tagged(block);
             }
             if continues_run || !self.names.has(&tag) {
-                self.tagged.push(Tagged { number, text: line.text.to_owned(), marks: line.marks, form: tag.form });
+                self.tagged.push(Tagged {
+                    number,
+                    text: line.text.to_owned(),
+                    marks: line.marks,
+                    form: tag.form,
+                    stream: line.stream,
+                });
                 return self.learn_tags(block);
             }
             self.strip_tag(&mut line, tag);
@@ -198,8 +212,12 @@ impl Cleaner {
             return;
         }
         for held in std::mem::take(&mut self.tagged) {
-            let mut line =
-                Stripped { text: &held.text, marks: Marks { relay_bytes: 0, ..held.marks }, ..Stripped::default() };
+            let mut line = Stripped {
+                text: &held.text,
+                marks: Marks { relay_bytes: 0, ..held.marks },
+                stream: held.stream,
+                ..Stripped::default()
+            };
             if let Some(tag) = split_tag(&held.text).filter(|tag| self.names.has(tag)) {
                 self.strip_tag(&mut line, tag);
             }
@@ -209,12 +227,15 @@ impl Cleaner {
 
     #[inline(always)]
     fn push(&mut self, number: u64, visible: &str, line: Stripped, start: Option<usize>, block: &mut Block) {
-        let Stripped { text, mut marks, continues, .. } = line;
+        let Stripped { text, mut marks, stream, .. } = line;
         marks.follows_blank = number > self.next_number;
         if text.trim_ascii_start().is_empty() {
             // What is left of a line after its last CR is no blank line.
             if number >= self.next_number {
                 self.next_number = 0;
+            }
+            if let Some(streams) = &mut self.streams {
+                streams.note_blank(stream);
             }
             return;
         }
@@ -224,8 +245,11 @@ impl Cleaner {
         }
         let offset = visible.len() - text.len();
         let with_relay = || &visible[offset - usize::from(marks.relay_bytes)..];
+        if let Some(streams) = &mut self.streams {
+            return streams.push(number, with_relay(), marks, stream, block);
+        }
         match (&mut self.rejoiner, start) {
-            (Some(rejoiner), _) => rejoiner.push(number, with_relay(), marks, continues, block),
+            (Some(rejoiner), _) => rejoiner.push(number, with_relay(), marks, block),
             (None, Some(start)) => block.push_raw(number, start + offset, text.as_bytes(), marks),
             (None, None) => block.push_rewritten(number, with_relay(), marks),
         }
@@ -242,8 +266,8 @@ impl Cleaner {
 
     /// Tells that the line that was added last ended in a CR.
     pub fn note_return(&mut self) {
-        if let Some(rejoiner) = &mut self.rejoiner {
-            rejoiner.ended_in_return = true;
+        if let Some(streams) = &mut self.streams {
+            streams.end_line();
         }
     }
 
@@ -252,6 +276,9 @@ impl Cleaner {
         self.release_tagged(block);
         if let Some(rejoiner) = &mut self.rejoiner {
             rejoiner.release(block);
+        }
+        if let Some(streams) = &mut self.streams {
+            streams.release(block);
         }
     }
 }

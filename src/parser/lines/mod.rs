@@ -8,6 +8,7 @@ mod prefix;
 mod rejoin;
 mod shared_prefix;
 mod split;
+mod streams;
 mod template;
 mod window;
 

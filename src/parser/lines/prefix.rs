@@ -2,6 +2,7 @@
 
 use super::block::{Channel, Marks};
 use super::shared_prefix::may_have_tag;
+use super::streams::StreamMark;
 use super::template::Template;
 use crate::text::{head, leading_digits, split_digits, starts_with_any};
 
@@ -27,8 +28,7 @@ pub struct Prefixes {
 pub struct Stripped<'t> {
     pub text: &'t str,
     pub marks: Marks,
-    /// It is the rest of a line that GitLab had to flush early.
-    pub continues: bool,
+    pub stream: Option<StreamMark>,
     /// The job and the step, with a tab between them.
     pub heading: &'t str,
 }
@@ -277,7 +277,7 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
     }
     rest = match rest {
         [b' ', stream @ ..] if starts_with_stream(stream) => {
-            line.continues |= stream[3] == b'+';
+            line.stream = Some(StreamMark { stream: [stream[0], stream[1], stream[2]], continues: stream[3] == b'+' });
             &stream[4..]
         }
         [b' ', after @ ..] | [b':', b' ', after @ ..] => after,

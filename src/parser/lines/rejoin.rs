@@ -1,17 +1,15 @@
-//! Joins lines that a mail client or PowerShell broke at a fixed width, or that GitLab flushed in pieces.
+//! Joins lines that a mail client or PowerShell broke at a fixed width.
 
 use super::block::{Marks, Piece};
 use super::{Block, Line};
 use crate::limits::LINE_BYTES;
 use crate::pattern::pattern;
-use crate::text::{contains_any, head, starts_with_any};
+use crate::text::{contains_any, starts_with_any};
 
 const MAIL_WIDTHS: std::ops::RangeInclusive<usize> = 50..=100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Wrap {
-    /// Each further piece has a mark in its prefix.
-    Marked,
     /// Broken at a space, which is lost.
     Mail(usize),
     /// Broken after a space or inside a word; nothing is lost.
@@ -32,8 +30,6 @@ pub struct Rejoiner {
     held: String,
     number: u64,
     marks: Marks,
-    /// The last piece ended in a CR, after which a terminal starts the line again.
-    pub ended_in_return: bool,
     pieces: Vec<Piece>,
 }
 
@@ -41,25 +37,14 @@ impl Rejoiner {
     /// `None` if nothing shows that this log's lines are broken.
     pub fn for_sample(raw: &[&str], cleaned: &Block) -> Option<Self> {
         let lines: Vec<Line> = (0..cleaned.len()).map(|index| cleaned.line(index)).collect();
-        let names_streams = raw.iter().any(|line| contains_any(head(line, 60), &["Z 00O", "Z 01O", "Z 01E"]));
-        let wrap =
-            if names_streams { Wrap::Marked } else { powershell_wrap(raw, &lines).or_else(|| mail_wrap(&lines))? };
-        Some(Self {
-            wrap,
-            held: String::new(),
-            number: 0,
-            marks: Marks::default(),
-            ended_in_return: false,
-            pieces: Vec::new(),
-        })
+        let wrap = powershell_wrap(raw, &lines).or_else(|| mail_wrap(&lines))?;
+        Some(Self { wrap, held: String::new(), number: 0, marks: Marks::default(), pieces: Vec::new() })
     }
 
     /// `line` starts with its relay's prefix.
-    pub fn push(&mut self, number: u64, line: &str, marks: Marks, is_marked: bool, block: &mut Block) {
+    pub fn push(&mut self, number: u64, line: &str, marks: Marks, block: &mut Block) {
         let next = Next { text: &line[usize::from(marks.relay_bytes)..], follows_blank: marks.follows_blank };
-        let glue = self.glue_for(next, is_marked);
-        self.ended_in_return = false;
-        let Some(glue) = glue else {
+        let Some(glue) = self.glue_for(next) else {
             self.release(block);
             self.held.push_str(line);
             self.number = number;
@@ -74,14 +59,13 @@ impl Rejoiner {
     }
 
     /// What was lost between the held line and `next`, if they are one.
-    fn glue_for(&self, next: Next, is_marked: bool) -> Option<&'static str> {
+    fn glue_for(&self, next: Next) -> Option<&'static str> {
         if self.held.is_empty() || self.held.len() >= LINE_BYTES {
             return None;
         }
         let start = usize::from(self.marks.relay_bytes) + self.pieces.last().map_or(0, |piece| piece.offset);
         let last_piece = &self.held[start..];
         match self.wrap {
-            Wrap::Marked => (is_marked && !self.ended_in_return).then_some(""),
             Wrap::Mail(columns) => {
                 let overflows = overflows(last_piece, next, columns - slack(last_piece, next));
                 (overflows && continues_in_mail(last_piece, next)).then_some(" ")
