@@ -1,5 +1,6 @@
 //! GitLab's runner.
 
+use super::job;
 use super::shell::Prompt;
 use crate::parser::prelude::*;
 
@@ -24,10 +25,11 @@ pub static TOOL: Tool = Tool::new(&[
     Rule {
         name: "gitlab/ending",
         fit: Fit::Markup,
-        literals: &["^ERROR: Job failed", "^Job succeeded", "^Job's log exceeded limit"],
+        literals: &["^ERROR: Job failed", "^WARNING: Job failed", "^Job succeeded", "^Job's log exceeded limit"],
         examples: &[
             "ERROR: Job failed: exit code 1",
             "ERROR: Job failed: execution took longer than 1h0m0s seconds",
+            "ERROR: Job failed (system failure): aborted: terminated",
             "Job succeeded",
             "Job's log exceeded limit of 4194304 bytes.",
         ],
@@ -43,6 +45,9 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
         None => strip_any(text, &["Running after_script", "Running after script", "Uploading artifacts for "])
             .map(|_| true)?,
     };
+    if text.starts_with("Running with gitlab-runner ") {
+        job::start(notes);
+    }
     let prompt = notes.state::<Prompt>();
     if starts_cleanup {
         *prompt = Prompt::Cleanup;
@@ -63,16 +68,23 @@ fn read_checkout(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if text == "Job succeeded" {
+        job::note_end(Ending::Passed, notes);
         return notes.close(ScopeKind::Job, Ending::Passed);
     }
     if text.starts_with("Job's log exceeded limit") {
         notes.warn("GitLab cut this log at its size limit");
         return Some(Role::Frame);
     }
-    let reason = text.strip_prefix("ERROR: Job failed")?;
+    let reason = strip_any(text, &["ERROR: Job failed", "WARNING: Job failed"])?;
+    job::note_end(Ending::Failed, notes);
     notes.close_afterwards(ScopeKind::Job, Ending::Failed);
-    if reason.contains("execution took longer") {
+    if contains_any(reason, &["execution took longer", ": script timeout"]) {
         return notes.problem(found(at, Kind::Timeout, text), Strength::Halt);
+    }
+    // The runner's own process got the signal, which is no one's cancelling of the job.
+    if let Some(signal) = strip_any(reason, &[": aborted: ", " (system failure): aborted: "]) {
+        let message = format!("a shutdown of the runner ended the job ({signal})");
+        return notes.problem(found(at, Kind::WorkerLost, &message), Strength::Halt);
     }
     if starts_with_any(reason, &[" (system failure)", ": cancel"]) {
         return notes.problem(found(at, Kind::WorkerLost, text), Strength::Halt);

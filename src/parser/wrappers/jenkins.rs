@@ -1,9 +1,23 @@
 //! Jenkins: pipelines and freestyle jobs.
 
+use super::job;
 use crate::parser::Channel;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "jenkins/start",
+        fit: Fit::Markup,
+        literals: &[
+            "^Started by ", "^Running as SYSTEM", "^Building in workspace ", "^Building remotely on ", "^Building on ",
+        ],
+        examples: &[
+            "Started by user Ada",
+            "Running as SYSTEM",
+            "Building remotely on arm-2 (linux) in workspace /w/shop",
+        ],
+        read: Read::With(read_start),
+    },
     Rule {
         name: "jenkins/pipeline",
         fit: Fit::Markup,
@@ -20,6 +34,13 @@ pub static TOOL: Tool = Tool::new(&[
             "Stage \"Test\" skipped due to earlier failure(s)",
         ],
         read: Read::With(read_failed_step),
+    },
+    Rule {
+        name: "jenkins/interrupt",
+        fit: Fit::Markup,
+        literals: &["^Sending interrupt signal to process"],
+        examples: &["Sending interrupt signal to process"],
+        read: Read::With(read_interrupt),
     },
     Rule {
         name: "jenkins/result",
@@ -76,8 +97,51 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+/// The branches of a `parallel` step, whose lines the console mixes without marking them.
+#[derive(Default)]
+struct Parallel {
+    depth: usize,
+    has_failed_branch: bool,
+    /// `failFast` is stopping the other branches, which then count as failed too.
+    is_stopping: bool,
+}
+
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let start = starting_with!(
+        r"Started by (?:user |timer|an SCM change|upstream project |remote host |Git(?:Hub|Lab) )",
+        r"Running as SYSTEM$",
+        r"Building (?:(?:remotely )?on .+ )?in workspace (?:/|[A-Za-z]:)"
+    );
+    if !start.matches(at.text()) {
+        return None;
+    }
+    job::start(notes);
+    Some(Role::Frame)
+}
+
+fn read_interrupt(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Sending interrupt signal to process")?;
+    let parallel = notes.state::<Parallel>();
+    parallel.is_stopping = parallel.has_failed_branch;
+    Some(Role::Frame)
+}
+
 fn read_pipeline(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let step = at.text().strip_prefix("[Pipeline] ")?;
+    if step == "Start of Pipeline" {
+        job::start(notes);
+    }
+    let parallel = notes.state::<Parallel>();
+    match step {
+        "parallel" => parallel.depth += 1,
+        "// parallel" if parallel.depth > 1 => parallel.depth -= 1,
+        "// parallel" => *parallel = Parallel::default(),
+        _ => {}
+    }
+    // The stage that was announced last need not be the one that prints.
+    if parallel.depth > 0 {
+        return Some(Role::Frame);
+    }
     match step.strip_prefix("{ (").and_then(|name| name.strip_suffix(')')) {
         Some("Declarative: Post Actions") => notes.start_cleanup(),
         Some(branch) if branch.starts_with("Branch: ") => None,
@@ -98,6 +162,11 @@ fn read_failed_step(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if text.starts_with("Build step '") && text.ends_with("marked build as failure") {
         notes.close(ScopeKind::Step, Ending::Failed);
     } else if let Some(branch) = text.strip_prefix("Failed in branch ") {
+        let parallel = notes.state::<Parallel>();
+        if parallel.is_stopping {
+            return Some(Role::Frame);
+        }
+        parallel.has_failed_branch = true;
         return notes.result(Scope::Branch(Channel::named(branch), format!("Branch: {branch}")), Ending::Failed);
     } else if !is_skipped_stage(text) {
         return None;
@@ -111,13 +180,16 @@ fn read_post_build(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    match at.text().strip_prefix("Finished: ")? {
-        "SUCCESS" => notes.close(ScopeKind::Job, Ending::Passed),
-        "FAILURE" | "UNSTABLE" => notes.close(ScopeKind::Job, Ending::Failed),
+    let ending = match at.text().strip_prefix("Finished: ")? {
+        "SUCCESS" => Ending::Passed,
+        "FAILURE" | "UNSTABLE" => Ending::Failed,
         "ABORTED" => {
             notes.problem(found(at, Kind::WorkerLost, at.text()), Strength::Halt);
-            notes.close(ScopeKind::Job, Ending::Failed)
+            Ending::Failed
         }
-        _ => None,
-    }
+        // NOT_BUILT proves nothing, so that job stays open.
+        _ => return None,
+    };
+    job::note_end(ending, notes);
+    notes.close(ScopeKind::Job, ending)
 }
