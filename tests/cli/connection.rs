@@ -1,4 +1,6 @@
 //! What holds for every service: waiting, proxies, and who gets a password.
+//!
+//! The replies are parts of what Jenkins exports of a `Run`.
 
 use crate::server::*;
 use crate::support::*;
@@ -38,7 +40,7 @@ fn proxies_are_chosen_as_curl_does() {
 }
 
 #[test]
-fn a_password_follows_no_redirect_and_no_link_in_a_log() {
+fn a_password_stays_with_its_origin_and_follows_no_link_in_a_log() {
     let folder = Folder::with(&[("netrc", "machine 127.0.0.1 login ada password made-up\n")]);
     let netrc = folder.path("netrc");
     let variables = [("NETRC", netrc.to_str().unwrap())];
@@ -46,7 +48,15 @@ fn a_password_follows_no_redirect_and_no_link_in_a_log() {
     assert_eq!(run_with(&variables, BINARY, &[&build_on(&moved)]).code, 0);
     let has_password: Vec<bool> =
         moved.requests().iter().map(|request| !request.header("authorization").is_empty()).collect();
-    assert_eq!(has_password, [true, false]);
+    assert_eq!(has_password, [true, true]);
+
+    let storage = Server::start(|_| ok(ERROR_LOG));
+    let elsewhere = redirect(&storage.url);
+    let red = Server::start(move |request| {
+        if request.path.ends_with("consoleText") { elsewhere.clone() } else { ok(r#"{"result": "FAILURE"}"#) }
+    });
+    assert_has(run_with(&variables, BINARY, &[&build_on(&red)]).out, "'total' undeclared");
+    storage.assert_got_no_token();
 
     let named = Server::start(|_| status(401));
     folder.write("mail", format!("{}/#/builders/1/builds/2\n", named.url));

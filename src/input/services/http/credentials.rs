@@ -14,8 +14,6 @@ pub struct Credentials {
     /// The value of `Authorization`.
     header: Option<String>,
     secret: String,
-    /// They are a part of the URL, as a path is.
-    is_in_url: bool,
     /// How to give them, as an order: "set …".
     how_to_give: String,
 }
@@ -32,7 +30,7 @@ impl Credentials {
         }
         let token = find();
         let header = token.as_ref().map(|token| format!("Bearer {token}"));
-        Self { header, secret: token.unwrap_or_default(), is_in_url: false, how_to_give }
+        Self { header, secret: token.unwrap_or_default(), how_to_give }
     }
 
     /// A name and a password, from the URL or else from `.netrc`.
@@ -44,7 +42,7 @@ impl Credentials {
         };
         let credentials = if let Some([user, password]) = pattern!(r"^\w+://([^/?#:]*):?([^/?#]*)@").groups(link.url) {
             let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
-            Self { is_in_url: true, ..basic(&decoded(user), &decoded(password)) }
+            basic(&decoded(user), &decoded(password))
         } else if link.is_from_user {
             in_netrc(origin.host())?.map(|(user, password)| basic(&user, &password)).unwrap_or_default()
         } else {
@@ -59,8 +57,8 @@ impl Credentials {
         Self { how_to_give: how_to_give.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn header(&self, is_redirected: bool) -> Option<&str> {
-        if is_redirected && !self.is_in_url { None } else { self.header.as_deref() }
+    pub(super) fn header(&self) -> Option<&str> {
+        self.header.as_deref()
     }
 
     pub(super) fn advice(&self) -> String {

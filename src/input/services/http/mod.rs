@@ -82,6 +82,11 @@ pub fn is_missing(error: &anyhow::Error) -> bool {
         .is_some_and(|Refusal { status, .. }| matches!(*status, StatusCode::NOT_FOUND | StatusCode::GONE))
 }
 
+/// Whether the server said that it had the thing once.
+pub fn is_gone(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|Refusal { status, .. }| *status == StatusCode::GONE)
+}
+
 impl Client {
     pub fn new(service: &'static str, origin: Origin, credentials: Credentials) -> Result<Self> {
         Ok(Self { service, agent: agent_for(&origin)?, origin, credentials, answers: Mutex::default() })
@@ -125,7 +130,7 @@ impl Client {
     /// It is sent once, and follows no redirect.
     pub fn submit(&self, method: &str, path: &str, body: &Value) -> Result<()> {
         let mut request = ureq::http::Request::builder().method(method).uri(format!("{}{path}", self.origin));
-        if let Some(value) = self.credentials.header(false) {
+        if let Some(value) = self.credentials.header() {
             request = request.header("Authorization", value);
         }
         let request = request.header("Content-Type", JSON).body(body.to_string())?;
@@ -158,10 +163,12 @@ impl Client {
     /// The response at the end of the redirects.
     fn get(&self, path: &str, request: Request) -> Result<Response<Body>> {
         let (mut origin, mut path) = (self.origin.clone(), path.to_owned());
-        for redirects in 0..=MOST_REDIRECTS {
+        let mut authorization = self.credentials.header();
+        for _ in 0..=MOST_REDIRECTS {
             let is_own = origin == self.origin;
             let agent = if is_own { self.agent.clone() } else { agent_for(&origin)? };
-            let authorization = self.credentials.header(redirects > 0).filter(|_| is_own);
+            // Another host must not get to choose what is asked with them, so they stay behind for good.
+            authorization = authorization.filter(|_| is_own);
             let url = format!("{origin}{path}");
             let response = pause::patiently(self.service, || send(&agent, &url, authorization, request))?;
             if response.status() == StatusCode::OK {
