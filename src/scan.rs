@@ -1,12 +1,14 @@
 //! Takes a log's parts through the parser and the extractors, and points the report back into the input.
 
 use crate::extractor::Extractor;
-use crate::input::{Log, LogVerdict, Numbering, PartStep, is_refusal};
-use crate::model::{Report, Step, Verdict, cause_id};
-use crate::parser::{Ending, Event, Scope, ScopeKind, StepStart};
+use crate::input::{Log, LogVerdict, Numbering, PartStep, Stop, is_refusal};
+use crate::model::{Finding, Report, Step, Verdict, cause_id};
+use crate::parser::{Ending, Event, Problem, Scope, ScopeKind, StepStart, Strength};
 use anyhow::Result;
 
 pub use crate::extractor::{Options, prepare_in_background};
+
+const STOP_RULE: &str = "service/stop";
 
 pub fn scan(log: Log, options: &Options) -> Result<Report> {
     let mut extractor = Extractor::new(options);
@@ -40,6 +42,9 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
         }
         lines.parts.push((last_line, part.numbering));
     }
+    if let Some(stop) = &log.stop {
+        extractor.tell(halt(stop, extractor.lines_read()));
+    }
     let stated = match log.verdict {
         LogVerdict::Stated(verdict) => verdict,
         LogVerdict::OnExit(wait) => wait(),
@@ -58,9 +63,20 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
         replace_steps(&mut report, log.outline);
     }
     for finding in &mut report.findings {
+        if let Some(stop) = log.stop.as_ref().filter(|_| finding.rule == STOP_RULE) {
+            finding.log_line = 1;
+            finding.log_part = Some(stop.source.to_owned());
+        }
         finding.cause_id = cause_id(finding);
     }
     Ok(report)
+}
+
+/// The judge hears it as if it were the log's last line.
+fn halt(stop: &Stop, log_line: u64) -> Event {
+    let (message, rule) = (stop.message.clone(), STOP_RULE.to_owned());
+    let finding = Finding { kind: stop.kind, message, rule, log_line, ..Finding::default() };
+    Event::Problem(Box::new(Problem::new(finding, Strength::Halt)))
 }
 
 /// A finding is in the step that has its line. Where the lines are not known, it is in the only step that failed.

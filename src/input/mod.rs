@@ -22,7 +22,7 @@ pub use refusal::is_refusal;
 pub use sources::{Source, expand};
 pub use unpack::{read_text, unpack};
 
-use crate::model::{Build, Step, Unread, Verdict};
+use crate::model::{Build, Kind, Step, Unread, Verdict};
 use anyhow::Result;
 use std::io::Read;
 
@@ -63,6 +63,15 @@ pub struct Log<'a> {
     pub warnings: Vec<String>,
     /// What belongs to this log and could not be read.
     pub unread: Vec<Unread>,
+    pub stop: Option<Stop>,
+}
+
+/// Why a service says that it stopped a job, or never started it. The job's text need not show that.
+pub struct Stop {
+    pub kind: Kind,
+    pub message: String,
+    /// Where the service says so, which stands in place of a part of the log.
+    pub source: &'static str,
 }
 
 /// How the build ended, by a witness other than its text.

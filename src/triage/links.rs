@@ -27,7 +27,8 @@ impl Triage {
     pub(super) fn diagnose_link(&self, url: &str) -> Result<Vec<Result<Report>>> {
         let wanted = if self.history { Wanted::RecentRuns } else { Wanted::Failures };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?;
-        let Found { jobs, warnings } = pool.install(|| services::jobs_at(Link { url, is_from_user: true }, wanted))?;
+        let Found { jobs, warnings, unread } =
+            pool.install(|| services::jobs_at(Link { url, is_from_user: true }, wanted))?;
         self.progress.expect(jobs.len());
         let diagnose = |job: &dyn Job| {
             let result = self.read(job).map(|report| self.explained(job, report));
@@ -40,6 +41,7 @@ impl Triage {
         }
         if let Some(first) = results.iter_mut().flatten().next() {
             first.warnings.extend(warnings);
+            first.unread.extend(unread);
         }
         Ok(results)
     }
@@ -47,16 +49,18 @@ impl Triage {
     /// The diagnosis of the build that `excerpt` links to. It is an error if that says less than the excerpt does.
     pub(super) fn follow_link(&self, excerpt: &Report) -> Result<Report> {
         let url = excerpt.build.url.as_ref().context("the input names no build URL")?;
-        let jobs = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?.jobs;
+        let Found { jobs, unread, .. } = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?;
         let job = jobs.first().context("the link leads to no build")?;
         let mut full = self.read(&**job)?;
         if jobs.len() > 1 {
             full.warnings
                 .push(format!("this is the first of {} failed builds; give the link itself for all", jobs.len()));
         }
-        if !excerpt.findings.is_empty() && (full.findings.is_empty() || full.is_incomplete) {
-            bail!("{}", full.warnings.first().map_or("the full logs name no cause", String::as_str));
+        if !excerpt.findings.is_empty() && (full.findings.is_empty() || full.is_incomplete || !full.unread.is_empty()) {
+            let trouble = full.unread.first().map(|unread| &unread.reason).or(full.warnings.first());
+            bail!("{}", trouble.map_or("the full logs name no cause", String::as_str));
         }
+        full.unread.extend(unread);
         // A triggered build is another one than the excerpt's.
         let build = if job.url() == *url || excerpt.build.number == full.build.number {
             excerpt.build.clone().or(full.build)
@@ -101,7 +105,14 @@ impl Triage {
 
     fn baseline_of(&self, job: &dyn Job, own: &Report) -> Result<Option<Report>> {
         match job.baseline(&own.build)? {
-            Some((earlier, Verdict::Failed)) => self.read(&*earlier).map(Some),
+            Some((earlier, Verdict::Failed)) => {
+                let report = self.read(&*earlier)?;
+                // A failure that was not read would make every finding look new.
+                if let Some(unread) = report.unread.first() {
+                    bail!("{}", unread.reason);
+                }
+                Ok(Some(report))
+            }
             Some((earlier, verdict)) => Ok(Some(Report { input: earlier.url(), verdict, ..Report::default() })),
             None => Ok(None),
         }

@@ -29,6 +29,7 @@ fn release() -> (Server, Folder) {
 }
 
 /// GitHub, with the comments of pull request 7. There are 120 of other people's, one of which quotes ours.
+/// They are parts of the schema `issue-comment` of `@octokit/openapi`.
 fn github_with_comments(may_comment: bool) -> (Server, Arc<Mutex<Vec<Value>>>) {
     let others = (0..120).map(|id| json!({"id": id, "body": "> <!-- buildtriage"}));
     let comments: Arc<Mutex<Vec<Value>>> = Arc::new(Mutex::new(others.collect()));

@@ -1,4 +1,6 @@
 //! A master that misbehaves, played by a server on loopback.
+//!
+//! The sound replies are parts of the entity types in `buildbot/data` of Buildbot 4.3.
 
 use crate::server::*;
 use crate::support::*;

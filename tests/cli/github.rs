@@ -1,7 +1,14 @@
-//! GitHub, played on loopback after its REST description.
+//! GitHub, played on loopback.
+//!
+//! The replies are parts of these schemas of the npm package `@octokit/openapi` 24.0.0: `workflow-run`, `job`,
+//! `pull-request`, `commit`, `commit-comparison` and `basic-error`. That a log is a redirect is from the same description.
 //!
 //! On main, run 1 passes, and runs 2 and 3 have a compile error in `linux`. Run 4 is of pull request 7: it has 130 jobs,
 //! that error, and a link error in `mac`. Runs 5 and 6 are still going: in 5 only the job that asks, in 6 all.
+
+mod jobs;
+mod repository;
+mod standing;
 
 use crate::server::*;
 use crate::support::*;
@@ -42,7 +49,9 @@ fn job_record(id: u64) -> Value {
         _ => (format!("shard {position}"), "success"),
     };
     let step = |number: u32, name: &str, conclusion: &str| {
-        json!({"number": number, "name": name, "status": "completed", "conclusion": conclusion,
+        let (status, conclusion) =
+            if conclusion.is_empty() { ("in_progress", None) } else { ("completed", Some(conclusion)) };
+        json!({"number": number, "name": name, "status": status, "conclusion": conclusion,
             "started_at": format!("2026-03-01T10:0{number}:00Z"), "completed_at": format!("2026-03-01T10:0{number}:59Z")})
     };
     let is_running = conclusion.is_empty();
@@ -112,6 +121,9 @@ pub fn answer(request: &Request, site: &str, storage: Option<&str>) -> Response 
             request.page(site, &jobs, |jobs| json!({"total_count": count, "jobs": jobs}))
         }
         ["actions", "jobs", id] => json_of(job_record(number(id))),
+        ["check-runs", _, "annotations"] => json_of(json!([])),
+        ["commits", _, "check-runs"] => json_of(json!({"total_count": 0, "check_runs": []})),
+        ["commits", _, "status"] => json_of(json!({"state": "pending", "total_count": 0, "statuses": []})),
         ["actions", "jobs", "4121", "logs"] => status(410),
         ["actions", "jobs", id, "logs"] => match storage {
             Some(storage) => redirect(&format!("{storage}/{id}?sig=made-up-signature")),
@@ -204,7 +216,7 @@ fn a_branch_has_a_first_bad_run_and_a_commit() {
 fn what_cannot_be_read_says_what_to_do() {
     let github = GitHub::start();
     assert_eq!(github.run("actions/runs/1", &[]).code, 0);
-    assert_has(github.run("actions/runs/4/job/4121", &[]).err, "expired or was deleted; run the job again");
+    assert_has(&unread(&github.json("actions/runs/4/job/4121", &[]))[0], "expired or was deleted; run the job again");
     assert_has(github.run("actions/runs/5", &[]).err, "still running");
     let url = format!("{}/acme/shop/actions/runs/4", github.api.url);
     let wrong =

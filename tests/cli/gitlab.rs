@@ -1,7 +1,12 @@
-//! GitLab, played on loopback after its API's manual.
+//! GitLab, played on loopback.
+//!
+//! The replies are parts of the examples in GitLab's `doc/api`: `pipelines.md`, `jobs.md`, `merge_requests.md`,
+//! `repositories.md` and `commits.md`.
 //!
 //! On main, pipeline 1 passes, and 2 and 3 have a compile error in `linux`. Pipeline 4 is of merge request 7: it has 130
 //! jobs, that error, and a link error in `mac`. Pipeline 5 fails only through pipeline 6 of another project.
+
+mod endings;
 
 use crate::server::*;
 use crate::support::*;

@@ -1,4 +1,6 @@
 //! Which earlier build, and which of the listed commits, a Buildbot build is judged by.
+//!
+//! The replies are parts of the entity types in `buildbot/data` of Buildbot 4.3: `builds.py`, `changes.py`, `steps.py` and `logs.py`.
 
 use crate::server::*;
 use crate::support::*;

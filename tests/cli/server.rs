@@ -202,4 +202,18 @@ pub fn diagnoses(ran: &Ran) -> Vec<String> {
     items(&ran.json()["reports"]).iter().map(words).collect()
 }
 
+/// The input and the reason of all that was not read.
+#[track_caller]
+pub fn unread(ran: &Ran) -> Vec<String> {
+    let json = ran.json();
+    let words = |entry: &Value| format!("{}: {}", entry["input"].as_str().unwrap(), entry["reason"].as_str().unwrap());
+    json["unread"].as_array().into_iter().flatten().map(words).collect()
+}
+
+/// The record with some of its fields replaced.
+pub fn changed(mut record: Value, fields: Value) -> Value {
+    record.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    record
+}
+
 pub const CART_DIFF: &str = "@@ -3 +3 @@\n-int n = 1;\n+int n = total;\n";

@@ -11,7 +11,7 @@ mod records;
 pub use github::comment;
 
 use super::{Log, LogVerdict};
-use crate::model::{Build, ListedCommit, Verdict};
+use crate::model::{Build, ListedCommit, Unread, Verdict};
 use anyhow::Result;
 
 /// How many runs of one job `--history` asks for.
@@ -44,6 +44,8 @@ pub struct Found {
     pub jobs: Vec<Box<dyn Job>>,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// What belongs to the link and has no result that we could read. While there is one, the link has not passed.
+    pub unread: Vec<Unread>,
 }
 
 /// One run of one job. Making one downloads no log.
@@ -96,11 +98,17 @@ impl Found {
     }
 }
 
-/// A whole run or master of which there is only a verdict to give.
+fn unread(input: &str, reason: impl Into<String>) -> Unread {
+    Unread { input: input.to_owned(), reason: reason.into() }
+}
+
+/// A run, a check or a master of which there is only a verdict to give.
+#[derive(Default)]
 struct Outcome {
     url: String,
     verdict: Verdict,
     build: Build,
+    unread: Vec<Unread>,
 }
 
 impl Job for Outcome {
@@ -109,7 +117,7 @@ impl Job for Outcome {
     }
 
     fn log(&self) -> Result<Log<'static>> {
-        Ok(stated(self.url(), self.verdict, self.build.clone()))
+        Ok(Log { unread: self.unread.clone(), ..stated(self.url(), self.verdict, self.build.clone()) })
     }
 }
 

@@ -1,12 +1,18 @@
 //! Reads the services' JSON, in which any field may be missing, and the parts of their URLs.
 
 use crate::model::{Commit, ListedCommit};
-use crate::text::non_empty;
+use crate::text::{clipped, flattened, non_empty};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 
 pub fn text(value: &Value) -> Option<String> {
     value.as_str().and_then(non_empty)
+}
+
+/// Free text as one line of a report.
+pub fn one_line(value: &Value) -> Option<String> {
+    const MOST_BYTES: usize = 300;
+    non_empty(&clipped(&flattened(value.as_str()?), MOST_BYTES))
 }
 
 pub fn items(value: &Value) -> &[Value] {

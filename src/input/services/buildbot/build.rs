@@ -3,7 +3,7 @@
 use super::master::{Master, has_result, verdict};
 use super::steps;
 use crate::input::services::records::{items, listed_commit, subject, text};
-use crate::input::services::{FAILURES_SO_FAR, Job, NO_FAILURE_YET, stated};
+use crate::input::services::{FAILURES_SO_FAR, Job, NO_FAILURE_YET, stated, unread};
 use crate::input::{Log, Numbering, Part, PartStep};
 use crate::model::{Build, ListedCommit, Step, Verdict};
 use crate::order::OrderBy;
@@ -166,7 +166,7 @@ impl RemoteBuild {
     fn add_logs(&self, step: &Step, log: &mut Log) -> Result<()> {
         for record in self.master.all(&format!("{}/steps/{}/logs", self.path(), step.number), "logs")? {
             if log.parts.len() == MOST_LOGS {
-                push_new(&mut log.warnings, format!("only the first {MOST_LOGS} logs were read"));
+                push_new(&mut log.unread, unread(&self.url(), format!("only the first {MOST_LOGS} logs were read")));
             } else if let Some(id) = record["logid"].as_u64()
                 && record["type"] != HTML_LOG
             {
@@ -247,7 +247,8 @@ impl Job for RemoteBuild {
             if status == Verdict::Failed
                 && let Err(error) = self.add_logs(&listed, &mut log)
             {
-                log.warnings.push(format!("the logs of step {number} could not be listed: {error:#}"));
+                let reason = format!("the logs of step {number} could not be listed: {error:#}");
+                log.unread.push(unread(&self.url(), reason));
             }
             log.steps.push(listed);
         }

@@ -6,7 +6,7 @@ mod steps;
 
 use super::records::{decoded, encoded, items, path_parts};
 use super::{Found, Job, Link, MOST_NESTING, Outcome, RECENT_RUNS, Wanted};
-use crate::model::{Build, Verdict};
+use crate::model::Verdict;
 use crate::pattern::pattern;
 use anyhow::{Context, Result, ensure};
 use build::RemoteBuild;
@@ -56,7 +56,7 @@ pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
         }
     }
     if found.jobs.is_empty() {
-        found.add(Outcome { url: master.url.clone(), verdict: Verdict::Passed, build: Build::default() });
+        found.add(Outcome { url: master.url.clone(), verdict: Verdict::Passed, ..Outcome::default() });
     }
     Ok(found)
 }

@@ -1,8 +1,8 @@
 //! Which jobs a link stands for.
 
 use super::job::{ForgeJob, earlier_runs};
-use super::{Attempts, Forge, JobRecord, Run, State, Subject};
-use crate::input::services::{FAILURES_SO_FAR, Found, NO_FAILURE_YET, Outcome, RECENT_RUNS, Wanted};
+use super::{Attempts, Check, Forge, JobRecord, Run, Standing, State, Subject};
+use crate::input::services::{FAILURES_SO_FAR, Found, NO_FAILURE_YET, Outcome, RECENT_RUNS, Wanted, unread};
 use crate::model::{Build, Verdict};
 use crate::text::{counted, listed};
 use anyhow::{Result, bail, ensure};
@@ -11,12 +11,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 const NAMES_LISTED: usize = 3;
+const NO_RUNS: &str = "it has no runs";
 
 pub fn jobs_of(forge: Arc<dyn Forge>, subject: Subject, url: &str, wanted: Wanted) -> Result<Found> {
     match (subject, wanted) {
-        (Subject::Runs(runs), _) if runs.is_empty() => bail!("it has no runs"),
-        (Subject::Runs(runs), Wanted::Failures) => failures(&forge, &runs, url),
-        (Subject::Runs(runs), Wanted::RecentRuns) => recent_runs(&forge, &runs, None),
+        (Subject::Whole(standing), Wanted::Failures) => failures(&forge, standing, url),
+        (Subject::Whole(Standing { runs, unread, .. }), Wanted::RecentRuns) => {
+            ensure!(!runs.is_empty(), NO_RUNS);
+            Ok(Found { unread, ..recent_runs(&forge, &runs, None)? })
+        }
         (Subject::Job(run, job), Wanted::RecentRuns) => recent_runs(&forge, &[*run], Some(&job.name)),
         (Subject::Job(_, job), Wanted::Failures) if job.state == State::Running => {
             bail!("the job is still running; try again when it has ended")
@@ -32,16 +35,36 @@ pub fn jobs_of(forge: Arc<dyn Forge>, subject: Subject, url: &str, wanted: Wante
     }
 }
 
-fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
-    let mut found = Found::default();
+fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Found> {
+    let Standing { runs, checks, unread: unread_lists } = standing;
+    ensure!(!runs.is_empty() || !checks.is_empty() || !unread_lists.is_empty(), NO_RUNS);
+    let mut found = Found { unread: unread_lists, ..Found::default() };
+    let mut has_passed = runs.iter().any(|run| run.state == State::Passed || run.is_ours)
+        || checks.iter().any(|check| check.state == State::Passed);
     let mut cancelled = Vec::new();
     let mut is_running = false;
-    for run in runs.iter().filter(|run| run.state != State::Passed) {
+    for run in runs.iter().filter(|run| !matches!(run.state, State::Passed | State::Skipped)) {
+        if run.state == State::Unapproved {
+            found.unread.push(unread(&run.url, "the run awaits approval"));
+            continue;
+        }
         let run = Arc::new(run.clone());
         let jobs = forge.jobs(&run, Attempts::Last)?;
-        if run.state == State::Failed && jobs.iter().all(|job| job.state.verdict() != Verdict::Failed) {
-            found.warnings.push(format!("{} failed without a failed job; its page says why", run.url));
-            found.add(Outcome { url: run.url.clone(), verdict: Verdict::Failed, build: run.build.clone() });
+        let has_job = |state: State| jobs.iter().any(|job| job.state == state);
+        match run.state {
+            State::Failed if jobs.iter().all(|job| job.state.verdict() != Verdict::Failed) => {
+                let unread = vec![unread(&run.url, "the run failed without a failed job; its page says why")];
+                found.add(Outcome { url: run.url.clone(), verdict: Verdict::Failed, build: run.build.clone(), unread });
+            }
+            State::Cancelled if !has_job(State::Failed) && !has_job(State::Cancelled) => {
+                found.unread.push(unread(&run.url, "the run was cancelled before it had a result"));
+            }
+            State::Paused => {
+                has_passed |= has_job(State::Passed);
+                is_running |= has_job(State::Running);
+                found.warnings.push(format!("{} waits at a manual or delayed job; only what ran is judged", run.url));
+            }
+            _ => {}
         }
         is_running |= run.state == State::Running && !(run.is_ours && is_only_ours_left(&jobs));
         for job in jobs {
@@ -60,6 +83,7 @@ fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
         let count = counted(names.len(), "cancelled job");
         found.warnings.push(format!("{count} not read: {}", listed(&names, NAMES_LISTED)));
     }
+    checks.into_iter().for_each(|check| add_check(check, &mut found));
     if is_running {
         if found.jobs.is_empty() {
             bail!(NO_FAILURE_YET);
@@ -67,11 +91,30 @@ fn failures(forge: &Arc<dyn Forge>, runs: &[Run], url: &str) -> Result<Found> {
         found.warnings.push(FAILURES_SO_FAR.to_owned());
     }
     if found.jobs.is_empty() {
-        let has_passed = runs.iter().any(|run| run.state == State::Passed || run.is_ours);
-        let verdict = if has_passed { Verdict::Passed } else { Verdict::Unknown };
-        found.add(Outcome { url: url.to_owned(), verdict, build: Build { number: None, ..runs[0].build.clone() } });
+        let verdict = if has_passed && found.unread.is_empty() { Verdict::Passed } else { Verdict::Unknown };
+        let build = runs.first().map(|run| Build { number: None, ..run.build.clone() }).unwrap_or_default();
+        found.add(Outcome { url: url.to_owned(), verdict, build, ..Outcome::default() });
     }
     Ok(found)
+}
+
+/// Its link is named and not followed, since the user did not ask for that host.
+fn add_check(check: Check, found: &mut Found) {
+    let how = match check.state {
+        State::Passed | State::Forgiven | State::Skipped => return,
+        State::Failed => "failed, and its log is elsewhere",
+        State::Cancelled => "was cancelled",
+        State::Unapproved => "waits for someone to act",
+        State::Running | State::Paused => "has not ended",
+    };
+    let summary = check.summary.map(|summary| format!(": {summary}")).unwrap_or_default();
+    let entry = unread(&check.url, format!("the check {} {how}{summary}", check.name));
+    if check.state == State::Failed {
+        let build = Build { builder: Some(check.name), ..Build::default() };
+        found.add(Outcome { url: check.url, verdict: Verdict::Failed, build, unread: vec![entry] });
+    } else {
+        found.unread.push(entry);
+    }
 }
 
 /// A job that looks at its own run is still running. If one of its steps has failed, it has no log to read yet.
@@ -94,9 +137,9 @@ fn recent_runs(forge: &Arc<dyn Forge>, latest: &[Run], only: Option<&str>) -> Re
             {
                 let mut job = ForgeJob::known(forge, &run, job);
                 own_names.insert(job.name.clone());
-                // Two workflows may each have a job "build".
+                // Two workflows may each have a job "build". A run's name may be its own, so all take the latest's.
                 if taken_names.contains(&job.name) {
-                    job.builder = format!("{} / {}", run.build.builder.as_deref().unwrap_or("another"), job.name);
+                    job.builder = format!("{} / {}", latest.build.builder.as_deref().unwrap_or("another"), job.name);
                 }
                 found.add(job);
             }

@@ -2,10 +2,10 @@
 
 use super::{Attempts, Forge, JobRecord, Run, State};
 use crate::input::Log;
-use crate::input::services::{Job, http, stated};
+use crate::input::services::{Job, http, stated, unread};
 use crate::model::{Build, ListedCommit, Verdict};
 use crate::order::OrderBy;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::sync::Arc;
 
 /// How far back to look for a run in which a job was not skipped.
@@ -83,13 +83,20 @@ impl Job for ForgeJob {
         build.worker = job.worker.clone();
         let mut log = stated(job.url.clone(), job.state.verdict(), build);
         log.outline = job.steps.clone();
-        if job.state.verdict() == Verdict::Failed {
-            match self.forge.add_text(&job, &mut log) {
-                Err(error) if http::is_missing(&error) => {
-                    log.warnings.push("its log has expired or was deleted; run the job again to get one".to_owned());
-                }
-                outcome => outcome.context("its log could not be read")?,
-            }
+        if job.state.verdict() == Verdict::Failed
+            && let Err(error) = self.forge.add_text(&job, &mut log)
+        {
+            let reason = if http::is_gone(&error) {
+                "its log has expired or was deleted; run the job again to get one".to_owned()
+            } else if !http::is_missing(&error) {
+                format!("its log could not be read: {error:#}")
+            } else if log.stop.is_none() {
+                "the service has no log of it; the job may have ended before one was stored".to_owned()
+            } else {
+                // The stop is all that there is to know.
+                return Ok(log);
+            };
+            log.unread.push(unread(&job.url, reason));
         }
         Ok(log)
     }

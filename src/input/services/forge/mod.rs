@@ -6,7 +6,7 @@ mod job;
 pub use choice::jobs_of;
 
 use crate::input::Log;
-use crate::model::{Build, ListedCommit, Step, Verdict};
+use crate::model::{Build, ListedCommit, Step, Unread, Verdict};
 use anyhow::Result;
 
 pub trait Forge: Send + Sync {
@@ -48,6 +48,10 @@ pub enum State {
     Cancelled,
     Skipped,
     Running,
+    /// Someone has to allow it to start, or to act on it.
+    Unapproved,
+    /// A run that has gone as far as it goes by itself. It is judged by its jobs.
+    Paused,
 }
 
 /// A workflow's run, or a pipeline.
@@ -76,10 +80,33 @@ pub struct JobRecord {
     pub record: serde_json::Value,
 }
 
+/// What a program outside the service's own runs says of a commit.
+pub struct Check {
+    pub name: String,
+    pub url: String,
+    pub state: State,
+    pub summary: Option<String>,
+}
+
+/// All that decides how a run, a commit, a pull request or a branch stands.
+#[derive(Default)]
+pub struct Standing {
+    /// One run, or the latest of each workflow.
+    pub runs: Vec<Run>,
+    pub checks: Vec<Check>,
+    /// Lists that could not be read, or not to their end.
+    pub unread: Vec<Unread>,
+}
+
+impl From<Vec<Run>> for Standing {
+    fn from(runs: Vec<Run>) -> Self {
+        Self { runs, ..Self::default() }
+    }
+}
+
 /// What a link names.
 pub enum Subject {
-    /// One run, or the latest of each workflow.
-    Runs(Vec<Run>),
+    Whole(Standing),
     Job(Box<Run>, Box<JobRecord>),
 }
 
@@ -88,12 +115,12 @@ impl State {
         match self {
             Self::Passed => Verdict::Passed,
             Self::Failed | Self::Forgiven | Self::Cancelled => Verdict::Failed,
-            Self::Skipped | Self::Running => Verdict::Unknown,
+            Self::Skipped | Self::Running | Self::Unapproved | Self::Paused => Verdict::Unknown,
         }
     }
 
     /// It ran to a result.
     pub fn is_decided(self) -> bool {
-        matches!(self, Self::Passed | Self::Failed)
+        matches!(self, Self::Passed | Self::Failed | Self::Paused)
     }
 }

@@ -1,8 +1,10 @@
 //! The one comment that a workflow keeps on its pull request.
 
 use super::super::http::{Origin, variable};
-use super::{GitHub, Link};
-use anyhow::{Context, Result};
+use super::super::records::items;
+use super::event::{self, required};
+use super::{GitHub, Link, listed_pull_request};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 /// What to make of the comment.
@@ -14,16 +16,24 @@ pub enum Comment<'t> {
 
 /// Does nothing if the workflow that we run in is of no pull request.
 pub fn keep(comment: Comment) -> Result<()> {
-    let required = |name| variable(name).with_context(|| format!("{name} is not set; this works in GitHub Actions"));
-    let event: Value = serde_json::from_str(&crate::input::read_text(required("GITHUB_EVENT_PATH")?.as_ref())?)?;
-    let numbers = [&event["pull_request"]["number"], &event["workflow_run"]["pull_requests"][0]["number"]];
-    let Some(number) = numbers.into_iter().find_map(Value::as_u64) else { return Ok(()) };
+    let event = event::current()?;
+    let trigger = &event["workflow_run"];
+    if event["pull_request"].is_null() && trigger.is_null() {
+        return Ok(());
+    }
     let url = required("GITHUB_SERVER_URL")?;
     let link = Link { url: &url, is_from_user: true };
-    let GitHub { client, api, .. } = GitHub::at(link, Origin::split(&url)?.0, &required("GITHUB_REPOSITORY")?)?;
+    let github = GitHub::at(link, Origin::split(&url)?.0, &required("GITHUB_REPOSITORY")?)?;
+    let Some(number) = pull_request_of(&event, &github)? else { return Ok(()) };
+    let GitHub { client, api, .. } = github;
 
+    let mut workflow = variable("GITHUB_WORKFLOW").unwrap_or_default();
+    // One workflow can follow several, and a pass of one says nothing of another's failure.
+    if let Some(followed) = trigger["workflow_id"].as_u64() {
+        workflow += &format!(" {followed}");
+    }
     // A workflow's name could end an HTML comment.
-    let workflow = xxhash_rust::xxh3::xxh3_64(variable("GITHUB_WORKFLOW").unwrap_or_default().as_bytes());
+    let workflow = xxhash_rust::xxh3::xxh3_64(workflow.as_bytes());
     let marker = format!("<!-- buildtriage {workflow:016x} -->");
     let comments = format!("{api}/issues/{number}/comments");
     let is_ours = |comment: &Value| comment["body"].as_str().is_some_and(|body| body.starts_with(&marker));
@@ -35,4 +45,16 @@ pub fn keep(comment: Comment) -> Result<()> {
         (None, Comment::Write(_)) => client.submit("POST", &comments, &body),
         (None, Comment::Rewrite(_)) => Ok(()),
     }
+}
+
+fn pull_request_of(event: &Value, github: &GitHub) -> Result<Option<u64>> {
+    let trigger = &event["workflow_run"];
+    let named = event["pull_request"]["number"].as_u64().or(listed_pull_request(trigger)["number"].as_u64());
+    if named.is_some() || !trigger["event"].as_str().is_some_and(|name| name.starts_with("pull_request")) {
+        return Ok(named);
+    }
+    // An older pull request may have had the same branch.
+    let pulls = github.pulls_from_branch_of(trigger)?;
+    let tested = items(&pulls).iter().find(|pull| pull["head"]["sha"] == trigger["head_sha"]);
+    Ok(tested.and_then(|pull| pull["number"].as_u64()))
 }

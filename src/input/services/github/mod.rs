@@ -1,18 +1,23 @@
 //! GitHub Actions, through its REST API.
 
+mod annotations;
+mod checks;
 pub mod comment;
+mod event;
+mod latest;
 mod steps;
 mod token;
 
-use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
-use super::http::{Client, Origin, PAGE, variable};
+use super::forge::{self, Attempts, Forge, JobRecord, Run, Standing, State, Subject};
+use super::http::{self, Client, Origin, PAGE, variable};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, subject, text};
 use super::{Found, Link, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
-use crate::order::OrderBy;
 use crate::pattern::{Pattern, pattern};
+use crate::text::non_empty;
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -23,6 +28,9 @@ const DIFF: &str = "application/vnd.github.diff";
 /// The repository, and the page in it.
 static PAGE_URL: &Pattern =
     pattern!(r"^https?://[^/]+/([\w.-]+/[\w.-]+)/((?:actions\b|pull/\d|tree/|commits?/|runs/\d).*)$");
+
+/// The branch that a merge queue tests on: its base, the pull request, and the commit that it builds on.
+static QUEUE_BRANCH: &Pattern = pattern!(r"^gh-readonly-queue/(.+)/pr-(\d+)-([0-9a-f]+)$");
 
 struct GitHub {
     client: Client,
@@ -45,17 +53,19 @@ pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
     let [repository, page] =
         PAGE_URL.groups(link.url).context("not the link of a run, a job, a pull request, a workflow or a branch")?;
     let github = GitHub::at(link, Origin::split(link.url)?.0, repository)?;
-    let subject = github.subject(page)?;
+    let subject = github.subject(page, wanted)?;
     let url = format!("{}/{page}", github.web);
     forge::jobs_of(Arc::new(github), subject, &url, wanted)
 }
 
 fn state(record: &Value) -> State {
     match record["conclusion"].as_str() {
+        None if record["status"] == "action_required" => State::Unapproved,
         None => State::Running,
         Some("success" | "neutral") => State::Passed,
         Some("failure" | "timed_out" | "startup_failure") => State::Failed,
-        Some("cancelled") => State::Cancelled,
+        Some("cancelled" | "stale") => State::Cancelled,
+        Some("action_required") => State::Unapproved,
         Some(_) => State::Skipped,
     }
 }
@@ -73,6 +83,14 @@ fn step(record: &Value) -> Option<Step> {
         status,
         log_line: None,
     })
+}
+
+/// A run also lists the pull requests that forks have opened from its branch into themselves.
+fn listed_pull_request(run: &Value) -> &Value {
+    let repository = run["repository"]["id"].as_u64();
+    let is_own =
+        |pull: &&Value| repository.zip(pull["base"]["repo"]["id"].as_u64()).is_none_or(|(own, base)| own == base);
+    items(&run["pull_requests"]).iter().find(is_own).unwrap_or(&Value::Null)
 }
 
 impl GitHub {
@@ -93,65 +111,76 @@ impl GitHub {
         self.client.json(&format!("{}{path}", self.api))
     }
 
-    fn subject(&self, page: &str) -> Result<Subject> {
+    fn subject(&self, page: &str, wanted: Wanted) -> Result<Subject> {
         let parts = path_parts(page);
-        let runs = match parts[..] {
+        let with_checks = |mut standing: Standing, revision: &str| {
+            // They have no earlier runs to show.
+            if wanted == Wanted::Failures {
+                self.add_checks(revision, &mut standing);
+            }
+            standing
+        };
+        let standing = match parts[..] {
             ["actions", "runs", _, .., "job" | "jobs", job] | ["runs", job] => {
                 let job = self.get(&format!("/actions/jobs/{job}"))?;
                 let run = job["run_id"].as_u64().map_or(parts.get(2).unwrap_or(&"").to_string(), |id| id.to_string());
-                let run = self.run(&self.get(&format!("/actions/runs/{run}"))?)?;
+                let run = self.run_of_id(&run)?;
                 let job = self.job(&job, &run);
                 return Ok(Subject::Job(Box::new(run), Box::new(job)));
             }
             ["actions", "runs", run, "attempts", attempt] => {
                 let mut record = self.get(&format!("/actions/runs/{run}/attempts/{attempt}"))?;
                 record["wanted_attempt"] = attempt.into();
-                vec![self.run(&record)?]
+                vec![self.run(&record)?].into()
             }
-            ["actions", "runs", run, ..] => vec![self.run(&self.get(&format!("/actions/runs/{run}"))?)?],
-            ["pull", number, ..] => self.runs_of_pull_request(number)?,
-            ["commit", revision] => self.latest_runs(&format!("/actions/runs?head_sha={revision}"), &|_| true)?,
-            ["tree" | "commits", ..] => self.runs_of_branch("/actions", Some(decoded(&parts[1..].join("/"))))?,
+            ["actions", "runs", run, ..] => self.with_trigger(self.run_of_id(run)?)?.into(),
+            ["pull", number, ..] => {
+                let (standing, head) = self.runs_of_pull_request(number)?;
+                with_checks(standing, &head)
+            }
+            ["commit", revision, ..] => {
+                let revision = self.full_hash(revision)?;
+                with_checks(self.runs_of_commit(&revision)?, &revision)
+            }
+            ["tree" | "commits", ..] => {
+                let branch = self.branch_or_default(non_empty(&decoded(&parts[1..].join("/"))))?;
+                with_checks(self.runs_of_branch(&branch, None)?, &branch)
+            }
             ["actions"] | ["actions", "workflows", _] => {
                 let branch = pattern!(r"branch(?::|%3A)([^&+#]+)").groups(page).map(|[branch]| decoded(branch));
-                self.runs_of_branch(&format!("/{}", parts.join("/")), branch)?
+                self.runs_of_branch(&self.branch_or_default(branch)?, parts.get(2).copied())?
             }
             _ => bail!("not the link of a run, a job, a pull request, a workflow or a branch"),
         };
-        Ok(Subject::Runs(runs))
+        Ok(Subject::Whole(standing))
     }
 
-    fn runs_of_pull_request(&self, number: &str) -> Result<Vec<Run>> {
-        let pull = self.get(&format!("/pulls/{number}"))?;
-        let head = text(&pull["head"]["sha"]).with_context(|| self.client.not_json())?;
-        let mut runs = self.latest_runs(&format!("/actions/runs?head_sha={}", encoded(&head)), &|_| true)?;
-        // The runs of a fork name no pull request, and neither do those of a push to its branch.
-        for run in &mut runs {
-            run.build.base_branch = text(&pull["base"]["ref"]).or(Some(String::new()));
-            run.build.change_url = Some(format!("{}/pull/{number}", self.web));
+    fn run_of_id(&self, id: &str) -> Result<Run> {
+        self.run(&self.get(&format!("/actions/runs/{id}"))?)
+    }
+
+    /// If we are in a run that the end of another has started, that other run is what it is about.
+    fn with_trigger(&self, run: Run) -> Result<Vec<Run>> {
+        if !run.is_ours || run.record["event"] != "workflow_run" {
+            return Ok(vec![run]);
         }
-        Ok(runs)
+        let trigger = event::current()?["workflow_run"]["id"].as_u64().context("the event names no run")?;
+        Ok(vec![self.run_of_id(&trigger.to_string())?, run])
     }
 
-    /// `workflows` is the path of one, or of all. Without a name it is the repository's default branch.
-    fn runs_of_branch(&self, workflows: &str, branch: Option<String>) -> Result<Vec<Run>> {
-        let branch = match branch {
-            Some(branch) => branch,
-            None => text(&self.get("")?["default_branch"]).with_context(|| self.client.not_json())?,
-        };
-        let is_wanted = |run: &Run| run.state.is_decided() && !run.build.is_of_pull_request();
-        self.latest_runs(&format!("{workflows}/runs?branch={}", encoded(&branch)), &is_wanted)
+    /// Runs are found only by a whole hash.
+    fn full_hash(&self, revision: &str) -> Result<String> {
+        if pattern!(r"^[0-9a-f]{40}$").matches(revision) {
+            return Ok(revision.to_owned());
+        }
+        text(&self.get(&format!("/commits/{revision}"))?["sha"]).with_context(|| self.client.not_json())
     }
 
-    /// The newest wanted run of each workflow.
-    fn latest_runs(&self, query: &str, is_wanted: &dyn Fn(&Run) -> bool) -> Result<Vec<Run>> {
-        let mut runs = self.runs(query)?;
-        runs.order_by(|run| std::cmp::Reverse(run.id));
-        let mut workflows = HashSet::new();
-        runs.retain(|run| {
-            is_wanted(run) && workflows.insert((run.record["workflow_id"].as_u64(), run.build.builder.clone()))
-        });
-        Ok(runs)
+    fn branch_or_default(&self, branch: Option<String>) -> Result<String> {
+        match branch {
+            Some(branch) => Ok(branch),
+            None => text(&self.get("")?["default_branch"]).with_context(|| self.client.not_json()),
+        }
     }
 
     /// One page, the newest.
@@ -172,9 +201,14 @@ impl GitHub {
             ..Build::default()
         };
         if record["event"].as_str().is_some_and(|event| event.starts_with("pull_request")) {
-            let pull = &record["pull_requests"][0];
+            let pull = listed_pull_request(record);
             build.base_branch = Some(text(&pull["base"]["ref"]).unwrap_or_default());
             build.change_url = pull["number"].as_u64().map(|number| format!("{}/pull/{number}", self.web));
+        } else if let Some([base, number, _]) =
+            record["head_branch"].as_str().and_then(|name| QUEUE_BRANCH.groups(name))
+        {
+            build.base_branch = Some(base.to_owned());
+            build.change_url = Some(format!("{}/pull/{number}", self.web));
         }
         let is_ours = variable("GITHUB_RUN_ID") == Some(id.to_string()) && state(record) == State::Running;
         let url = format!("{}/actions/runs/{id}", self.web);
@@ -189,6 +223,8 @@ impl GitHub {
             state: match state(record) {
                 // Nothing but the run's own result shows a job's `continue-on-error`.
                 State::Failed if run.state == State::Passed && is_last_attempt => State::Forgiven,
+                // A job that meets its time limit is listed as cancelled.
+                State::Cancelled if self.stop_of(record).is_ok_and(|stop| stop.is_some()) => State::Failed,
                 state => state,
             },
             started: text(&record["started_at"]),
@@ -202,10 +238,14 @@ impl GitHub {
         if let Some(url) = &run.build.change_url {
             return Ok(url.rsplit('/').next().and_then(|number| number.parse().ok()));
         }
-        let owner = text(&run.record["head_repository"]["owner"]["login"]);
-        let Some((owner, branch)) = owner.zip(run.build.branch.as_ref()) else { return Ok(None) };
-        let pulls = self.get(&format!("/pulls?state=all&head={}", encoded(&format!("{owner}:{branch}"))))?;
-        Ok(pulls[0]["number"].as_u64())
+        Ok(self.pulls_from_branch_of(&run.record)?[0]["number"].as_u64())
+    }
+
+    /// The newest first. A fork's run lists none itself.
+    fn pulls_from_branch_of(&self, run: &Value) -> Result<Value> {
+        let owner = text(&run["head_repository"]["owner"]["login"]);
+        let Some((owner, branch)) = owner.zip(text(&run["head_branch"])) else { return Ok(Value::Null) };
+        self.get(&format!("/pulls?state=all&head={}", encoded(&format!("{owner}:{branch}"))))
     }
 
     fn comparison(&self, from: &str, to: &str) -> String {
@@ -221,7 +261,7 @@ impl Forge for GitHub {
             (None, _) => "jobs".to_owned(),
         };
         let records = self.client.pages(&format!("{}/actions/runs/{}/{list}", self.api, run.id), "jobs")?;
-        let mut jobs: Vec<JobRecord> = records.iter().map(|record| self.job(record, run)).collect();
+        let mut jobs: Vec<JobRecord> = records.par_iter().map(|record| self.job(record, run)).collect();
         if attempts == Attempts::All {
             // A new attempt lists the jobs that it did not run again once more.
             let mut seen = HashSet::new();
@@ -244,8 +284,20 @@ impl Forge for GitHub {
     }
 
     fn add_text(&self, job: &JobRecord, log: &mut Log) -> Result<()> {
-        let text = self.client.stored_log(&format!("{}/actions/jobs/{}/logs", self.api, job.record["id"]))?;
-        steps::add_text(text, items(&job.record["steps"]), log)
+        let text = self.client.stored_log(&format!("{}/actions/jobs/{}/logs", self.api, job.record["id"]));
+        let steps = items(&job.record["steps"]);
+        let has_failed_step =
+            job.record["conclusion"] == "failure" && steps.iter().any(|step| state(step) == State::Failed);
+        if !has_failed_step || text.is_err() {
+            match self.stop_of(&job.record) {
+                Ok(stop) => log.stop = stop,
+                Err(error) if http::is_missing(&error) => {}
+                Err(error) => log.warnings.push(format!(
+                    "its annotations may say why it stopped, and need the permission `checks: read`: {error:#}"
+                )),
+            }
+        }
+        steps::add_text(text?, steps, log)
     }
 
     fn target_branch(&self, run: &Run) -> Result<Option<String>> {
@@ -257,6 +309,10 @@ impl Forge for GitHub {
     }
 
     fn review_diff(&self, run: &Run) -> Result<Option<String>> {
+        let queued = run.build.branch.as_deref().and_then(|branch| QUEUE_BRANCH.groups(branch));
+        if let Some(([_, _, parent], own)) = queued.zip(run.build.revision.as_ref()) {
+            return self.diff_between(parent, own).map(Some);
+        }
         let Some(number) = self.pull_request(run)? else { return Ok(None) };
         let pull = self.get(&format!("/pulls/{number}"))?;
         let diff = match (text(&pull["base"]["sha"]), &run.build.revision) {

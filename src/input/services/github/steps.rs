@@ -2,9 +2,11 @@
 
 use super::state;
 use crate::input::services::forge::State;
+use crate::input::services::unread;
 use crate::input::{Log, Numbering, Part};
 use crate::limits::LINE_BYTES;
 use crate::model::Verdict;
+use crate::pattern::pattern;
 use crate::text::strip_any;
 use anyhow::Result;
 use serde_json::Value;
@@ -31,7 +33,7 @@ pub fn add_text(text: impl Read, steps: &[Value], log: &mut Log) -> Result<()> {
     let mut file = tempfile::tempfile()?;
     let mut headers = Vec::new();
     if let Err(error) = copy_and_index(text, BufWriter::new(&file), &mut headers) {
-        log.warnings.push(format!("the log could not be read to its end: {error}"));
+        log.unread.push(unread(&log.name, format!("the log could not be read to its end: {error}")));
     }
     file.rewind()?;
     let starts = starts(steps, &headers).unwrap_or_default();
@@ -80,7 +82,12 @@ fn copy_and_index(text: impl Read, mut copy: impl Write, headers: &mut Vec<Heade
 /// Each step's number, with the index of its header. `None` if they cannot be paired.
 fn starts(steps: &[Value], headers: &[Header]) -> Option<Vec<(u64, usize)>> {
     let has_run = |step: &&Value| !matches!(state(step), State::Skipped | State::Running);
-    let own: Vec<&Value> = steps.iter().filter(has_run).filter(|step| !is_runners(step, steps)).collect();
+    let own: Vec<&Value> = steps
+        .iter()
+        .filter(has_run)
+        .filter(|step| !is_runners(step, steps))
+        .skip_while(|step| prepares_an_image(step, headers))
+        .collect();
     let firsts = if own.len() == headers.len() { (0..own.len()).collect() } else { firsts_by_time(&own, headers)? };
     // A wrong pairing could forgive the step that failed, so that one must have got its error.
     let ends = firsts.iter().copied().skip(1).chain([headers.len()]);
@@ -97,6 +104,16 @@ fn is_runners(step: &Value, all: &[Value]) -> bool {
     let name = step["name"].as_str().unwrap_or_default();
     let main_step = strip_any(name, &["Pre ", "Post "]);
     RUNNER_STEPS.contains(&name) || main_step.is_some_and(|main| all.iter().any(|other| other["name"] == main))
+}
+
+/// Before the workflow's own steps, the runner pulls or builds the image of each container action in a step.
+fn prepares_an_image(step: &Value, headers: &[Header]) -> bool {
+    let name = step["name"].as_str().unwrap_or_default();
+    let started = step["started_at"].as_str().and_then(|time| time.get(..SECOND_BYTES));
+    // "Pull alpine" reads like a step of the workflow, but that would have printed its header at once.
+    let is_silent = started.zip(headers.first()).is_some_and(|(started, first)| started < first.second.as_str());
+    pattern!(r"^(?:Pull \S+[:/@]\S+|Build \S+/\S+@\S+)$").matches(name)
+        || is_silent && pattern!(r"^Pull \S+$").matches(name)
 }
 
 /// A composite action has further headers. The API's times are whole seconds.

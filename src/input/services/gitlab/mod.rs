@@ -1,9 +1,11 @@
 //! GitLab's pipelines, through its REST API.
 
+mod reason;
+
 use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
 use super::http::{self, Client, Credentials, Origin, PAGE, variable};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
-use super::{Found, Link, MOST_NESTING, Wanted};
+use super::{Found, Link, MOST_NESTING, Wanted, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit};
 use crate::pattern::pattern;
@@ -62,6 +64,11 @@ fn state(record: &Value) -> State {
     }
 }
 
+/// It waits at a manual or delayed job, perhaps for ever. That status hides whether another job has failed.
+fn is_paused(pipeline: &Value) -> bool {
+    matches!(pipeline["status"].as_str(), Some("manual" | "scheduled"))
+}
+
 /// GitLab lists each file's hunks without git's header.
 fn as_git_diff(files: &[Value]) -> String {
     let mut diff = String::new();
@@ -108,7 +115,7 @@ impl GitLab {
             }
             _ => bail!("not the link of a pipeline, a job, a merge request or a branch"),
         };
-        Ok(Subject::Runs(runs))
+        Ok(Subject::Whole(runs.into()))
     }
 
     fn runs_of_merge_request(&self, number: &str) -> Result<Vec<Run>> {
@@ -158,7 +165,8 @@ impl GitLab {
         };
         let url = text(&record["web_url"]).unwrap_or_else(|| format!("{}/-/pipelines/{id}", self.web));
         let is_ours = variable("CI_PIPELINE_ID") == Some(id.to_string()) && state(record) == State::Running;
-        Ok(Run { id, url, state: state(record), build, record: record.clone(), is_ours })
+        let state = if is_paused(record) { State::Paused } else { state(record) };
+        Ok(Run { id, url, state, build, record: record.clone(), is_ours })
     }
 
     /// A fork's pipeline, or a triggered one, is in another project than the link's.
@@ -211,6 +219,12 @@ impl GitLab {
                 _ => jobs.push(self.job(trigger, &project)),
             }
         }
+        if is_paused(pipeline) {
+            // These are behind the job that it waits at.
+            for job in jobs.iter_mut().filter(|job| job.record["status"] == "created") {
+                job.state = State::Skipped;
+            }
+        }
         Ok(jobs)
     }
 
@@ -236,15 +250,14 @@ impl Forge for GitLab {
     fn add_text(&self, job: &JobRecord, log: &mut Log) -> Result<()> {
         let record = &job.record;
         log.build.subject = log.build.subject.take().or(text(&record["commit"]["title"]));
-        if let Some(reason) = text(&record["failure_reason"]).filter(|reason| reason != "script_failure") {
-            log.warnings.push(format!("GitLab's reason for the failure: {}", reason.replace('_', " ")));
-        }
+        reason::add(record, log);
         if let Some(child) = record.get("downstream_pipeline") {
-            let unread =
-                text(&child["web_url"]).map(|url| format!("the pipeline that it triggered was not read: {url}"));
-            log.warnings.push(unread.unwrap_or("it could not trigger its pipeline".to_owned()));
+            match text(&child["web_url"]) {
+                Some(url) => log.unread.push(unread(&url, format!("{} triggered this pipeline", job.name))),
+                None => log.warnings.push("it could not trigger its pipeline".to_owned()),
+            }
         } else if !record["erased_at"].is_null() {
-            log.warnings.push("its log was erased; run the job again to get one".to_owned());
+            log.unread.push(unread(&job.url, "its log was erased; run the job again to get one"));
         } else {
             let project = record["project_in_api"].as_str().unwrap_or(&self.api);
             let text = self.client.stored_log(&format!("{project}/jobs/{}/trace", record["id"]))?;

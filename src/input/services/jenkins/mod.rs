@@ -1,18 +1,23 @@
 //! Jenkins, through `api/json` and `consoleText`.
 
+mod console;
+mod triggered;
+
 use super::http::{Client, Credentials, Origin};
 use super::records::{decoded, encoded, items, listed_commit, text};
-use super::{FAILURES_SO_FAR, Found, Job, Link, MOST_NESTING, NO_FAILURE_YET, RECENT_RUNS, Wanted, stated};
+use super::{FAILURES_SO_FAR, Found, Job, Link, NO_FAILURE_YET, RECENT_RUNS, Wanted, stated, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit, Verdict};
 use crate::pattern::{Pattern, pattern};
 use crate::text::rfc3339;
 use anyhow::{Context, Result, ensure};
+use console::Console;
 use serde_json::Value;
+use std::io::Read;
 use std::sync::Arc;
 
-/// A job's path, with its folders and a matrix's axes, and then perhaps a build's number or a name for one.
-static JOB_PATH: &Pattern = pattern!(r"((?:/job/[^/?#]+)+(?:/[^/?#]+=[^/?#]+)?)(?:/(\d+|last\w*Build)\b)?");
+/// A job's path, with its folders and views; a matrix's axes; and then perhaps a build's number or a name for one.
+static JOB_PATH: &Pattern = pattern!(r"((?:/(?:job|view)/[^/?#]+)+)(/[^/?#]+=[^/?#]+)?(?:/(\d+|last\w*Build)\b)?");
 
 struct Server {
     client: Client,
@@ -27,6 +32,8 @@ struct JenkinsBuild {
     /// `/job/folder/job/name`
     job: String,
     number: u64,
+    /// Its text, if that has been downloaded already.
+    console: Option<Arc<Console>>,
 }
 
 pub fn claims(url: &str) -> bool {
@@ -35,7 +42,7 @@ pub fn claims(url: &str) -> bool {
 
 pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
     let (origin, path) = Origin::split(link.url)?;
-    let [job, build] = JOB_PATH.groups(path).context("not the link of a Jenkins job or build")?;
+    let (job, build) = split_path(path).context("not the link of a Jenkins job or build")?;
     let root = pattern!(r"^(.*?)(?:/me/my-views)?/(?:view|job)/").groups(path).map_or("", |[root]| root);
     let client = Client::new("Jenkins", origin.clone(), Credentials::password(link, &origin)?)?;
     let number = match build.parse() {
@@ -47,11 +54,8 @@ pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
                 .with_context(|| client.not_json())?
         }
     };
-    let build = JenkinsBuild {
-        server: Arc::new(Server { client, origin, root: root.to_owned() }),
-        job: job.to_owned(),
-        number,
-    };
+    let build =
+        JenkinsBuild { server: Arc::new(Server { client, origin, root: root.to_owned() }), job, number, console: None };
     let mut found = Found::default();
     if wanted == Wanted::RecentRuns {
         found.jobs = build.earlier(&Build::default(), RECENT_RUNS - 1)?;
@@ -61,6 +65,15 @@ pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
         build.add_failures(&mut found, 0)?;
     }
     Ok(found)
+}
+
+/// The job's path without the views that it was reached through, and the build's number or name.
+fn split_path(path: &str) -> Option<(String, &str)> {
+    let [folders, axes, build] = JOB_PATH.groups(path)?;
+    let parts: Vec<&str> = folders.split('/').skip(1).collect();
+    let jobs = parts.as_chunks().0.iter().filter(|[kind, _]| *kind == "job");
+    let job: String = jobs.map(|[_, name]| format!("/job/{name}")).collect();
+    (!job.is_empty()).then(|| (job + axes, build))
 }
 
 fn verdict(record: &Value) -> Verdict {
@@ -86,6 +99,17 @@ fn changes(record: &Value) -> Vec<ListedCommit> {
 }
 
 impl JenkinsBuild {
+    fn on_same_server(&self, job: String, number: u64) -> Self {
+        Self { server: self.server.clone(), job, number, console: None }
+    }
+
+    fn text(&self) -> Result<Box<dyn Read>> {
+        match &self.console {
+            Some(console) => Ok(Box::new(console.text()?)),
+            None => self.server.client.stored_log(&format!("{}consoleText", self.path())),
+        }
+    }
+
     fn path(&self) -> String {
         format!("{}{}/{}/", self.server.root, self.job, self.number)
     }
@@ -96,44 +120,6 @@ impl JenkinsBuild {
         Ok(record)
     }
 
-    /// The failed builds that it started, or else itself.
-    fn add_failures(self, found: &mut Found, depth: usize) -> Result<()> {
-        let record = self.record()?;
-        let count = found.jobs.len();
-        if verdict(&record) == Verdict::Failed && depth < MOST_NESTING {
-            for child in self.children(&record) {
-                match child.record() {
-                    Ok(record) if verdict(&record) == Verdict::Failed => child.add_failures(found, depth + 1)?,
-                    Ok(_) => {}
-                    Err(error) => found.warnings.push(format!("{} was not read: {error:#}", child.url())),
-                }
-            }
-        }
-        if found.jobs.len() == count {
-            found.add(self);
-        }
-        Ok(())
-    }
-
-    /// Of a matrix, a multi-job, the trigger plugin and a pipeline's `build` step. Only their paths are used.
-    fn children(&self, record: &Value) -> Vec<Self> {
-        let in_actions =
-            |key: &'static str| items(&record["actions"]).iter().flat_map(move |action| items(&action[key]));
-        // A matrix also lists the older runs of what it did not build this time.
-        let runs = items(&record["runs"]).iter().filter(|run| run["number"] == self.number);
-        let at_url = |child: &Value| {
-            let path = format!("/{}", child["url"].as_str()?);
-            let [job, number] = JOB_PATH.groups(&path)?;
-            Some(Self { job: job.to_owned(), number: number.parse().ok()?, ..self.clone() })
-        };
-        let by_name = |child: &Value| {
-            let job = child["jobFullName"].as_str()?.split('/').map(|part| format!("/job/{}", encoded(part))).collect();
-            Some(Self { job, number: child["buildNumber"].as_u64()?, ..self.clone() })
-        };
-        let linked = runs.chain(items(&record["subBuilds"])).chain(in_actions("triggeredBuilds")).filter_map(at_url);
-        linked.chain(in_actions("downstreamBuilds").filter_map(by_name)).collect()
-    }
-
     /// Those that ran to a result, the newest first.
     fn builds_before(&self) -> Result<Vec<(Self, Verdict)>> {
         let Server { client, root, .. } = &*self.server;
@@ -141,7 +127,7 @@ impl JenkinsBuild {
             client.json(&format!("{root}{}/api/json?tree={}", self.job, encoded("builds[number,result,building]")))?;
         let earlier = |record: &Value| {
             let number = record["number"].as_u64().filter(|number| *number < self.number && has_result(record))?;
-            Some((Self { number, ..self.clone() }, verdict(record)))
+            Some((self.on_same_server(self.job.clone(), number), verdict(record)))
         };
         Ok(items(&job["builds"]).iter().filter_map(earlier).collect())
     }
@@ -184,8 +170,10 @@ impl Job for JenkinsBuild {
             log.warnings.push(FAILURES_SO_FAR.to_owned());
         }
         if verdict(&record) == Verdict::Failed {
-            let text = self.server.client.stored_log(&format!("{}consoleText", self.path()))?;
-            log.parts.push(Part::new(text, Numbering::After(0)));
+            match self.text() {
+                Ok(text) => log.parts.push(Part::new(text, Numbering::After(0))),
+                Err(error) => log.unread.push(unread(&self.url(), format!("its log could not be read: {error:#}"))),
+            }
         }
         Ok(log)
     }
