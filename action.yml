@@ -4,7 +4,7 @@ inputs:
   log:
     description: >-
       Logs, folders, globs or JSON reports to diagnose, one a line. By default build.log, and if there is none,
-      the failed jobs of this run.
+      the failed jobs of this run, and under workflow_run those of the run that triggered it.
   source:
     description: The checkout.
     default: .
