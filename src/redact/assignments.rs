@@ -2,17 +2,13 @@
 //!
 //! Source code has such names too. There only a literal can be a secret, never an expression.
 
-use super::names::{Secrecy, secrecy};
-use super::values::{CUT, Value, is_placeholder, is_random, value_at};
+use super::names::{Secrecy, is_name_byte, secrecy};
+use super::phrases::{self, PROSE};
+use super::values::{CUT, Value, is_opaque, is_placeholder, is_random, value_at};
 use super::{Spans, runs};
 use std::ops::Range;
 
 const SCHEMES: &[&str] = &["basic", "bearer", "token", "negotiate", "ntlm", "apikey", "bot"];
-/// What follows an option's name in a sentence about it.
-const PROSE: &[&str] = &[
-    "and", "are", "argument", "can", "cannot", "flag", "for", "if", "in", "instead", "is", "must", "needs", "not",
-    "on", "option", "or", "parameter", "requires", "the", "to", "value", "via", "was", "when", "with",
-];
 /// A lexer's tokens are shorter.
 const SHORTEST_LITERAL_TOKEN: usize = 12;
 /// The names of types are shorter.
@@ -20,26 +16,32 @@ const SHORTEST_PLAIN_WORD: usize = 7;
 
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq)]
-enum Link {
+pub enum Link {
     /// `=` with no space, as in a shell.
     Equals,
     /// ` = `, `:=` or `=>`.
     SpacedEquals,
     Colon,
-    /// White space, or the comma of a list of arguments.
+    /// White space, a table's bar, or the comma after an option in a list of arguments.
     Space,
+    /// As in `setenv("name", "value")`.
+    Comma,
     /// `<name>value`.
     Element,
 }
 
-pub fn find(line: &str, spans: &mut Spans) {
+pub fn find(line: &str, is_test: &dyn Fn(&str) -> bool, spans: &mut Spans) {
     let mut read_to = 0;
-    for name in runs(line, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+    for name in runs(line, is_name_byte) {
         if name.start < read_to {
             continue;
         }
         let found = header_value(line, &name).map(|span| (span, true)).or_else(|| named_value(line, &name));
         let Some((span, is_secret)) = found else { continue };
+        // What follows a test's name is why it failed.
+        if is_test(&line[name.clone()]) && line[name.end..].starts_with([':', ' ']) && !is_opaque(&line[span.clone()]) {
+            continue;
+        }
         read_to = span.end;
         if is_secret {
             spans.push(span);
@@ -48,7 +50,7 @@ pub fn find(line: &str, spans: &mut Spans) {
 }
 
 /// The link after a name, and where the value starts.
-fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
+pub fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
     let after_name = &line[name.end..];
     let start_of = |value: &str| line.len() - value.trim_start().len();
     if line[..name.start].ends_with('<') {
@@ -75,9 +77,9 @@ fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
         return Some((Link::Colon, start_of(value)));
     }
     if is_quoted && let Some(value) = rest.strip_prefix(',') {
-        return line[name.clone()].starts_with('-').then(|| (Link::Space, start_of(value)));
+        return Some((if line[name.clone()].starts_with('-') { Link::Space } else { Link::Comma }, start_of(value)));
     }
-    unquoted.starts_with([' ', '\t']).then(|| (Link::Space, start_of(rest)))
+    unquoted.starts_with([' ', '\t']).then(|| (Link::Space, start_of(rest.strip_prefix("| ").unwrap_or(rest))))
 }
 
 /// `Authorization` and cookies, whose values have several words, and a bearer's token anywhere.
@@ -91,7 +93,7 @@ fn header_value(line: &str, name: &Range<usize>) -> Option<Range<usize>> {
     if !is_cookie && !is("authorization") && !is("proxy-authorization") && !is("http_authorization") {
         return None;
     }
-    let (_, start) = link_after(line, name).filter(|(link, _)| *link != Link::Space)?;
+    let (_, start) = link_after(line, name).filter(|(link, _)| !matches!(link, Link::Space | Link::Comma))?;
     let first = value_at(line, start, &[]);
     let first_word = line[first.span.clone()].split(' ').next()?;
     if SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(first_word)) {
@@ -127,6 +129,9 @@ fn named_value(line: &str, name: &Range<usize>) -> Option<(Range<usize>, bool)> 
     };
     let value = value_at(line, start, stops);
     let assignment = Assignment { before, name: &line[name.clone()], secrecy, link, line, value };
+    if let Some(phrase) = assignment.phrase() {
+        return Some((phrase, true));
+    }
     let is_secret = assignment.is_secret();
     // A short word may be the next name. A long one is not read twice.
     let is_worth_reading = !is_secret && assignment.value.span.len() < 200;
@@ -144,6 +149,26 @@ struct Assignment<'l> {
 }
 
 impl Assignment<'_> {
+    /// A value that runs on past its first word.
+    fn phrase(&self) -> Option<Range<usize>> {
+        // A logger's counter may come first. In a shell's trace a value with spaces has quotes.
+        let starts_line =
+            !self.before.bytes().rev().any(|byte| byte.is_ascii_alphabetic() || b"+$|\"'".contains(&byte));
+        if self.secrecy != Secrecy::Sure || self.value.is_quoted || self.name.starts_with('-') || !starts_line {
+            return None;
+        }
+        let start = self.value.span.start;
+        let rest = &self.line[start..];
+        let is_variable = !self.name.contains(|c: char| c.is_ascii_lowercase());
+        let length = match self.link {
+            Link::Equals if is_variable => phrases::length_in_environment(rest),
+            Link::Equals if self.name.contains('.') && phrases::is_passphrase(rest) => rest.len(),
+            Link::Colon if self.before.ends_with(' ') && phrases::is_passphrase(rest) => rest.len(),
+            _ => return None,
+        };
+        (!is_placeholder(&rest[..length]) && !rest.starts_with('$')).then_some(start..start + length)
+    }
+
     fn is_secret(&self) -> bool {
         let value = &self.line[self.value.span.clone()];
         let after = &self.line[self.value.span.end..];
@@ -152,7 +177,11 @@ impl Assignment<'_> {
         if is_placeholder(value) || self.is_mere_mention(value) {
             return false;
         }
+        if self.secrecy == Secrecy::Faint && (!is_opaque(value) || self.link == Link::Space) {
+            return false;
+        }
         match self.link {
+            Link::Comma => self.value.is_quoted && is_random(value) && (is_sure || is_opaque(value)),
             Link::Space if is_option => {
                 let is_usage = self.name.trim_start_matches('-').replace('-', "_").to_ascii_uppercase() == value;
                 !value.starts_with('-') && !is_usage && !PROSE.contains(&value) && (is_sure || is_random(value))

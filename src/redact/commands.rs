@@ -1,6 +1,6 @@
 //! Options whose name says nothing, and which hold a secret for certain programs.
 
-use super::values::{is_placeholder, is_random, value_at};
+use super::values::{is_opaque, is_placeholder, is_random, value_at};
 use super::{Spans, runs};
 use crate::text::file_name;
 use std::ops::Range;
@@ -16,6 +16,7 @@ const SECRET_OPTIONS: &[(&str, &[&str])] = &[
     ("nuget", &["-k"]),
     ("openssl", &["-k", "-pass", "-passin", "-passout"]),
     ("redis-cli", &["-a"]),
+    ("secret", &["-b", "--body"]),
     ("security", &["-p", "-P"]),
     ("signtool", &["/p", "-p"]),
     ("sqlcmd", &["-P"]),
@@ -28,6 +29,8 @@ const SECRET_OPTIONS: &[(&str, &[&str])] = &[
 const WITH_JOINED_PASSWORD: &[&str] = &["mysql", "mysqladmin", "mysqldump", "mariadb", "sshpass", "7z", "7za"];
 /// These take `user:password`.
 const USER_OPTIONS: &[&str] = &["-u", "-U", "--user", "--proxy-user", "--creds", "--auth"];
+/// These take `user/password@database`.
+const ORACLE_CLIENTS: &[&str] = &["sqlplus", "sqlldr", "expdp", "impdp"];
 const MASK_COMMAND: &str = "::add-mask::";
 
 /// What the words so far have said of the command.
@@ -36,13 +39,13 @@ struct Command {
     secret_options: &'static [&'static str],
     joins_password: bool,
     is_curl: bool,
+    is_oracle: bool,
     names_user: bool,
 }
 
 pub fn find(line: &str, spans: &mut Spans) {
     let mut command = Command::default();
     let mut read_to = 0;
-    let mut echoed = None;
     // A command may be printed as a list, or inside quotes.
     for range in runs(line, |byte| !byte.is_ascii_whitespace() && !b"'\",[]".contains(&byte)) {
         let word = &line[range.clone()];
@@ -53,11 +56,13 @@ pub fn find(line: &str, spans: &mut Spans) {
                 command = Command::default();
                 None
             }
-            "echo" => {
-                echoed = Some(range.end);
-                None
+            // As in `cargo login TOKEN`.
+            "login" | "auth" | "authtoken" if is_opaque(&line[next()]) && !line[next()].contains('/') => Some(next()),
+            _ if command.is_oracle && word.contains('/') && !word.starts_with(['/', '@', '.']) => {
+                let login = word.rsplit_once('@').map_or(word, |(login, _)| login);
+                command.is_oracle = false;
+                login.find('/').map(|slash| range.start + slash + 1..range.start + login.len())
             }
-            "--password-stdin" | "--with-token" => echoed.take().map(|end| next_argument(line, end)),
             _ if word.starts_with(MASK_COMMAND) => Some(range.start + MASK_COMMAND.len()..range.end),
             _ if command.secret_options.contains(&word) => {
                 // What follows sshpass's password is another command.
@@ -95,6 +100,7 @@ impl Command {
         }
         self.joins_password |= WITH_JOINED_PASSWORD.contains(&program);
         self.is_curl |= program == "curl";
+        self.is_oracle |= ORACLE_CLIENTS.contains(&program);
     }
 
     /// Docker's `user:group` has the same form.

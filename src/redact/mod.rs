@@ -4,11 +4,17 @@
 //! Nothing here is a regex, since every report passes through.
 
 mod assignments;
+mod blocks;
 mod commands;
 mod known;
 mod names;
+mod pairs;
+mod passage;
+mod phrases;
+mod pipes;
 mod private_keys;
 mod shapes;
+mod subjects;
 #[cfg(test)]
 mod tests;
 mod urls;
@@ -18,9 +24,10 @@ use crate::model::{Report, Unread};
 use crate::order::OrderBy;
 use crate::text::push_new;
 use anyhow::{Context, Result};
-use known::{KnownSecrets, Searcher};
+use known::KnownSecrets;
 use serde_json::Value;
 use std::ops::Range;
+use subjects::Subjects;
 
 const MARK: &str = "[redacted]";
 /// Fields that hold our own words and hashes, never a log's text.
@@ -52,14 +59,28 @@ impl Redactor {
     }
 
     pub fn text(&self, text: &str) -> String {
-        let searcher = self.known.clone().with_those_in(&[text]).into_searcher();
-        redacted(text, &searcher).unwrap_or_else(|| text.to_owned())
+        self.passage(&[text], &Subjects::default()).remove(0).unwrap_or_else(|| text.to_owned())
     }
 
     pub fn unread(&self, unread: &Unread) -> Unread {
-        let searcher = self.known.clone().with_those_in(&[&unread.input, &unread.reason]).into_searcher();
-        let clean = |text: &String| redacted(text, &searcher).unwrap_or_else(|| text.clone());
-        Unread { input: clean(&unread.input), reason: clean(&unread.reason) }
+        let mut clean = self.passage(&[&unread.input, &unread.reason], &Subjects::default());
+        let mut next = |text: &String| clean.remove(0).unwrap_or_else(|| text.clone());
+        Unread { input: next(&unread.input), reason: next(&unread.reason) }
+    }
+
+    /// Each text without its secrets, or `None` if it has none.
+    fn passage(&self, texts: &[&str], subjects: &Subjects) -> Vec<Option<String>> {
+        let secrets = passage::find(texts, &|name| subjects.is_test(name));
+        let mut known = self.known.clone();
+        texts.iter().zip(&secrets).for_each(|(text, secrets)| known.learn(text, secrets));
+        private_keys::body_lines(texts).into_iter().for_each(|line| known.add(line));
+        let searcher = known.into_searcher(subjects);
+        let clean = |(text, secrets): (&&str, passage::Secrets)| {
+            let mut spans = secrets.into_spans();
+            searcher.find(text, &mut spans);
+            without(text, spans)
+        };
+        texts.iter().zip(secrets).map(clean).collect()
     }
 
     /// It walks the serialised report, so that no field can be forgotten.
@@ -68,10 +89,10 @@ impl Redactor {
         let mut texts = Vec::new();
         collect_texts(&mut json, &mut texts);
         let readable: Vec<&str> = texts.iter().map(|text| text.as_str()).collect();
-        let searcher = self.known.clone().with_those_in(&readable).into_searcher();
+        let cleaned = self.passage(&readable, &Subjects::of(&report));
         let mut has_changed = false;
-        for text in texts {
-            if let Some(clean) = redacted(text, &searcher) {
+        for (text, clean) in texts.into_iter().zip(cleaned) {
+            if let Some(clean) = clean {
                 *text = clean;
                 has_changed = true;
             }
@@ -120,29 +141,8 @@ fn withhold_altered_advice(clean: &mut Report, original: &Report) {
     }
 }
 
-/// The secrets that the text itself gives away.
-fn find(text: &str) -> Spans {
-    let mut spans = Spans::new();
-    private_keys::find(text, &mut spans);
-    let mut line_start = 0;
-    for line in text.split_inclusive('\n') {
-        let first_of_line = spans.len();
-        for find_in_line in [urls::find, shapes::find, assignments::find, commands::find] {
-            find_in_line(line.trim_end(), &mut spans);
-        }
-        for span in &mut spans[first_of_line..] {
-            *span = line_start + span.start..line_start + span.end;
-        }
-        line_start += line.len();
-    }
-    spans.retain(|span| !span.is_empty());
-    spans
-}
-
-/// `None` if the text holds no secret.
-fn redacted(text: &str, known: &Searcher) -> Option<String> {
-    let mut spans = find(text);
-    known.find(text, &mut spans);
+/// `None` if there is nothing to hide.
+fn without(text: &str, mut spans: Spans) -> Option<String> {
     spans.order_by(|span| span.start);
     let mut clean = String::new();
     let mut hidden_to = None;

@@ -1,11 +1,28 @@
 //! Whether a variable, option, key or header is named like a secret.
 
+use super::values::{is_opaque, is_placeholder, is_random};
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
     None,
+    /// It is most often about a secret, as `TOKEN_FILE` is, so only a value that a machine has made counts.
+    Faint,
     /// Programs use the name for other things too, such as a lexer's `token`, so the value decides.
     Possible,
     Sure,
+}
+
+impl Secrecy {
+    /// Whether that is a secret, where it is certain to be the value of such a name.
+    pub fn fits(self, value: &str) -> bool {
+        let fits = match self {
+            Self::None => false,
+            Self::Faint => is_opaque(value),
+            Self::Possible => is_random(value),
+            Self::Sure => true,
+        };
+        fits && !is_placeholder(value)
+    }
 }
 
 /// They count at the end of a word too, as in `PGPASSWORD`.
@@ -23,12 +40,18 @@ const QUALIFIERS: &[&str] = &[
 /// A name that ends so holds something about a secret.
 const ATTRIBUTES: &[&str] = &[
     "count", "dir", "endpoint", "env", "error", "expiry", "file", "format", "h", "helper", "index", "kind", "len",
-    "length", "limit", "method", "mode", "name", "path", "policy", "provider", "size", "sock", "stdin", "test",
-    "tests", "timeout", "type", "uri", "url", "user", "username", "var", "version",
+    "length", "limit", "method", "mode", "name", "path", "policy", "provider", "size", "sock", "stdin", "timeout",
+    "type", "uri", "url", "user", "username", "var", "version",
 ];
-/// A name that starts so is a switch, or a key of another sort.
-const HARMLESS_STARTS: &[&str] =
-    &["ask", "cache", "disable", "enable", "has", "have", "is", "no", "public", "skip", "test", "use", "wno"];
+/// A name that ends so says which of several secrets it holds.
+const STAGES: &[&str] = &[
+    "ci", "dev", "development", "live", "local", "new", "old", "prod", "production", "qa", "ro", "rw", "stage",
+    "staging", "test", "testing", "tests", "value",
+];
+/// An option that starts so takes no value.
+const SWITCH_STARTS: &[&str] = &["ask", "disable", "enable", "no", "skip", "use"];
+/// What makes the `key` after it one of another sort.
+const OTHER_KEYS: &[&str] = &["cache", "public"];
 /// One is in every name that counts, which spares most words the splitting.
 const STEMS: &[&[u8]] = &[b"pas", b"pw", b"sec", b"tok", b"key", b"aut", b"cre", b"jwt", b"ses", b"_pat", b".log"];
 const LONGEST: usize = 100;
@@ -46,28 +69,49 @@ pub fn secrecy(name: &str) -> Secrecy {
     let words = words(name);
     let words: Vec<&str> = words.iter().map(String::as_str).collect();
     let Some((&last, before)) = words.split_last() else { return Secrecy::None };
-    // `TEST_PASSWORD` is a secret, and `test_password` a test.
-    let is_harmless = HARMLESS_STARTS.contains(&words[0]) && !(is_variable && words[0] == "test");
-    if is_harmless || ATTRIBUTES.contains(&last) || name.starts_with("-W") {
+    if name.starts_with("-W") {
         return Secrecy::None;
     }
-    let is_qualified = before.last().is_some_and(|word| QUALIFIERS.contains(word));
-    match last {
-        _ if SURE_ENDINGS.iter().any(|ending| last.ends_with(ending)) => Secrecy::Sure,
-        "key" | "token" | "pass" if is_qualified => Secrecy::Sure,
+    let previous = before.last().copied().unwrap_or_default();
+    let secrecy = match last {
+        _ if is_sure_word(last) => Secrecy::Sure,
+        "key" | "token" | "pass" if QUALIFIERS.contains(&previous) => Secrecy::Sure,
         "token" if is_variable || is_option => Secrecy::Sure,
         "pwd" if name != "PWD" && name != "pwd" => Secrecy::Sure,
+        "key" if OTHER_KEYS.contains(&previous) => Secrecy::None,
         "key" | "pass" | "pat" if is_variable && !before.is_empty() => Secrecy::Possible,
         _ if last.ends_with("token") || POSSIBLE_WORDS.contains(&last) => Secrecy::Possible,
-        _ if is_variable && has_secret_inside(before) => Secrecy::Possible,
-        _ => Secrecy::None,
+        _ => by_earlier_words(before, last, is_variable),
+    };
+    let is_switch = is_option && SWITCH_STARTS.contains(&words[0]);
+    if is_switch && secrecy == Secrecy::Sure { Secrecy::Possible } else { secrecy }
+}
+
+fn is_sure_word(word: &str) -> bool {
+    SURE_ENDINGS.iter().any(|ending| word.ends_with(ending))
+}
+
+/// As in `DB_PASSWORD_TEST`, `GITHUB_TOKEN_RO` and `client-key-data`.
+fn by_earlier_words(before: &[&str], last: &str, is_variable: bool) -> Secrecy {
+    let is_qualified = |pair: &[&str]| matches!(pair[1], "key" | "token" | "pass") && QUALIFIERS.contains(&pair[0]);
+    let has_sure_word = before.iter().any(|word| is_sure_word(word)) || before.windows(2).any(is_qualified);
+    let is_stage = STAGES.contains(&last);
+    if !has_sure_word && !before.contains(&"token") {
+        let has_possible_word =
+            before.iter().any(|word| POSSIBLE_WORDS.contains(word) || matches!(*word, "key" | "pass" | "pwd"));
+        return if has_possible_word && is_variable && is_stage { Secrecy::Possible } else { Secrecy::None };
+    }
+    if is_stage && (has_sure_word || is_variable) {
+        Secrecy::Sure
+    } else if is_variable && !ATTRIBUTES.contains(&last) {
+        Secrecy::Possible
+    } else {
+        Secrecy::Faint
     }
 }
 
-/// As in `GITHUB_TOKEN_RO` and `API_KEY_PROD`.
-fn has_secret_inside(words: &[&str]) -> bool {
-    words.iter().any(|word| *word == "token" || SURE_ENDINGS.contains(word))
-        || words.windows(2).any(|pair| pair[1] == "key" && QUALIFIERS.contains(&pair[0]))
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
 }
 
 fn has_stem(name: &str) -> bool {

@@ -1,7 +1,9 @@
 //! Tokens that say by their start what they are.
 
-use super::values::{CUT, is_random};
+use super::names::is_name_byte;
+use super::values::{CUT, is_opaque, is_random};
 use super::{Spans, runs};
+use crate::text::{starts_with_any, strip_any};
 
 /// The starts of one issuer's tokens, and the fewest characters that follow.
 const SHAPES: &[(&[&str], usize)] = &[
@@ -21,13 +23,19 @@ const SHAPES: &[(&[&str], usize)] = &[
     (&["hvs.", "bkua_", "CCIPAT_", "sqp_", "squ_", "sqa_", "sntrys_", "dop_v1_", "AGE-SECRET-KEY-"], 16),
     // A JSON Web Token, whose header starts with `{"`
     (&["eyJ"], 16),
+    // A PEM file in base64, as Kubernetes keeps a key
+    (&["LS0tLS1CRUdJTi"], 16),
 ];
+/// Programs start their own names in these ways too. In a token, only letters and digits follow.
+const UNBROKEN_STARTS: &[&str] = &["hf_", "npm_", "rubygems_", "sqp_", "squ_", "sqa_"];
+/// So do packages and hosts. In a token, a long random stretch follows.
+const COMMON_STARTS: &[&str] = &["sk-", "SG.", "pypi-", "hvs."];
 const AWS_KEY_STARTS: &[&str] = &["AKIA", "ASIA"];
 const AWS_KEY_LENGTH: usize = 20;
 const SHORTEST: usize = 8;
 
 pub fn find(line: &str, spans: &mut Spans) {
-    for word in runs(line, |byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)) {
+    for word in runs(line, is_name_byte) {
         if word.len() < SHORTEST {
             continue;
         }
@@ -53,13 +61,19 @@ fn is_token(word: &str, is_cut: bool) -> bool {
         return is_upper_case && (is_cut || word.len() >= AWS_KEY_LENGTH);
     }
     SHAPES.iter().any(|(starts, fewest)| {
-        let Some(rest) = crate::text::strip_any(word, starts) else { return false };
+        let Some(rest) = strip_any(word, starts) else { return false };
         // Names such as `npm_config_registry` and `pypi-publish` start in these ways too.
         let is_name = !is_random(rest) && rest.contains(|c: char| c.is_ascii_lowercase());
+        if starts_with_any(word, UNBROKEN_STARTS)
+            && rest.bytes().take(*fewest).any(|byte| !byte.is_ascii_alphanumeric())
+        {
+            return false;
+        }
         if is_cut {
             // Too little may be left to look random.
             return !is_name || rest.contains(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit());
         }
-        rest.len() >= *fewest && !is_name
+        let may_be_name = starts_with_any(word, COMMON_STARTS) && !rest.split('.').any(is_opaque);
+        rest.len() >= *fewest && !is_name && !may_be_name
     })
 }

@@ -51,6 +51,27 @@ machine example.org login bot password @@
     3 | const char *api_key = "@@";
 os.environ["GH_TOKEN"] = "@@"
 #define API_KEY "@@"
+CACHE_PASSWORD=@@
+DB_PASSWORD_TEST=@@
+  cache_secret: @@
+USE_API_KEY=@@
+db.password.test=@@
+<add key="ClearTextPassword" value="@@" />
+<property value="@@" name="db.password"/>
+[{"name": "PORT", "value": "x8y9z0w1"}, {"name": "API_TOKEN", "value": "@@"}]
+{Name:DB_PASSWORD Value:@@ ValueFrom:nil}
+aws deploy ParameterKey=DbPassword,ParameterValue=@@ ParameterKey=Size,ParameterValue=t3xlarge
+aws ssm put-parameter --name /shop/db/password --value @@
+<name>smtp.password</name><value>@@</value>
+setenv("DEPLOY_TOKEN", "@@", 1);
+| DB_PASSWORD | @@ |
+url=jdbc:oracle:thin:shop/@@@db:1521:orders
+sqlplus -s shop/@@@orders @init.sql
+printf '%s' "@@" | helm registry login --password-stdin
+echo -n @@ | base64 -d | gpg --passphrase-fd 0
+echo '@@' | sudo -S make install
+gh auth login --with-token <<< @@
+gh secret set DEPLOY --body @@
 ::add-mask::@@"#;
 
 const HARMLESS: &str = r#"a.c:3:5: error: expected ';' before '}' token
@@ -79,6 +100,15 @@ ssh://git@example.org:22/a.git https://example.org:8443/@scope/a?page=2 http://[
 PWD=/srv/ci npm_config_user_agent_of_the_caller=1 pypi-publish-the-release-now
 undefined reference to `shop::Token::Token(int)@plt'
 if (line == "-----BEGIN PRIVATE KEY-----") return parse_the_private_key_body();
+PASSWORD_FILE=keys/db1x2.txt SECRET_NAME=tls-7f9c8d TOKEN_URL=https://id.example.org/a1b2c3d4e5f6g7h8
+CACHE_KEY=linux-4f9c0d1e2a3b5c6d7e8f
+psql --no-password orders
+secret_store.c:(.text+0x1a): undefined reference to `hf_nr_rrc_maxNrofSRS_Resources2'
+error: 'npm_x509_CRLDistPoint_v3_table' undeclared; see sk-learn-x86-py311-build2x
+ecdh_secret_test: exited with 134
+  password: must not be empty
+  DEPLOY_TOKEN: unbound variable
+echo done || docker login registry.example.org
 e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"#;
 
 fn clean(text: &str) -> String {
@@ -107,6 +137,86 @@ fn a_plain_word_goes_where_nothing_else_can_stand() {
     assert_eq!(clean("up --password 'two words' a"), "up --password '[redacted]' a");
     assert_eq!(clean("curl -H 'Cookie: a=1; b=2' h"), "curl -H 'Cookie: [redacted]' h");
     assert_eq!(clean("https://a:b/c+d@host/e"), "https://a:[redacted]@host/e");
+}
+
+/// Each is quoted line by line, as evidence is. `@@` is where the secret stands.
+const PASSAGES: &[&str] = &[
+    "env:\n- name: PORT\n  value: x8y9z0w1\n- name: DB_PASSWORD\n  value: @@\n- name: MODE\n  value: fast",
+    "- value: \"@@\"\n  name: API_TOKEN\n- value: x8y9z0w1\n  name: PORT",
+    "- name: DB_PASSWORD\n  valueFrom: vault\n- value: x8y9z0w1",
+    "{\n  \"Name\": \"/shop/db/password\",\n  \"Type\": \"SecureString\",\n  \"Value\": \"@@\"\n}",
+    "<property>\n  <name>store.password</name>\n  <value>@@</value>\n</property>",
+    "Name  : SMTP_PASSWORD\nValue : @@\n\nName  : TEMP\nValue : x8y9z0w1",
+    "  + name  = \"DB_PASSWORD\"\n  + value = \"@@\"",
+    "db:\n  password: >-\n    @@\n  host: x8y9z0w1",
+    "- name: SIGNING_KEY\n  value: |\n    @@\n    @@\n- name: PORT",
+    "<password>\n  @@\n</password>",
+    "upload \\\n  --password \\\n  @@ \\\n  --out a",
+    "HOME=/home/ci\nMAIL_PASSWORD=@@\nLANG=C",
+    "env:\n  MAIL_PASSWORD: @@\n  LANG: C",
+    "+ echo 'Logging in'\n+ echo @@\n+ docker login -u bot --password-stdin registry.example.org",
+    "+ gh auth login --with-token\n+ printf %s @@\n+ make",
+];
+
+fn cleaned_passage(passage: &str) -> String {
+    let evidence = passage.lines().map(|line| Evidence { log_line: 1, text: line.to_owned() }).collect();
+    let (finding, _) = cleaned_finding(Finding { evidence, ..Finding::default() });
+    finding.evidence.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_passage_loses_its_secret_and_nothing_else() {
+    for passage in PASSAGES {
+        for secret in ["swordfish", "q7Rw2xKp9LmZ", "4f9c0d1e2a3b5c6d7e8f"] {
+            let (text, wanted) = (passage.replace("@@", secret), passage.replace("@@", MARK));
+            assert_eq!(cleaned_passage(&text), wanted);
+            assert_eq!(clean(&text), wanted);
+        }
+    }
+}
+
+#[test]
+fn a_bare_password_goes_with_its_spaces_and_quotes() {
+    for place in ["MAIL_PASSWORD=@@", "  password: @@", "mail.password=@@", "- name: PASSWORD\n  value: @@"] {
+        assert_eq!(cleaned_passage(&place.replace("@@", "correct horse battery")), place.replace("@@", MARK));
+    }
+    assert_eq!(clean("MAIL_PASSWORD=it's\"mine"), "MAIL_PASSWORD=[redacted]");
+}
+
+#[test]
+fn a_generated_value_goes_on_little_evidence() {
+    for place in [
+        "  value: @@",
+        "+ echo @@",
+        "+ cargo login @@",
+        "    client-key-data: @@",
+        "TOKEN_FILE=@@",
+        "password:\n  @@",
+        "+ echo @@\n+ base64 -d\n+ docker login --password-stdin",
+    ] {
+        assert_eq!(cleaned_passage(&place.replace("@@", "q7Rw2xKp9LmZ4vBn")), place.replace("@@", MARK));
+    }
+}
+
+#[test]
+fn no_name_in_our_environment_is_exempt() {
+    for name in
+        ["CACHE_PASSWORD", "CACHE_TOKEN", "DB_PASSWORD_TEST", "API_KEY_TEST", "NO_REPLY_PASSWORD", "PUBLIC_API_KEY"]
+    {
+        let mut redactor = Redactor::default();
+        redactor.known.add_variable(name, "madeupvalue");
+        assert_eq!(redactor.text("refused madeupvalue"), "refused [redacted]", "{name}");
+    }
+}
+
+#[test]
+fn of_many_values_that_start_alike_each_is_found() {
+    let mut redactor = Redactor::default();
+    for value in ["Made0Up", "Made0Up1a", "Made0Up1b2", "Made0Up3"] {
+        redactor.known.add_variable("TOKEN", value);
+    }
+    let hidden = redactor.text("Made0Up1b2 Made0Up1c Made0Up1b… Made0Ux Made0Up3");
+    assert_eq!(hidden, "[redacted] [redacted]1c [redacted]… Made0Ux [redacted]");
 }
 
 #[test]
@@ -167,7 +277,7 @@ fn advice_that_holds_a_secret_is_withheld() {
 proptest::proptest! {
     #[test]
     fn no_text_makes_it_panic(
-        text in r#"(token|--password|Authorization|Bearer|Cookie|curl|-u|-p|mysql|https://|ghp_|Made0Up|-----BEGIN PRIVATE KEY-----|[ =:@?&'"\\%<>.b\né…]){0,16}"#
+        text in r#"(token|--password|Authorization|Bearer|Cookie|curl|echo|printf|login|name|value|PASSWORD|sqlplus|jdbc:oracle:|<<<|-n|-u|-p|mysql|https://|ghp_|Made0Up|-----BEGIN PRIVATE KEY-----|[ =:@?&'"\\%<>.b/|+,{\né…]){0,16}"#
     ) {
         clean(&text);
     }

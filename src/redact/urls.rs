@@ -66,6 +66,9 @@ fn credentials(address: &str) -> Option<Range<usize>> {
 /// `user:password@host` without a scheme, as proxies and databases are given.
 fn bare_credentials(word: &str) -> Option<Range<usize>> {
     let (before, host) = word.rsplit_once('@')?;
+    if let Some(login) = find_text(before, "jdbc:oracle:") {
+        return before[login..].find('/').map(|slash| login + slash + 1..before.len());
+    }
     let (user, password) = before.rsplit_once(':')?;
     // Images, packages and symbols have versions in this form.
     let is_host = host.starts_with(|c: char| c.is_ascii_lowercase()) && !host.starts_with("sha256:");

@@ -5,10 +5,12 @@ use std::ops::Range;
 /// What a limit leaves at the end of a text that it has cut.
 pub const CUT: char = '…';
 const SHORTEST_RANDOM: usize = 6;
+/// The names that people make have no random stretch of this length.
+const SHORTEST_OPAQUE: usize = 12;
 const LONGEST_WORD: usize = 19;
 const SETTINGS: &[&str] = &[
     "true", "false", "yes", "no", "on", "off", "null", "nullptr", "nil", "none", "undefined", "default", "required",
-    "optional", "enabled", "disabled", "missing", "invalid", "unset", "read", "write", "string", "redacted",
+    "optional", "enabled", "disabled", "missing", "invalid", "unset", "read", "write", "string", "redacted", "auto",
 ];
 
 pub struct Value {
@@ -69,6 +71,25 @@ fn is_path(value: &str) -> bool {
 /// Unlike a word, a number or a name that a programmer would choose.
 pub fn is_random(value: &str) -> bool {
     value.len() >= SHORTEST_RANDOM && !value.split(|c: char| !c.is_ascii_alphanumeric()).all(is_word)
+}
+
+/// Made by a machine, and no path, address or file's name.
+pub fn is_opaque(value: &str) -> bool {
+    let mut pieces = value.split(|c: char| !c.is_ascii_alphanumeric());
+    value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
+        && !is_path(value)
+        && pieces.any(|piece| piece.len() >= SHORTEST_OPAQUE && !is_word(piece) && !is_made_of_words(piece))
+}
+
+/// Such as `ProtocolIEContainer2Item`, where a random text would change its case at every other letter.
+fn is_made_of_words(piece: &str) -> bool {
+    let stretches = piece.split(|c: char| !c.is_ascii_lowercase()).filter(|stretch| stretch.len() >= 3);
+    piece.contains(|c: char| c.is_ascii_uppercase()) && stretches.map(str::len).sum::<usize>() * 3 >= piece.len() * 2
+}
+
+/// A commit, a checksum or a UUID.
+pub fn is_hash(value: &str) -> bool {
+    value.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
 }
 
 /// Such as `next`, `EOF`, `TokenKind`, `uint32` or `404`.

@@ -77,3 +77,47 @@ fn run_hides_its_command_and_environment_but_passes_output_through() {
     assert_has(diagnosis, "[redacted] and [redacted] were refused");
     assert!(!diagnosis.contains("madeup") && !folder.read("report").contains("madeup"), "{diagnosis}");
 }
+
+/// The first finding, with that password in our environment.
+fn top_with_password(password: &str, log: &str) -> serde_json::Value {
+    let folder = Folder::with(&[("log", &failed(log))]);
+    let path = folder.path("log").display().to_string();
+    run_with(&[("DB_ROOT_PASSWORD", password)], BINARY, &["--format=json", "--context=5", &path]).top()
+}
+
+#[test]
+fn a_password_that_is_a_word_of_the_project_takes_no_path_or_name() {
+    let top = top_with_password("orchard", "logged in with orchard\nlib/orchard/tree.c:3:5: error: no orchard_size\n");
+    assert_eq!((&top["location"]["file"], &top["message"]), (&"lib/orchard/tree.c".into(), &"no orchard_size".into()));
+    assert_eq!(top["context"][0]["text"], "logged in with [redacted]");
+    for log in ["a.c:3:5: error: 'orchard' undeclared\n", "/usr/bin/ld: cannot find -lorchard\n"] {
+        assert_has(&top_with_password("orchard", log)["message"], "orchard");
+    }
+}
+
+#[test]
+fn a_real_secret_goes_even_where_the_compiler_took_it_for_a_name() {
+    let top = top_with_password(SECRET, &format!("a.c:3:5: error: '{SECRET}' undeclared\n"));
+    assert_eq!(top["message"], "'[redacted]' undeclared");
+}
+
+#[test]
+fn a_name_or_a_reason_that_only_looks_like_a_secret_stays() {
+    assert_has(
+        &top("a.c:3:5: error: 'hf_x2ap_UE_ContextID_item' undeclared\n")["message"],
+        "hf_x2ap_UE_ContextID_item",
+    );
+    let test =
+        "[ RUN      ] Vault.ApiKey\nvault_test.cc:9: Failure\nP256r1 is refused\n[  FAILED  ] Vault.ApiKey (0 ms)\n";
+    assert_eq!(top(test)["message"], "Vault.ApiKey: P256r1 is refused");
+}
+
+#[test]
+fn no_format_shows_a_secret_that_only_its_neighbour_gives_away() {
+    let log = "- name: SMTP_PASSWORD\n  value: madeupone\n+ echo madeuptwo\n+ podman login --password-stdin\n\
+        push: error: denied\n";
+    for format in ["text", "json", "markdown", "github", "sarif", "junit", "gitlab", "editor", "html"] {
+        let out = run(&["--context=9", "--format", format], failed(log)).out;
+        assert!(out.contains("denied") && !out.contains("madeup"), "{out}");
+    }
+}
