@@ -3,6 +3,7 @@
 use super::Visitor;
 use super::unpack::{ByteStream, Unpacker};
 use crate::limits::ARCHIVE_MEMBERS;
+use crate::model::Unread;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -97,27 +98,33 @@ fn salvage<V: Visitor>(
         if member_name.ends_with(b"/") {
             continue;
         }
+        let member_name = format!("{name}!{}", String::from_utf8_lossy(&member_name));
         let member: ByteStream = match header.method {
             DEFLATED => Box::new(flate2::bufread::DeflateDecoder::new(&mut input)),
             BZIP2 => Box::new(bzip2::bufread::BzDecoder::new(&mut input)),
             STORED => Box::new(input.by_ref().take(header.packed_bytes.into())),
-            _ => continue,
+            method => {
+                results.push(Err(anyhow!("{member_name}: it is packed with method {method}, which cannot be read")));
+                continue;
+            }
         };
-        let member_name = format!("{name}!{}", String::from_utf8_lossy(&member_name));
         results.extend(unpacker.unpack_layer(&member_name, Box::new(unpacker.expansion.unpacked(member)), depth));
     }
-    finish_damaged(unpacker, results)
+    finish_damaged(unpacker, name, results)
 }
 
-/// The results of the members that were read before the damage, with a warning on the last.
+/// The results of the members that were read before the damage, of which the last has the rest as unread.
 pub(super) fn finish_damaged<V: Visitor>(
     unpacker: &Unpacker<V>,
+    name: &str,
     mut results: Vec<Result<V::Output>>,
 ) -> Result<Vec<Result<V::Output>>> {
     let Some(last) = results.iter_mut().flatten().last() else {
         bail!("the archive is cut off or damaged, and no log in it can be read")
     };
-    unpacker.visitor.warn(last, "the archive is cut off or damaged; later members may be missing");
+    let reason = "the archive is cut off or damaged; later members may be missing";
+    unpacker.visitor.warn(last, reason);
+    unpacker.visitor.leave_unread(last, Unread { input: name.to_owned(), reason: reason.to_owned() });
     Ok(results)
 }
 

@@ -32,13 +32,5 @@ pub(super) fn unflow(text: &str, deletes_space: bool, numbering: Numbering) -> (
         open_depth = goes_on.then_some(depth);
     }
     joined.push('\n');
-    let first_lines = first_lines.into_iter();
-    let numbering = match numbering {
-        Numbering::After(lines) => Numbering::Table(first_lines.map(|index| lines + index as u64 + 1).collect()),
-        Numbering::Table(starts) => {
-            Numbering::Table(first_lines.filter_map(|index| starts.get(index)).copied().collect())
-        }
-        own @ Numbering::Own(_) => own,
-    };
-    (joined.into_bytes(), numbering)
+    (joined.into_bytes(), numbering.of_lines(first_lines))
 }

@@ -1,11 +1,12 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
+use super::encoding::decoded;
 use super::mailing_list::{self, Post};
 use super::mbox::Mails;
-use super::unpack::{ByteStream, Unpacker, decoded, peek};
-use super::{Log, Numbering, Part, PartStep, Visitor, archive, flowed, html, tarball};
+use super::unpack::{ByteStream, Unpacker, is_archive, peek};
+use super::{Log, Numbering, Part, PartStep, Visitor, flowed, html, junit, no_log};
 use crate::limits::NESTING;
-use crate::model::Verdict;
+use crate::model::{Unread, Verdict};
 use crate::text::{push_new, rfc3339};
 use anyhow::{Context, Result, ensure};
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
@@ -135,11 +136,11 @@ fn check_structure(raw: &[u8]) -> Result<()> {
 /// What the parts of a mail come to.
 struct Contents<'a> {
     log: Log<'a>,
-    /// Each with its name and its depth.
-    archives: Vec<(String, ByteStream<'a>, usize)>,
+    /// Attached archives and test reports, each with its name and its depth.
+    apart: Vec<(String, ByteStream<'a>, usize)>,
 }
 
-/// One log, with a part for the body and for each attachment, and then the logs of the attached archives.
+/// One log, with a part for the body and for each attachment, and then the logs of the attached archives and test reports.
 /// The input has `lines_before` lines before `raw`.
 pub(super) fn read_message<V: Visitor>(
     unpacker: &Unpacker<V>,
@@ -153,16 +154,16 @@ pub(super) fn read_message<V: Visitor>(
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);
     log.build.started = message.date().filter(|date| date.is_valid()).map(|date| rfc3339(date.to_timestamp()));
-    let mut contents = Contents { log, archives: Vec::new() };
+    let mut contents = Contents { log, apart: Vec::new() };
     add_parts(unpacker, &message, Some((raw, lines_before)), depth, &mut contents);
 
-    let has_warnings = !contents.log.warnings.is_empty();
+    let has_remarks = !contents.log.warnings.is_empty() || !contents.log.unread.is_empty();
     let own = unpacker.visitor.log(contents.log)?;
     let mut results = Vec::new();
-    for (label, bytes, depth) in contents.archives {
+    for (label, bytes, depth) in contents.apart {
         results.extend(unpacker.unpack_layer(&format!("{name}!{label}"), bytes, depth));
     }
-    if results.is_empty() || has_warnings || !unpacker.visitor.is_blank(&own) {
+    if results.is_empty() || has_remarks || !unpacker.visitor.is_blank(&own) {
         results.insert(0, Ok(own));
     }
     Ok(results)
@@ -176,17 +177,23 @@ fn add_parts<'a>(
     depth: usize,
     contents: &mut Contents<'a>,
 ) {
+    // Chromium saves a page as a mail, with its style sheets attached.
+    let origin =
+        if message.header("Snapshot-Content-Location").is_some() { html::Origin::Page } else { html::Origin::Mail };
     for (index, part) in message.text_bodies().chain(message.attachments()).enumerate() {
-        let Contents { log, archives } = contents;
-        if log.parts.len() + log.warnings.len() + archives.len() >= MOST_PARTS {
-            push_new(&mut log.warnings, format!("only the first {MOST_PARTS} parts of the mail were read"));
+        let Contents { log, apart } = contents;
+        if log.parts.len() + log.warnings.len() + log.unread.len() + apart.len() >= MOST_PARTS {
+            leave_unread(log, format!("only the first {MOST_PARTS} parts of the mail were read"));
             return;
         }
         let file_name = part.attachment_name();
         let label = file_name.map_or_else(|| format!("the mail's part {}", index + 1), str::to_owned);
+        if part.is_encoding_problem {
+            leave_unread(log, format!("{label} is cut off or damaged"));
+        }
         let bytes = match &part.body {
             PartType::Message(_) if depth >= NESTING => {
-                log.warnings.push(format!("{label} was not read: mail is nested more than {NESTING} deep"));
+                leave_unread(log, format!("{label} is a mail that is nested more than {NESTING} deep"));
                 continue;
             }
             PartType::Message(inner) => {
@@ -195,14 +202,17 @@ fn add_parts<'a>(
                 add_parts(unpacker, inner, source, depth + 1, contents);
                 continue;
             }
-            PartType::Html(page) => html::page_text(page).into_bytes(),
-            _ if part.content_type().is_some_and(|kind| kind.ctype() == "image") => continue,
+            _ if part.content_type().is_some_and(|kind| kind.ctype() == "image" || kind.subtype() == Some("css")) => {
+                continue;
+            }
             _ => part.contents().to_vec(),
         };
         let numbering = source
             .and_then(|(raw, lines_before)| numbering(part, raw, lines_before))
             .unwrap_or(Numbering::Own(label.clone()));
-        let (bytes, numbering) = if has_parameter(part, "format", "flowed") {
+        let (bytes, numbering) = if let PartType::Html(page) = &part.body {
+            html::page_text(page, origin, numbering)
+        } else if has_parameter(part, "format", "flowed") {
             flowed::unflow(&String::from_utf8_lossy(&bytes), has_parameter(part, "delsp", "yes"), numbering)
         } else {
             (bytes, numbering)
@@ -217,15 +227,26 @@ fn add_parts<'a>(
         match unpacker.decompressed(Box::new(Cursor::new(bytes)), depth + 1) {
             Ok((unpacked, depth)) => {
                 let (head, unpacked) = peek(unpacked);
-                if head.starts_with(archive::MAGIC) || tarball::is_tar(&head) {
-                    archives.push((label, unpacked, depth));
+                if is_archive(&head) || junit::is_report(&String::from_utf8_lossy(&head)) {
+                    apart.push((label, unpacked, depth));
+                    continue;
+                }
+                let (head, text) = peek(Box::new(decoded(unpacked)));
+                if let Some(reason) = no_log::why_unreadable(&label, &head) {
+                    leave_unread(log, format!("{label}: {reason}"));
+                } else if let Some(reason) = no_log::recognise(&label, &head) {
+                    log.warnings.push(format!("{label} was skipped, since {reason}"));
                 } else {
-                    log.parts.push(Part { step, ..Part::new(decoded(unpacked), numbering) });
+                    log.parts.push(Part { step, ..Part::new(text, numbering) });
                 }
             }
-            Err(error) => log.warnings.push(format!("{label} was not read: {error}")),
+            Err(error) => leave_unread(log, format!("{label}: {error}")),
         }
     }
+}
+
+fn leave_unread(log: &mut Log, reason: String) {
+    push_new(&mut log.unread, Unread { input: log.name.clone(), reason });
 }
 
 fn has_parameter(part: &MessagePart, name: &str, value: &str) -> bool {

@@ -2,29 +2,40 @@
 //! It knows nothing of what a log says, nor of what becomes of one: it hands each to a [`Visitor`].
 
 mod archive;
+mod captured;
+mod encoding;
 mod expansion;
 mod flowed;
 mod gzip;
 mod html;
 mod json;
+mod junit;
 mod mail;
 mod mailing_list;
 mod mbox;
+mod no_log;
 mod notifications;
 mod paste;
 mod refusal;
+mod rewritten;
 pub mod services;
 mod sources;
 mod tarball;
+mod test_results;
 mod unpack;
 
+pub use junit::TestReport;
 pub use refusal::is_refusal;
 pub use sources::{Source, expand};
+pub use test_results::{Outcome, Passage, TestCase};
 pub use unpack::{read_text, unpack};
 
 use crate::model::{Build, Kind, Step, Unread, Verdict};
 use anyhow::Result;
 use std::io::Read;
+
+/// One line of JSON, which is held whole. `docs/limits.md` states it.
+const RECORD_BYTES: usize = 16 << 20;
 
 /// Takes what an input holds, as it is unpacked.
 ///
@@ -36,11 +47,17 @@ pub trait Visitor: Sync {
 
     fn log(&self, log: Log) -> Result<Self::Output>;
 
+    /// The results of tests, which stand for one log.
+    fn tests(&self, name: &str, report: TestReport) -> Result<Self::Output>;
+
     /// JSON that an earlier run wrote, unparsed. It stands for any number of logs.
     fn stored(&self, json: &[u8]) -> Result<Vec<Self::Output>>;
 
     /// Adds what came to light only after the log had been visited.
     fn warn(&self, output: &mut Self::Output, warning: &str);
+
+    /// Adds what should have followed the log, and could not be read.
+    fn leave_unread(&self, output: &mut Self::Output, unread: Unread);
 
     /// Whether the log turned out to say nothing of any build, as a covering letter does.
     fn is_blank(&self, output: &Self::Output) -> bool;
@@ -117,6 +134,18 @@ pub enum Numbering {
     Own(String),
 }
 
+impl Numbering {
+    /// The numbering of a text that was made from this one. `firsts` has the index of the line where each new one starts.
+    fn of_lines(self, firsts: Vec<usize>) -> Self {
+        let firsts = firsts.into_iter();
+        match self {
+            Self::After(lines) => Self::Table(firsts.map(|index| lines + index as u64 + 1).collect()),
+            Self::Table(starts) => Self::Table(firsts.filter_map(|index| starts.get(index)).copied().collect()),
+            own @ Self::Own(_) => own,
+        }
+    }
+}
+
 impl<'a> Log<'a> {
     pub fn of_text(name: &str, text: impl Read + 'a) -> Self {
         Self { name: name.to_owned(), parts: vec![Part::new(text, Numbering::After(0))], ..Self::default() }
@@ -135,7 +164,8 @@ impl<'a> Log<'a> {
 }
 
 impl<'a> Part<'a> {
+    /// Any text may have a tool's JSON records among its lines.
     fn new(text: impl Read + 'a, numbering: Numbering) -> Self {
-        Self { text: Box::new(text), numbering, step: None, ends_forgiven: false }
+        Self { text: Box::new(json::ToolLines::new(text)), numbering, step: None, ends_forgiven: false }
     }
 }

@@ -10,6 +10,8 @@ const MIB: u64 = 1 << 20;
 pub(super) enum PastLimit {
     /// The size of what must be held whole.
     Document,
+    /// The size of one text in a test report.
+    TestOutput,
     /// The growth of packed input.
     Expansion,
 }
@@ -18,6 +20,7 @@ impl fmt::Display for PastLimit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Document => write!(out, "a mail, page, diff or report may have at most {} MiB", DOCUMENT_BYTES / MIB),
+            Self::TestOutput => write!(out, "one text in a test report may have at most {} MiB", DOCUMENT_BYTES / MIB),
             Self::Expansion => write!(
                 out,
                 "it unpacks to more than {} MiB plus {EXPANSION_RATIO} times its size; unpack it first if that is right",

@@ -1,5 +1,6 @@
 //! Turns the command line's inputs into files, URLs and standard input.
 
+use super::unpack::why_no_log;
 use super::{Visitor, paste, unpack};
 use crate::model::STDIN_NAME;
 use anyhow::{Context, Result, anyhow};
@@ -27,10 +28,21 @@ pub fn expand(inputs: &[PathBuf], notice: &mut dyn FnMut(String)) -> Vec<Source>
                 sources.push(Source::Url(url.to_owned()))
             }
             _ if input.is_dir() => sources.extend(walk(input, notice)),
+            // A shell's pattern catches as much as a folder holds. A pipe must not be read twice.
+            _ if inputs.len() > 1 && input.is_file() => sources.extend(file_unless_no_log(input.clone(), notice)),
             _ => sources.push(Source::File(input.clone())),
         }
     }
+    if sources.is_empty() && !inputs.is_empty() {
+        sources.push(Source::Unreadable(format!("{}: none of the inputs is a log", inputs[0].display())));
+    }
     sources
+}
+
+fn file_unless_no_log(path: PathBuf, notice: &mut dyn FnMut(String)) -> Option<Source> {
+    let Some(reason) = why_no_log(&path) else { return Some(Source::File(path)) };
+    notice(format!("{}: skipped, since {reason}", path.display()));
+    None
 }
 
 /// A link is followed only to a regular file within the folder.
@@ -40,18 +52,25 @@ fn walk(folder: &Path, notice: &mut dyn FnMut(String)) -> Vec<Source> {
     for entry in WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != ".git")
     {
         match entry {
-            Err(error) => sources.push(Source::Unreadable(error.to_string())),
+            Err(error) => {
+                let reason = error.io_error().map_or_else(|| error.to_string(), io::Error::to_string);
+                sources.push(Source::Unreadable(format!("{}: {reason}", error.path().unwrap_or(folder).display())))
+            }
             Ok(entry) if entry.file_type().is_dir() || entry.depth() == 0 => {}
-            Ok(entry) if entry.path().canonicalize().is_ok_and(|real| real.is_file() && real.starts_with(&root)) => {
-                sources.push(Source::File(entry.into_path()))
-            }
-            Ok(entry) => {
-                notice(format!("{}: skipped, since it is not a regular file in this folder", entry.path().display()))
-            }
+            Ok(entry) => match entry.path().canonicalize() {
+                Ok(real) if real.is_file() && real.starts_with(&root) => {
+                    sources.extend(file_unless_no_log(entry.into_path(), notice))
+                }
+                Ok(_) => notice(format!(
+                    "{}: skipped, since it is not a regular file in this folder",
+                    entry.path().display()
+                )),
+                Err(error) => sources.push(Source::Unreadable(format!("{}: {error}", entry.path().display()))),
+            },
         }
     }
     if sources.is_empty() {
-        sources.push(Source::Unreadable(format!("{}: the folder holds no files", folder.display())));
+        sources.push(Source::Unreadable(format!("{}: the folder holds no logs", folder.display())));
     }
     sources
 }

@@ -32,7 +32,7 @@ pub(super) fn read<V: Visitor>(
         let entry = match entry {
             Ok(entry) => entry,
             Err(error) if is_refusal(&error) => return Err(error.into()),
-            Err(_) => return finish_damaged(unpacker, results),
+            Err(_) => return finish_damaged(unpacker, name, results),
         };
         let path = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
         let kind = entry.header().entry_type();

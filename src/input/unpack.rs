@@ -1,18 +1,24 @@
 //! Tells from an input's first bytes what it is, and opens it layer by layer.
 
 use super::expansion::Expansion;
+use super::no_log::{self, NoLog};
 use super::refusal::PastLimit;
-use super::{Log, Visitor, archive, gzip, html, json, mail, notifications, tarball};
+use super::{
+    Log, Numbering, Part, TestReport, Visitor, archive, captured, gzip, html, json, junit, mail, notifications, tarball,
+};
 use crate::limits::{DOCUMENT_BYTES, NESTING};
-use anyhow::{Result, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use crate::text::{counted, listed};
+use anyhow::{Result, anyhow, bail};
 use niffler::compression::Format;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
+pub(super) use super::encoding::decoded;
+
 /// Enough to see the end of a mail's headers.
 const HEAD_BYTES: u64 = 16 << 10;
-/// Text is taken for binary if more than one character in this many is NUL or invalid. In UTF-16 every second is.
+const MOST_SKIPPED_NAMED: usize = 3;
+/// Text is taken for another encoding if more than one character in this many is NUL or invalid. In UTF-16 every second is.
 const BINARY_IF_ONE_IN: usize = 3;
 
 pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
@@ -20,7 +26,48 @@ pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
 /// Shows the visitor every log in `input`. Returns a result for each, in order; an error names its log.
 pub fn unpack<V: Visitor>(name: &str, input: impl Read, visitor: &V) -> Vec<Result<V::Output>> {
     let unpacker = Unpacker { visitor, expansion: Expansion::default() };
-    unpacker.unpack_layer(name, Box::new(unpacker.expansion.given(input)), 0)
+    let results = unpacker.unpack_layer(name, Box::new(unpacker.expansion.given(input)), 0);
+    let is_skipped = |result: &Result<V::Output>| result.as_ref().is_err_and(anyhow::Error::is::<NoLog>);
+    let (mut skipped, mut results): (Vec<_>, Vec<_>) = results.into_iter().partition(is_skipped);
+    // The limit may have been passed within a member that was skipped.
+    if unpacker.expansion.is_exceeded() && results.iter().all(Result::is_ok) {
+        results.push(Err(anyhow!("{name}: {}", PastLimit::Expansion)));
+    }
+    if results.is_empty() {
+        skipped.truncate(1);
+        return skipped;
+    }
+    let names: Vec<String> = skipped.into_iter().filter_map(Result::err).map(|error| error.to_string()).collect();
+    if let Some(first) = results.iter_mut().flatten().next().filter(|_| !names.is_empty()) {
+        let (count, names) = (counted(names.len(), "file"), listed(&names, MOST_SKIPPED_NAMED));
+        visitor.warn(first, &format!("skipped {count} that held no log: {names}"));
+    }
+    results
+}
+
+/// Why the file would be skipped, as far as that shows without unpacking it.
+pub(super) fn why_no_log(path: &Path) -> Option<NoLog> {
+    let (head, input) = peek(Box::new(std::fs::File::open(path).ok()?));
+    if is_archive(&head) || packing_of(&head) != Format::No {
+        return None;
+    }
+    no_log::recognise(&path.to_string_lossy(), &peek(Box::new(decoded(input))).0)
+}
+
+pub(super) fn is_archive(head: &[u8]) -> bool {
+    head.starts_with(archive::MAGIC) || tarball::is_tar(head)
+}
+
+fn packing_of(head: &[u8]) -> Format {
+    match niffler::sniff(Box::new(head)).map_or(Format::No, |(_, format)| format) {
+        // pzstd starts with a frame that is to be skipped, which niffler does not know.
+        _ if matches!(head, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]) => Format::Zstd,
+        // A tar starts with a file's name, which may be any bytes.
+        _ if tarball::is_tar(head) => Format::No,
+        // niffler takes any text that starts with BZ for bzip2.
+        Format::Bzip if !head.starts_with(b"BZh") => Format::No,
+        format => format,
+    }
 }
 
 /// What the layers of one input share.
@@ -53,6 +100,12 @@ impl<V: Visitor> Unpacker<'_, V> {
             return tarball::read(self, name, input, depth + 1);
         }
         let (head, text) = peek(Box::new(decoded(input)));
+        if let Some(reason) = no_log::why_unreadable(name, &head) {
+            bail!(reason);
+        }
+        if let Some(no_log) = no_log::recognise(name, &head) {
+            return Err(no_log.into());
+        }
         let start = String::from_utf8_lossy(&head);
         if mail::is_mailbox(&start) {
             return Ok(mail::read_mailbox(self, name, text, depth));
@@ -64,10 +117,20 @@ impl<V: Visitor> Unpacker<'_, V> {
         if mail::is_message(&start) {
             return mail::read_message(self, name, &whole(text)?, 0, depth);
         }
+        if junit::is_report(&start) {
+            return Ok(vec![Ok(self.visitor.tests(name, TestReport::new(text))?)]);
+        }
         let log = if html::is_page(&start) {
-            Log::of_text(name, Cursor::new(html::page_text(&String::from_utf8_lossy(&whole(text)?))))
-        } else if json::is_document(&start) {
-            json::document_log(name, text)
+            let page = whole(text)?;
+            let (text, numbering) =
+                html::page_text(&String::from_utf8_lossy(&page), html::Origin::Page, Numbering::After(0));
+            Log { name: name.to_owned(), parts: vec![Part::new(Cursor::new(text), numbering)], ..Log::default() }
+        } else if captured::has_record(&start) {
+            Log::of_text(name, captured::text(text))
+        } else if json::document::is_one(&start) && json::azure::is_one(&start) {
+            json::azure::log(name, text)
+        } else if json::document::is_one(&start) && !json::has_tool_record(&start) {
+            json::document::log(name, text)
         } else if let Some(log) = notifications::lone_link(name, &start) {
             log
         } else if notifications::starts_with_one(&start) {
@@ -75,7 +138,7 @@ impl<V: Visitor> Unpacker<'_, V> {
             return logs.into_iter().map(|log| self.visitor.log(log).map(Ok)).collect();
         } else {
             let mut log = Log::of_text(name, text);
-            if looks_binary(&start) {
+            if looks_garbled(&start) {
                 log.warnings.push("this does not look like text; UTF-16 needs a byte order mark".to_owned());
             }
             log
@@ -89,25 +152,16 @@ impl<V: Visitor> Unpacker<'_, V> {
             bail!("archives are nested more than {NESTING} deep");
         }
         let (head, input) = peek(input);
-        let decoder: ByteStream = match niffler::sniff(Box::new(&head[..])).map_or(Format::No, |(_, format)| format) {
-            // pzstd starts with a frame that is to be skipped, which niffler does not know.
-            _ if matches!(head[..], [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]) => Box::new(zstd::Decoder::new(input)?),
-            // A tar starts with a file's name, which may be any bytes.
-            _ if tarball::is_tar(&head) => return Ok((input, depth)),
-            Format::Gzip => Box::new(gzip::Decoder::new(input)),
+        let decoder: ByteStream = match packing_of(&head) {
             Format::No => return Ok((input, depth)),
-            // niffler takes any text that starts with BZ for bzip2, and stops after the first xz stream.
-            Format::Bzip if !head.starts_with(b"BZh") => return Ok((input, depth)),
+            Format::Gzip => Box::new(gzip::Decoder::new(input)),
+            Format::Zstd => Box::new(zstd::Decoder::new(input)?),
+            // niffler stops after the first xz stream.
             Format::Lzma => Box::new(liblzma::read::XzDecoder::new_multi_decoder(input)),
-            _ => niffler::get_reader(input)?.0,
+            Format::Bzip => niffler::get_reader(input)?.0,
         };
         self.decompressed(Box::new(self.expansion.unpacked(decoder)), depth + 1)
     }
-}
-
-/// UTF-16 becomes UTF-8. Other bytes pass, since most lines are never read as text.
-pub(super) fn decoded<'a>(input: impl Read + 'a) -> impl Read + 'a {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
 /// A small file that is needed whole, such as a diff or a rules file.
@@ -161,7 +215,7 @@ impl Read for Failing {
     }
 }
 
-fn looks_binary(start: &str) -> bool {
+fn looks_garbled(start: &str) -> bool {
     if start.is_ascii() && memchr::memchr(0, start.as_bytes()).is_none() {
         return false;
     }

@@ -2,13 +2,14 @@
 
 mod links;
 mod stored;
+mod test_report;
 
 pub use stored::{NothingWasRead, name_apart};
 
 use crate::explain::{Baseline, Explainer};
 use crate::history::Window;
-use crate::input::{self, Log, Source, Visitor};
-use crate::model::{Build, Report, Suspect, Verdict};
+use crate::input::{self, Log, Source, TestReport, Visitor};
+use crate::model::{Build, Report, Suspect, Unread, Verdict};
 use crate::progress::Progress;
 use crate::scan::{self, scan};
 use crate::text::push_new;
@@ -17,6 +18,7 @@ use links::Surroundings;
 use std::io::Read;
 
 const NO_CONTEXT: &str = "--context: a stored report has no log to show context from";
+const NOT_UTF_8: &str = "the log is not in UTF-8, so some characters are lost; convert it first, as with iconv";
 
 /// What is the same for every input. Each method returns a result for each log of its input, in order.
 #[derive(Default)]
@@ -83,6 +85,9 @@ impl Visitor for Reporting<'_> {
 
     fn log(&self, log: Log) -> Result<Report> {
         let mut report = scan(log, &self.triage.scan_options)?;
+        if is_garbled(&report) {
+            report.warnings.push(NOT_UTF_8.to_owned());
+        }
         if self.follows_link && report.verdict != Verdict::Passed {
             match self.triage.follow_link(&report) {
                 Ok(full) => return Ok(full),
@@ -91,6 +96,12 @@ impl Visitor for Reporting<'_> {
                 }
             }
         }
+        self.triage.explain(&mut report, &Surroundings::default());
+        Ok(report)
+    }
+
+    fn tests(&self, name: &str, cases: TestReport) -> Result<Report> {
+        let mut report = test_report::diagnose(name, cases, &self.triage.scan_options)?;
         self.triage.explain(&mut report, &Surroundings::default());
         Ok(report)
     }
@@ -113,6 +124,10 @@ impl Visitor for Reporting<'_> {
         report.warnings.push(warning.to_owned());
     }
 
+    fn leave_unread(&self, report: &mut Report, unread: Unread) {
+        report.unread.push(unread);
+    }
+
     fn is_blank(&self, report: &Report) -> bool {
         report.verdict == Verdict::Unknown && report.findings.is_empty() && !report.is_incomplete
     }
@@ -120,6 +135,12 @@ impl Visitor for Reporting<'_> {
     fn build<'o>(&self, report: &'o Report) -> &'o Build {
         &report.build
     }
+}
+
+/// Whether a line that the report quotes had bytes of another encoding.
+fn is_garbled(report: &Report) -> bool {
+    let mut quoted = report.findings.iter().flat_map(|finding| &finding.evidence).chain(&report.last_lines);
+    quoted.any(|line| line.text.contains(char::REPLACEMENT_CHARACTER))
 }
 
 fn lacks_context(report: &Report) -> bool {

@@ -12,13 +12,16 @@ mod connection;
 mod fetch;
 mod fixes;
 mod formats;
+mod forms;
 mod github;
 mod gitlab;
 #[cfg(unix)]
 mod history;
 mod html;
 mod jenkins;
+mod junit_input;
 mod limits;
+mod no_logs;
 mod options;
 #[cfg(unix)]
 mod patches;

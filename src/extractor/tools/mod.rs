@@ -10,6 +10,7 @@ mod bitbake;
 mod bitcoin_tests;
 mod black;
 mod boost_test;
+mod cargo_json;
 mod catch2;
 mod clang_format;
 mod clang_tidy;
@@ -147,6 +148,7 @@ pub static ALL: &[&Tool] = &[
     &bitcoin_tests::TOOL,
     &black::TOOL,
     &boost_test::TOOL,
+    &cargo_json::TOOL,
     &catch2::TOOL,
     &clang_format::TOOL,
     &clang_tidy::TOOL,
