@@ -10,7 +10,7 @@ pub fn follow(reports: &mut [Report], timelines: &[Timeline]) {
         let runs: Vec<&Report> = timeline.runs.iter().map(|run| &reports[run.report]).collect();
         for pair in runs.windows(2) {
             for (before, after) in moved(pair[0], pair[1]) {
-                let (old, new) = (latest(&before.cause(), &later_ids), latest(&after.cause(), &later_ids));
+                let (old, new) = (latest(&before.cause(), &mut later_ids), latest(&after.cause(), &mut later_ids));
                 if old != new {
                     later_ids.insert(old, new);
                 }
@@ -19,16 +19,20 @@ pub fn follow(reports: &mut [Report], timelines: &[Timeline]) {
     }
     for finding in reports.iter_mut().flat_map(|report| &mut report.findings) {
         if later_ids.contains_key(&*finding.cause()) {
-            finding.cause_id = latest(&finding.cause(), &later_ids);
+            finding.cause_id = latest(&finding.cause(), &mut later_ids);
         }
     }
 }
 
-fn latest<'i>(mut id: &'i str, later_ids: &'i HashMap<String, String>) -> String {
-    while let Some(later) = later_ids.get(id) {
-        id = later;
+/// Points each id on the way at the latest, since an error may move in every run.
+fn latest(id: &str, later_ids: &mut HashMap<String, String>) -> String {
+    let mut passed = Vec::new();
+    let mut latest = id.to_owned();
+    while let Some(later) = later_ids.get(&latest) {
+        passed.push(std::mem::replace(&mut latest, later.clone()));
     }
-    id.to_owned()
+    later_ids.extend(passed.into_iter().map(|id| (id, latest.clone())));
+    latest
 }
 
 /// Pairs each cause that has gone with one that has come, if only their lines differ.
@@ -37,7 +41,13 @@ fn moved<'r>(before: &'r Report, after: &'r Report) -> Vec<(&'r Finding, &'r Fin
         let others: HashSet<_> = other.findings.iter().map(Finding::cause).collect();
         own.findings.iter().filter(move |finding| !others.contains(&finding.cause()))
     };
-    let mut come: Vec<&Finding> = only_in(after, before).collect();
-    let pair = |gone: &'r Finding| Some((gone, come.remove(come.iter().position(|new| new.may_be_moved(gone))?)));
+    let mut come: HashMap<&str, Vec<&Finding>> = HashMap::new();
+    for finding in only_in(after, before) {
+        come.entry(&finding.fingerprint).or_default().push(finding);
+    }
+    let pair = |gone: &'r Finding| {
+        let alike = come.get_mut(gone.fingerprint.as_str())?;
+        Some((gone, alike.remove(alike.iter().position(|new| new.may_be_moved(gone))?)))
+    };
     only_in(before, after).filter_map(pair).collect()
 }

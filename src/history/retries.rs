@@ -1,7 +1,6 @@
 //! Tests that failed and then passed on a retry.
 
 use crate::model::{Cause, Finding, Kind, Report, State, Test, cause_id};
-use crate::text::push_new;
 use std::collections::{BTreeMap, HashSet};
 
 pub struct Recoveries<'r> {
@@ -28,12 +27,13 @@ impl<'r> Recoveries<'r> {
             let tests = &self.reports[sighting.report].findings[sighting.finding].tests;
             last = Some(tests.iter().find_map(|test| self.by_test.get(test.name.as_str()))?);
         }
-        Some(self.evidence(last?))
+        self.evidence(last?)
     }
 
-    fn evidence(&self, runs: &[usize]) -> String {
-        let inputs: Vec<&str> = runs.iter().rev().map(|index| self.reports[*index].input.as_str()).collect();
-        format!("passed on a retry in {}", crate::text::listed(&inputs, 1))
+    fn evidence(&self, runs: &[usize]) -> Option<String> {
+        let (latest, earlier) = runs.split_last()?;
+        let more = if earlier.is_empty() { String::new() } else { format!(" and {} more", earlier.len()) };
+        Some(format!("passed on a retry in {}{more}", self.reports[*latest].input))
     }
 
     /// A cause for each test that recovered and never failed for good.
@@ -45,8 +45,9 @@ impl<'r> Recoveries<'r> {
             let tests = vec![Test { name: (*name).to_owned() }];
             let finding =
                 Finding { kind: Kind::TestFailure, message: format!("{name}: failed"), tests, ..Finding::default() };
-            let mut builders = Vec::new();
-            runs.iter().for_each(|index| push_new(&mut builders, builder_of(*index).to_owned()));
+            let mut named = HashSet::new();
+            let builders = runs.iter().map(|index| builder_of(*index)).filter(|builder| named.insert(*builder));
+            let builders = builders.map(str::to_owned).collect();
             causes.push(Cause {
                 id: cause_id(&finding),
                 kind: finding.kind,
@@ -54,7 +55,7 @@ impl<'r> Recoveries<'r> {
                 inputs: runs.iter().map(|index| self.reports[*index].input.clone()).collect(),
                 builders,
                 state: Some(State::Flaky),
-                state_evidence: Some(self.evidence(runs)),
+                state_evidence: self.evidence(runs),
                 ..Cause::default()
             });
         }

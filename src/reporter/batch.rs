@@ -5,9 +5,9 @@ use super::inert;
 use super::label::{Fact, Label};
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Report, Verdict};
 use crate::order::OrderBy;
-use crate::text::{counted, listed, push_new};
+use crate::text::{counted, listed};
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Stands for the kind and the fingerprint of a failure without a finding.
 const UNKNOWN_CAUSE: &str = "unknown-cause";
@@ -130,8 +130,12 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
         match merged.get_mut(position) {
             None => merged.push(failure),
             Some(first) if std::ptr::eq(first.report, failure.report) => first.repeats.push(finding),
-            Some(first) => failure.inputs.into_iter().for_each(|input| push_new(&mut first.inputs, input)),
+            Some(first) => first.inputs.extend(failure.inputs),
         }
+    }
+    for failure in &mut merged {
+        let mut named = HashSet::new();
+        failure.inputs.retain(|input| named.insert(input.clone()));
     }
     merged
 }

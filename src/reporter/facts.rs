@@ -6,7 +6,8 @@ use super::{context, inert, patch};
 use crate::model::{
     Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
 };
-use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path, push_new};
+use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
+use std::collections::HashSet;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
 const NO_VERDICT: &str = "This log shows neither a failure nor a successful end.";
@@ -18,7 +19,7 @@ const MOST_DEFINITIONS: usize = 4;
 const MOST_STEPS: usize = 5;
 /// Symbols that get a line each, where a format has no width to fit.
 const MOST_SYMBOLS: usize = 10;
-/// Symbols whose uses are gathered. Leaving out repeats takes time that grows with the square.
+/// Symbols whose uses are gathered. The first few of them fill the line.
 const SYMBOLS_GATHERED: usize = 50;
 /// A whole line, or what follows its last colon, may be in the message by chance if it is no longer than this.
 const CHANCE_LINE_BYTES: usize = 5;
@@ -184,11 +185,13 @@ fn add_symbol_facts(facts: &mut Vec<Fact>, finding: &Finding, all: bool) {
         for (file, function) in symbol.uses() {
             let shown = if all { function } else { unqualified(function) };
             let place = if function.is_empty() { file.to_owned() } else { format!("{file} ({shown})") };
-            push_new(&mut uses, place);
+            uses.push(place);
         }
-        for file in symbol.defined_in.iter().take(definitions_each) {
-            push_new(&mut definitions, file);
-        }
+        definitions.extend(symbol.defined_in.iter().take(definitions_each).cloned());
+    }
+    for places in [&mut uses, &mut definitions] {
+        let mut named = HashSet::new();
+        places.retain(|place| named.insert(place.clone()));
     }
     Label::UsedIn.add_to(facts, listed(&uses, most(MOST_LISTED)));
     Label::DefinedIn.add_to(facts, listed(&definitions, most(MOST_DEFINITIONS)));

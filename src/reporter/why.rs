@@ -3,6 +3,7 @@
 use super::batch::Failure;
 use super::label::{Fact, Label};
 use crate::model::{Diagnosis, Finding, PassedOver, Report};
+use std::collections::HashSet;
 
 pub fn of_finding(finding: &Finding) -> Vec<Fact> {
     let mut facts = reasons(&finding.rule, &finding.why);
@@ -28,12 +29,13 @@ fn reasons(rule: &str, why: &[String]) -> Vec<Fact> {
 /// The reports whose losing candidates are worth listing: the one that stands for each of `shown`, and each that
 /// has no finding. Fifty logs of one cause would otherwise give fifty lists.
 pub fn reports_with_losers<'d>(diagnosis: &'d Diagnosis, shown: &[Failure]) -> Vec<&'d Report> {
+    let shown: HashSet<*const Report> = shown.iter().map(|failure| std::ptr::from_ref(failure.report)).collect();
     let mut reports = Vec::new();
     for report in &diagnosis.reports {
         if report.passed_over.is_empty() {
             continue;
         }
-        if report.findings.is_empty() || shown.iter().any(|failure| std::ptr::eq(failure.report, report)) {
+        if report.findings.is_empty() || shown.contains(&std::ptr::from_ref(report)) {
             reports.push(report);
         }
     }

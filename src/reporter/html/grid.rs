@@ -7,7 +7,7 @@ use crate::order::OrderBy;
 use crate::reporter::{View, build, facts, inert};
 use crate::text::push_new;
 use maud::{Markup, html};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 /// Without `--all`.
 const MOST_COLUMNS: usize = 30;
@@ -110,7 +110,8 @@ fn by_day(timelines: &[Timeline], most: usize) -> Option<(Vec<String>, Vec<Row>)
     }
     let days: Vec<&str> = days.iter().copied().skip(days.len().saturating_sub(most)).collect();
     let row = |timeline: &Timeline| {
-        let on = |day: &&str| timeline.runs.iter().rfind(|run| run.day.as_deref() == Some(day)).map(|run| run.report);
+        let reports: HashMap<_, usize> = timeline.runs.iter().map(|run| (run.day.as_deref(), run.report)).collect();
+        let on = |day: &&str| reports.get(&Some(*day)).copied();
         Row { builder: timeline.builder.clone(), cells: days.iter().map(on).collect() }
     };
     Some((days.iter().map(|day| day[YEAR_BYTES..].to_owned()).collect(), timelines.iter().map(row).collect()))
