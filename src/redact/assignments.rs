@@ -4,7 +4,7 @@
 
 use super::names::{Secrecy, is_name_byte, secrecy};
 use super::phrases::{self, PROSE};
-use super::values::{CUT, Value, is_opaque, is_placeholder, is_random, value_at};
+use super::values::{CUT, Value, is_hash, is_opaque, is_placeholder, is_random, value_at};
 use super::{Spans, runs};
 use std::ops::Range;
 
@@ -151,22 +151,26 @@ struct Assignment<'l> {
 impl Assignment<'_> {
     /// A value that runs on past its first word.
     fn phrase(&self) -> Option<Range<usize>> {
-        // A logger's counter may come first. In a shell's trace a value with spaces has quotes.
-        let starts_line =
-            !self.before.bytes().rev().any(|byte| byte.is_ascii_alphabetic() || b"+$|\"'".contains(&byte));
-        if self.secrecy != Secrecy::Sure || self.value.is_quoted || self.name.starts_with('-') || !starts_line {
+        let is_assigned = matches!(self.link, Link::Equals | Link::SpacedEquals | Link::Colon);
+        if self.secrecy != Secrecy::Sure || self.value.is_quoted || self.name.starts_with('-') || !is_assigned {
             return None;
         }
         let start = self.value.span.start;
         let rest = &self.line[start..];
         let is_variable = !self.name.contains(|c: char| c.is_ascii_lowercase());
         let length = match self.link {
+            _ if !self.starts_line() => phrases::length_to_generated_word(rest)?,
             Link::Equals if is_variable => phrases::length_in_environment(rest),
             Link::Equals if self.name.contains('.') && phrases::is_passphrase(rest) => rest.len(),
             Link::Colon if self.before.ends_with(' ') && phrases::is_passphrase(rest) => rest.len(),
-            _ => return None,
+            _ => phrases::length_to_generated_word(rest)?,
         };
         (!is_placeholder(&rest[..length]) && !rest.starts_with('$')).then_some(start..start + length)
+    }
+
+    /// A logger's counter may come first, but not a shell's prompt: in a command a value with spaces has quotes.
+    fn starts_line(&self) -> bool {
+        !self.before.bytes().rev().any(|byte| byte.is_ascii_alphabetic() || b"+$|\"'".contains(&byte))
     }
 
     fn is_secret(&self) -> bool {
@@ -188,11 +192,14 @@ impl Assignment<'_> {
             }
             Link::Space => {
                 let is_one_word = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=!".contains(&byte));
-                is_one_word && is_random(value) && !after.starts_with([';', ')', ','])
+                // `secret "tls-7f9c8d" not found` names one.
+                let may_name_one = matches!(self.name, "secret" | "secrets" | "Secret" | "credential" | "credentials");
+                let is_name = may_name_one && (!is_opaque(value) || is_hash(value) && value.contains('-'));
+                is_one_word && is_random(value) && !is_name && !after.starts_with([';', ')', ','])
             }
             Link::Element => after.starts_with("</"),
             _ if self.value.is_quoted => {
-                let is_long_word = value.len() >= SHORTEST_LITERAL_TOKEN && !value.contains(' ');
+                let is_long_word = value.len() >= SHORTEST_LITERAL_TOKEN && !value.contains([' ', '.']);
                 // The quote may be the end of a string, as in `"password: " + text`.
                 !value.starts_with([' ', ')', ',', ';']) && (is_sure || is_long_word || is_random(value))
             }
@@ -209,7 +216,12 @@ impl Assignment<'_> {
                 let is_yaml = after.is_empty() && self.before.bytes().all(|byte| b" \t-+<>".contains(&byte));
                 let is_header = self.name.contains('-');
                 let is_word = value.len() >= SHORTEST_PLAIN_WORD && !is_name(value);
-                is_random(value) || is_sure && is_word && (is_yaml || is_header)
+                // As in `invalid token: 0x1F8B08`.
+                let is_lexers = self.name == "token"
+                    && !self.starts_line()
+                    && value.len() < SHORTEST_LITERAL_TOKEN
+                    && self.before.ends_with(' ');
+                is_random(value) && !is_lexers || is_sure && is_word && (is_yaml || is_header)
             }
         }
     }
@@ -222,7 +234,11 @@ impl Assignment<'_> {
             (1..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
         });
         let is_loose = matches!(self.link, Link::Colon | Link::Space) && !self.name.starts_with('-');
-        is_parsers || is_loose && (is_in_path && self.link == Link::Colon || is_file && self.secrecy != Secrecy::Sure)
+        // Docker's option says where a secret is.
+        let is_mount = self.name == "--secret" && value.starts_with("id=");
+        is_parsers
+            || is_mount
+            || is_loose && (is_in_path && self.link == Link::Colon || is_file && self.secrecy != Secrecy::Sure)
     }
 }
 

@@ -31,6 +31,8 @@ const WITH_JOINED_PASSWORD: &[&str] = &["mysql", "mysqladmin", "mysqldump", "mar
 const USER_OPTIONS: &[&str] = &["-u", "-U", "--user", "--proxy-user", "--creds", "--auth"];
 /// These take `user/password@database`.
 const ORACLE_CLIENTS: &[&str] = &["sqlplus", "sqlldr", "expdp", "impdp"];
+/// A program and its subcommand.
+const WITH_BARE_TOKEN: &[(&str, &str)] = &[("cargo", "login"), ("poetry", "config"), ("gem", "push")];
 const MASK_COMMAND: &str = "::add-mask::";
 
 /// What the words so far have said of the command.
@@ -40,6 +42,9 @@ struct Command {
     joins_password: bool,
     is_curl: bool,
     is_oracle: bool,
+    /// It takes a secret with no option before it.
+    takes_token: bool,
+    program: &'static str,
     names_user: bool,
 }
 
@@ -56,7 +61,13 @@ pub fn find(line: &str, spans: &mut Spans) {
                 command = Command::default();
                 None
             }
-            // As in `cargo login TOKEN`.
+            "BY" | "by"
+                if line[..range.start].ends_with("IDENTIFIED ") || line[..range.start].ends_with("identified ") =>
+            {
+                Some(next())
+            }
+            _ if command.takes_token && is_opaque(word) && !word.contains('/') => Some(range.clone()),
+            // As in `vault login TOKEN`.
             "login" | "auth" | "authtoken" if is_opaque(&line[next()]) && !line[next()].contains('/') => Some(next()),
             _ if command.is_oracle && word.contains('/') && !word.starts_with(['/', '@', '.']) => {
                 let login = word.rsplit_once('@').map_or(word, |(login, _)| login);
@@ -99,6 +110,10 @@ impl Command {
             self.secret_options = options;
         }
         self.joins_password |= WITH_JOINED_PASSWORD.contains(&program);
+        self.takes_token |= WITH_BARE_TOKEN.contains(&(self.program, program)) || program == "htpasswd";
+        if let Some((known, _)) = WITH_BARE_TOKEN.iter().find(|(known, _)| *known == program) {
+            self.program = known;
+        }
         self.is_curl |= program == "curl";
         self.is_oracle |= ORACLE_CLIENTS.contains(&program);
     }

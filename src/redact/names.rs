@@ -79,7 +79,10 @@ pub fn secrecy(name: &str) -> Secrecy {
         "token" if is_variable || is_option => Secrecy::Sure,
         "pwd" if name != "PWD" && name != "pwd" => Secrecy::Sure,
         "key" if OTHER_KEYS.contains(&previous) => Secrecy::None,
+        // It names the publisher of a Windows assembly.
+        "token" if before.ends_with(&["public", "key"]) => Secrecy::None,
         "key" | "pass" | "pat" if is_variable && !before.is_empty() => Secrecy::Possible,
+        "pypi" if previous == "token" => Secrecy::Sure,
         _ if last.ends_with("token") || POSSIBLE_WORDS.contains(&last) => Secrecy::Possible,
         _ => by_earlier_words(before, last, is_variable),
     };

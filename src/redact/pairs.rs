@@ -50,6 +50,7 @@ fn parts_of(line: &str) -> Vec<Part> {
     if line.trim_start().starts_with("- ") {
         parts.push(Part::Border);
     }
+    let is_workflow_command = line.contains("::set-");
     let mut read_to = 0;
     for field in runs(line, is_name_byte) {
         if field.start < read_to {
@@ -60,8 +61,10 @@ fn parts_of(line: &str) -> Vec<Part> {
         }
         read_to = field.end;
         let word = &line[field.clone()];
-        let is_value = ends_with(word, "value");
-        if !is_value && !ends_with(word, "name") && !ends_with(word, "key") {
+        // A property list has `<key>` and `<string>`.
+        let is_value =
+            ends_with(word, "value") || word == "val" || word == "string" && line[..field.start].ends_with('<');
+        if !is_value && !["name", "key", "variable"].iter().any(|ending| ends_with(word, ending)) {
             continue;
         }
         let Some(span) = value_of(line, &field) else { continue };
@@ -69,14 +72,36 @@ fn parts_of(line: &str) -> Vec<Part> {
         if is_value {
             parts.push(Part::Value(span));
         } else {
-            // A parameter store's names are paths.
-            parts.push(Part::Name(secrecy(&line[span].replace(['/', ':'], "_"))));
+            let name = &line[span.clone()];
+            // GitHub's commands have `name=TOKEN::value`.
+            let (name, joined) = name.split_once("::").filter(|_| is_workflow_command).unwrap_or((name, ""));
+            parts.push(Part::Name(secrecy_of(name)));
+            if !joined.is_empty() {
+                parts.push(Part::Value(span.end - joined.len()..span.end));
+            } else if let Some(text) = element_text(line, span.end) {
+                parts.push(Part::Value(text));
+            }
         }
     }
     if has_border(&line[read_to..]) {
         parts.push(Part::Border);
     }
     parts
+}
+
+fn secrecy_of(name: &str) -> Secrecy {
+    if ["authorization", "cookie"].iter().any(|header| ends_with(name, header)) {
+        return Secrecy::Possible;
+    }
+    // A parameter store's names are paths.
+    secrecy(&name.replace(['/', ':'], "_"))
+}
+
+/// The text in `<entry key="name">text</entry>`, where the name ends at `name_end`.
+fn element_text(line: &str, name_end: usize) -> Option<Range<usize>> {
+    let rest = line[name_end..].strip_prefix("\">")?;
+    let (start, length) = (line.len() - rest.len(), rest.find('<')?);
+    (length > 0 && rest[length..].starts_with("</")).then_some(start..start + length)
 }
 
 fn has_border(between_fields: &str) -> bool {

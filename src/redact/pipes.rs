@@ -13,14 +13,22 @@ const READERS: &[&str] = &[
 ];
 /// A filter such as `base64 -d` may stand between the two.
 const REACH_IN_LINES: usize = 2;
+/// A logger may put a time and a stage's name before the trace's sign.
+const PREFIX_WORDS: usize = 2;
 const HERE_STRING: &str = "<<<";
 
 pub fn find(lines: &[&str], found: &mut Vec<Found>) {
     let readers: Vec<Option<usize>> = lines.iter().map(|line| last_reader(line)).collect();
+    let traces: Vec<bool> = lines.iter().map(|line| is_trace(line)).collect();
     for (index, line) in lines.iter().enumerate() {
+        if readers[index].is_some() && line.contains("<<") && !line.contains(HERE_STRING) {
+            // The first line of a here-document.
+            let next = lines.get(index + 1).filter(|next| next.split(' ').count() == 1 && !is_placeholder(next));
+            found.extend(next.map(|next| (index + 1, 0..next.len())));
+        }
         let is_traced_reader_within = |reach: usize| {
             let mut near = index.saturating_sub(reach)..lines.len().min(index + reach + 1);
-            near.any(|other| other != index && readers[other].is_some() && is_trace(lines[other]))
+            near.any(|other| other != index && readers[other].is_some() && traces[other])
         };
         let mut read_to = 0;
         for range in words(line) {
@@ -36,7 +44,7 @@ pub fn find(lines: &[&str], found: &mut Vec<Found>) {
                 readers[index].is_some()
             } else if after.starts_with('|') && !after.starts_with("||") {
                 readers[index] > Some(span.end)
-            } else if after.is_empty() && is_trace(line) {
+            } else if after.is_empty() && traces[index] {
                 // A script also says what it does next, and the passage may end before the login.
                 is_traced_reader_within(1) && !value.contains(' ')
                     || is_traced_reader_within(REACH_IN_LINES) && value.split(' ').any(is_random)
@@ -65,13 +73,17 @@ fn last_reader(line: &str) -> Option<usize> {
         if READERS.contains(&word) && !is_printed || matches!((previous, word), ("sudo", "-S") | ("secret", "set")) {
             reader = Some(range.start);
         }
+        // It has its password already.
+        if matches!(word, "-p" | "--password") && reader.is_some_and(|start| line[start..].starts_with("login")) {
+            reader = None;
+        }
         previous = word;
     }
     reader
 }
 
 fn is_trace(line: &str) -> bool {
-    line.trim_start().starts_with('+')
+    line.split_whitespace().take(1 + PREFIX_WORDS).any(|word| word.starts_with('+'))
 }
 
 /// The first argument from `start` on that is no option and no format.

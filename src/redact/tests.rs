@@ -72,6 +72,12 @@ echo -n @@ | base64 -d | gpg --passphrase-fd 0
 echo '@@' | sudo -S make install
 gh auth login --with-token <<< @@
 gh secret set DEPLOY --body @@
+<entry key="db.password">@@</entry>
+<key>Password</key><string>@@</string>
+{"name": "Cookie", "value": "@@"}
+::set-output name=token::@@
+CREATE USER bot IDENTIFIED BY '@@';
+poetry config pypi-token.pypi @@
 ::add-mask::@@"#;
 
 const HARMLESS: &str = r#"a.c:3:5: error: expected ';' before '}' token
@@ -109,6 +115,12 @@ ecdh_secret_test: exited with 134
   password: must not be empty
   DEPLOY_TOKEN: unbound variable
 echo done || docker login registry.example.org
+Error: secret "db-login-7f9c8d" not found
+ValueError: invalid token: 0x1F8B08
+link /MANIFESTDEPENDENCY:"publicKeyToken='1a2b3c4d5e6f7a8b'"
++ echo image-tag=4f9c0d1e2a3b5c6d7e8f
+static final String STORE_PASSWORD_KEY = "shop.store.password";
+docker build --secret id=registry,src=auth.json .
 e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"#;
 
 fn clean(text: &str) -> String {
@@ -155,6 +167,9 @@ const PASSAGES: &[&str] = &[
     "HOME=/home/ci\nMAIL_PASSWORD=@@\nLANG=C",
     "env:\n  MAIL_PASSWORD: @@\n  LANG: C",
     "+ echo 'Logging in'\n+ echo @@\n+ docker login -u bot --password-stdin registry.example.org",
+    "[push] + echo @@\n[push] + docker login --password-stdin",
+    "docker login --password-stdin <<END\n@@\nEND",
+    "+ echo Pushing\n+ docker login -u bot -p @@",
     "+ gh auth login --with-token\n+ printf %s @@\n+ make",
 ];
 
@@ -180,6 +195,7 @@ fn a_bare_password_goes_with_its_spaces_and_quotes() {
     for place in ["MAIL_PASSWORD=@@", "  password: @@", "mail.password=@@", "- name: PASSWORD\n  value: @@"] {
         assert_eq!(cleaned_passage(&place.replace("@@", "correct horse battery")), place.replace("@@", MARK));
     }
+    assert_eq!(clean("[info] password = two words q7Rw2xKp9LmZ"), "[info] password = [redacted]");
     assert_eq!(clean("MAIL_PASSWORD=it's\"mine"), "MAIL_PASSWORD=[redacted]");
 }
 
@@ -188,7 +204,7 @@ fn a_generated_value_goes_on_little_evidence() {
     for place in [
         "  value: @@",
         "+ echo @@",
-        "+ cargo login @@",
+        "+ cargo login --registry own @@",
         "    client-key-data: @@",
         "TOKEN_FILE=@@",
         "password:\n  @@",

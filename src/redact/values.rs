@@ -76,7 +76,7 @@ pub fn is_random(value: &str) -> bool {
 /// Made by a machine, and no path, address or file's name.
 pub fn is_opaque(value: &str) -> bool {
     let mut pieces = value.split(|c: char| !c.is_ascii_alphanumeric());
-    value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-".contains(&byte))
+    value.trim_end_matches('=').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/_-".contains(&byte))
         && !is_path(value)
         && pieces.any(|piece| piece.len() >= SHORTEST_OPAQUE && !is_word(piece) && !is_made_of_words(piece))
 }
