@@ -34,6 +34,9 @@ outputs:
   retry:
     description: true if every failure is one that a retry may mend, and otherwise false.
     value: ${{ steps.triage.outputs.retry }}
+  unread:
+    description: The inputs and checks that were not read, or nothing.
+    value: ${{ steps.triage.outputs.unread }}
   report:
     description: The path of the JSON report.
     value: ${{ steps.triage.outputs.report }}

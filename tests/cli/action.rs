@@ -84,7 +84,7 @@ fn a_saved_log_is_annotated_and_added_to_the_summary() {
     assert!(folder.read("summary.md").starts_with("earlier\n\n## Failed"));
     let report = outputs.strip_prefix("verdict=failed\nkind=compile-error\nretry=false\nreport=").unwrap();
     assert_has(folder.read(report.trim()), "\"schema\": 1");
-    assert_eq!(script(&folder, "INPUT_LOG=absent.log").1, "verdict=unknown\nkind=\nretry=false\n");
+    assert_has(script(&folder, "INPUT_LOG=absent.log").1, "verdict=unknown\nkind=\nretry=false\nunread=absent.log\n");
 }
 
 #[test]
