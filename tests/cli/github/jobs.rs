@@ -3,6 +3,7 @@
 use super::repository::{run, *};
 use crate::server::*;
 use crate::support::{ERROR_LOG, Folder, LINK_LOG, assert_has};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 const TOO_LONG: &str = "The job has exceeded the maximum execution time of 45m0s";
@@ -47,6 +48,25 @@ fn a_log_that_was_never_written_has_not_expired() {
         assert_eq!(diagnoses(&ran), ["linux: failed"]);
         assert_has(&unread(&ran)[0], reason);
     }
+}
+
+#[test]
+fn a_job_that_the_workflow_allows_to_fail_is_left_out_of_a_red_run() {
+    let workflow = "on: [push]
+jobs:
+  linux: { runs-on: ubuntu-latest }
+  next: { name: Next compiler, continue-on-error: true }
+  ports: { name: 'port ${{ matrix.os }}', continue-on-error: '${{ matrix.is-new }}' }
+";
+    let reported = |names: &[&str]| {
+        let file = json_of(json!({"encoding": "base64", "content": BASE64_STANDARD.encode(workflow) + "\n"}));
+        let replies = vec![("/contents/.github/workflows/tests.yml".to_owned(), file)];
+        let jobs = (100..).zip(names).map(|(id, name)| job(id, name, "failure", json!([]))).collect();
+        let server = Repository { jobs, replies, ..Repository::of([run(1, "failure", json!({}))]) }.serve();
+        diagnoses(&ask(&server, "actions/runs/1", &[])).join(", ").replace(": 'total' undeclared", "")
+    };
+    assert_eq!(reported(&["Next compiler (15, arm)", "linux", "port haiku"]), "linux, port haiku");
+    assert_eq!(reported(&["Next compiler"]), "Next compiler");
 }
 
 /// `ActionManager.cs` of actions/runner names these steps.

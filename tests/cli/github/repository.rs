@@ -1,7 +1,7 @@
 //! A repository whose runs, jobs and checks each test lays out itself.
 //!
 //! The replies are parts of these schemas of the npm package `@octokit/openapi` 24.0.0: `workflow-run`, `workflow`, `job`,
-//! `check-run`, `check-annotation`, `combined-commit-status`, `pull-request` and `commit`.
+//! `check-run`, `check-annotation`, `combined-commit-status`, `content-file`, `pull-request` and `commit`.
 
 use super::TOKEN;
 use crate::server::*;
@@ -25,6 +25,7 @@ pub struct Repository {
 
 pub fn run(id: u64, conclusion: &str, fields: Value) -> Value {
     let run = json!({"id": id, "name": "Tests", "workflow_id": 40, "run_number": id, "run_attempt": 1, "event": "push",
+        "path": ".github/workflows/tests.yml",
         "head_sha": HEAD, "head_branch": "main", "status": "completed", "conclusion": conclusion, "pull_requests": [],
         "created_at": "2026-05-04T09:00:00Z", "repository": {"id": 1}, "head_repository": {"id": 1, "owner": {"login": "acme"}}});
     changed(run, fields)

@@ -66,6 +66,12 @@ fn a_pipeline_that_waits_at_a_manual_job_is_judged_by_its_jobs() {
     assert_eq!(with("skipped"), ["-: unknown"]);
 }
 
+#[test]
+fn a_red_pipeline_whose_only_failed_job_is_allowed_to_fail_stays_red() {
+    let ran = project("failed", &[json!({"status": "failed", "allow_failure": true})], ERROR_LOG, "tree/main");
+    assert_eq!(diagnoses(&ran), ["-: failed"]);
+}
+
 /// The marks are those of the runner's `timestamper.go`.
 #[test]
 fn a_continued_line_is_joined_to_its_own_stream() {

@@ -52,7 +52,7 @@ fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Fou
         let jobs = forge.jobs(&run, Attempts::Last)?;
         let has_job = |state: State| jobs.iter().any(|job| job.state == state);
         match run.state {
-            State::Failed if jobs.iter().all(|job| job.state.verdict() != Verdict::Failed) => {
+            State::Failed if !has_job(State::Failed) && !has_job(State::Cancelled) => {
                 let unread = vec![unread(&run.url, "the run failed without a failed job; its page says why")];
                 found.add(Outcome { url: run.url.clone(), verdict: Verdict::Failed, build: run.build.clone(), unread });
             }
@@ -102,18 +102,19 @@ fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Fou
 fn add_check(check: Check, found: &mut Found) {
     let how = match check.state {
         State::Passed | State::Forgiven | State::Skipped => return,
-        State::Failed => "failed, and its log is elsewhere",
+        State::Failed => "failed",
         State::Cancelled => "was cancelled",
         State::Unapproved => "waits for someone to act",
         State::Running | State::Paused => "has not ended",
     };
-    let summary = check.summary.map(|summary| format!(": {summary}")).unwrap_or_default();
-    let entry = unread(&check.url, format!("the check {} {how}{summary}", check.name));
+    let summary = check.summary.map(|summary| format!(" ({summary})")).unwrap_or_default();
+    let reason = format!("the check {} {how}{summary}", check.name);
     if check.state == State::Failed {
         let build = Build { builder: Some(check.name), ..Build::default() };
-        found.add(Outcome { url: check.url, verdict: Verdict::Failed, build, unread: vec![entry] });
+        let unread = vec![unread(&check.url, reason + "; its log is not fetched")];
+        found.add(Outcome { url: check.url, verdict: Verdict::Failed, build, unread });
     } else {
-        found.unread.push(entry);
+        found.unread.push(unread(&check.url, reason));
     }
 }
 

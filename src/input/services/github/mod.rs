@@ -7,6 +7,7 @@ mod event;
 mod latest;
 mod steps;
 mod token;
+mod workflow;
 
 use super::forge::{self, Attempts, Forge, JobRecord, Run, Standing, State, Subject};
 use super::http::{self, Client, Origin, PAGE, variable};
@@ -221,7 +222,7 @@ impl GitHub {
             name: text(&record["name"]).unwrap_or_default(),
             url: format!("{}/job/{}", run.url, record["id"]),
             state: match state(record) {
-                // Nothing but the run's own result shows a job's `continue-on-error`.
+                // It has `continue-on-error`, or the run would have failed.
                 State::Failed if run.state == State::Passed && is_last_attempt => State::Forgiven,
                 // A job that meets its time limit is listed as cancelled.
                 State::Cancelled if self.stop_of(record).is_ok_and(|stop| stop.is_some()) => State::Failed,
@@ -266,6 +267,10 @@ impl Forge for GitHub {
             // A new attempt lists the jobs that it did not run again once more.
             let mut seen = HashSet::new();
             jobs.retain(|job| seen.insert((job.name.clone(), job.started.clone(), job.state.is_decided())));
+        }
+        // A history would ask for the file once for each run, and is about each job's own results.
+        if attempts == Attempts::Last {
+            self.forgive_allowed_failures(run, &mut jobs);
         }
         Ok(jobs)
     }
