@@ -83,13 +83,16 @@ impl Passage {
         self.lines.iter().chain(&self.last_lines)
     }
 
-    /// `piece` has no line end, except as its last character.
+    /// `piece` has no LF, except as its last character.
     pub(super) fn add(&mut self, piece: &str, log_line: u64) {
-        if !self.is_inside_line {
-            self.start_line(Evidence { log_line, text: String::new() });
-        }
-        if let Some(line) = self.last_lines.back_mut().or(self.lines.last_mut()) {
-            line.text += head(piece.trim_end_matches(['\n', '\r']), EVIDENCE_BYTES - line.text.len());
+        // After a lone CR, a terminal starts the line again.
+        for (index, text) in piece.trim_end_matches(['\n', '\r']).split('\r').enumerate() {
+            if index > 0 || !self.is_inside_line {
+                self.start_line(Evidence { log_line, text: String::new() });
+            }
+            if let Some(line) = self.last_lines.back_mut().or(self.lines.last_mut()) {
+                line.text += head(text, EVIDENCE_BYTES - line.text.len());
+            }
         }
         self.is_inside_line = !piece.ends_with('\n');
     }

@@ -31,6 +31,14 @@ fn gccs_diagnostics_are_read_among_makes_lines() {
 }
 
 #[test]
+fn a_record_may_share_its_line_and_hold_bytes_of_another_encoding() {
+    let log = recorded("gcc-json.log");
+    assert_as_plain(log.replace("\nmake: ", "make: "), 2);
+    let (before, after) = log.split_once("spare").unwrap();
+    assert_as_plain([before.as_bytes(), b"caf\xe9", after.as_bytes()].concat(), 2);
+}
+
+#[test]
 fn gos_and_cargos_records_are_read_among_other_lines() {
     let facts =
         |finding: Value| format!("{} {} {}", finding["message"], finding["location"]["line"], finding["log_line"]);

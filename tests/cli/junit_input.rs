@@ -92,6 +92,14 @@ fn skipped_disabled_and_unfinished_tests_are_not_counted() {
 }
 
 #[test]
+fn any_line_end_gives_the_same_failures() {
+    let file = fixture("fixtures/forms/pytest.xml");
+    for line_end in ["\r\n", "\r"] {
+        assert_eq!(failures(&report(file.replace('\n', line_end))), failures(&recorded("pytest.xml")));
+    }
+}
+
+#[test]
 fn what_a_passing_test_prints_is_harmless() {
     assert_eq!(recorded("pytest-passed.xml")["verdict"], "passed");
 }

@@ -9,7 +9,7 @@ use json_event_parser::{JsonEvent, ReaderJsonParser};
 use std::io;
 
 pub fn is_one(start: &str) -> bool {
-    pattern!(r#"^\s*\{\s*(?:"count"\s*:\s*\d+\s*,\s*)?"value"\s*:\s*\[\s*""#).matches(start)
+    pattern!(r#"^\s*\{\s*(?:"count"\s*:[^,]*,\s*)?"value"\s*:\s*\[\s*""#).matches(start)
 }
 
 pub fn log<'a>(name: &str, input: ByteStream<'a>) -> Log<'a> {

@@ -4,6 +4,8 @@ use super::tool_record::Records;
 use crate::input::RECORD_BYTES;
 use crate::input::rewritten::push_on_one_line;
 use memchr::memmem::Finder;
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 use std::io::{self, Cursor, Read};
 
 /// More than a CI system's time takes, with the names of a job and a step before it.
@@ -84,12 +86,25 @@ impl<R: Read> ToolLines<R> {
         let mut line = std::mem::take(&mut self.record);
         let (plain, json) = line.split_at(self.record_start(&line).unwrap_or(line.len()));
         self.pass(plain);
-        match is_only_a_time(&self.prefix).then(|| self.records.text_of(json)).flatten() {
-            Some(text) => push_on_one_line(text.trim_end_matches('\n').as_bytes(), self.ready.get_mut()),
-            None => self.pass(json),
-        }
+        let rest = if is_only_a_time(&self.prefix) { self.replace_records(json) } else { json };
+        self.pass(rest);
         line.clear();
         self.record = line;
+    }
+
+    /// Returns what follows them. Two streams that share a file may put more on a record's line.
+    fn replace_records<'j>(&mut self, mut json: &'j [u8]) -> &'j [u8] {
+        loop {
+            let mut values = Deserializer::from_slice(json).into_iter::<IgnoredAny>();
+            let Some(Ok(_)) = values.next() else { return json };
+            let (record, rest) = json.split_at(values.byte_offset());
+            let Some(text) = self.records.text_of(String::from_utf8_lossy(record).as_bytes()) else { return json };
+            push_on_one_line(text.trim_end_matches('\n').as_bytes(), self.ready.get_mut());
+            if !rest.is_empty() {
+                self.ready.get_mut().push(b'\r');
+            }
+            json = rest;
+        }
     }
 
     fn end(&mut self, ending: io::Result<()>) {
