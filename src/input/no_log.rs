@@ -4,7 +4,10 @@ use crate::text::{contains_any, file_name};
 use std::fmt;
 
 /// Formats whose first bytes may pass for text.
-const BINARY_MAGICS: &[&[u8]] = &[b"\x7fELF", b"!<arch>\n", b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"\xca\xfe\xba\xbe"];
+const BINARY_MAGICS: &[&[u8]] = &[
+    b"\x7fELF", b"!<arch>\n", b"%PDF-", b"MZ\x90\0", b"MZx\0", b"SQLite format 3\0", b"\x89PNG", b"\xff\xd8\xff",
+    b"\xca\xfe\xba\xbe",
+];
 /// These may well hold a log, so they must not be passed over.
 const FOREIGN_PACKINGS: &[(&[u8], &str)] =
     &[(b"7z\xbc\xaf\x27\x1c", "7z"), (b"Rar!\x1a\x07", "RAR"), (b"\x04\x22\x4d\x18", "LZ4"), (b"\x1f\x9d", "compress")];
@@ -12,6 +15,8 @@ const FOREIGN_PACKINGS: &[(&[u8], &str)] =
 const OPENING_BYTES: usize = 128;
 /// Of random bytes, one in twelve is a control that no terminal knows.
 const BINARY_IF_ONE_IN: usize = 32;
+/// A binary file that is mostly text ends each of its strings with a NUL. A log has no more runs of them than this.
+const MOST_HOLES: usize = 16;
 
 /// The error for a file that says nothing of any build, so that skipping it loses nothing.
 #[derive(Debug)]
@@ -67,7 +72,9 @@ fn has_magic(head: &[u8]) -> bool {
 }
 
 fn is_binary(head: &[u8]) -> bool {
-    has_magic(head) || is_full_of_controls(&head[..head.len().min(OPENING_BYTES)]) && is_full_of_controls(head)
+    let ended_strings = || head.windows(2).filter(|pair| pair[0] != 0 && pair[1] == 0).count();
+    let opens_as_binary = is_full_of_controls(&head[..head.len().min(OPENING_BYTES)]);
+    has_magic(head) || opens_as_binary && (is_full_of_controls(head) || ended_strings() > MOST_HOLES)
 }
 
 /// NULs do not count, since a log that was truncated while it was written is full of them. But text has none.

@@ -15,6 +15,8 @@ fn inputs(diagnosis: &Value) -> Vec<&str> {
 fn a_program_beside_a_log_is_skipped_and_spoils_no_pass() {
     let folder = Folder::with(&[("out/build.log", PASSING_LOG), ("out/shop", PROGRAM), ("out/.keep", "")]);
     folder.write("out/prices.dat", (0..=255).collect::<Vec<u8>>());
+    let translations = "cc1: out of memory allocating 8 bytes\n\0".repeat(100);
+    folder.write("out/de.mo", "\x01\0\0\0".repeat(32) + &translations);
     folder.write("out.zip", zip(&[("build.log", PASSING_LOG), ("shop", PROGRAM)]));
     for arguments in [&["out"][..], &["out/build.log", "out/shop"], &["out.zip"]] {
         let ran = folder.run(&[arguments, &["--format", "dotenv"]].concat(), "");
