@@ -19,6 +19,7 @@ mod prefilter;
 mod progress;
 mod redact;
 mod reporter;
+mod rerun;
 mod rules;
 mod scan;
 mod target;

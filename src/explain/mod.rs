@@ -61,14 +61,18 @@ impl Explainer {
         let given = self.change.as_ref().or(fetched);
         let mut findings = std::mem::take(&mut report.findings);
         let mut from_log_alone = Vec::new();
+        let reproducer = reproduce::Reproducer::new(&self.workspace, &self.command);
+        let mut warnings = Vec::new();
         for finding in &mut findings {
             from_log_alone.push(if report.is_stored {
                 Vec::new()
             } else {
                 hints::from_log(finding, report.edge_of(finding))
             });
-            if !report.is_stored {
-                reproduce::add(finding, report, &self.workspace, &self.command);
+            if report.is_stored {
+                warnings.extend(reproducer.check_stored(finding, report));
+            } else {
+                reproducer.add(finding, report);
                 paths::leave_sandbox(finding);
             }
             paths::make_relative(finding, report.build.source_root.as_deref(), self.workspace.source());
@@ -85,7 +89,7 @@ impl Explainer {
         }
         findings.order_by(|finding| finding.baseline == Some(Novelty::Existing));
         report.findings = findings;
-        for warning in self.workspace.warnings() {
+        for warning in warnings.into_iter().chain(self.workspace.warnings()) {
             push_new(&mut report.warnings, warning);
         }
     }

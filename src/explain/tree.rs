@@ -1,5 +1,6 @@
 //! A folder that the user named. Every read of the explain stage goes through here, and none leaves the folder.
 
+use crate::folder::is_in_git_folder;
 use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
 use crate::order::OrderBy;
 use crate::text::{file_name, path_ends_with};
@@ -62,12 +63,15 @@ impl Tree {
         self.files.get().is_some_and(|files| files.len() == TREE_FILES)
     }
 
-    /// The real path of a regular file in the tree.
+    /// The real path of a regular file in the tree. git's own files are no part of it.
     pub fn file(&self, relative: &str) -> Option<PathBuf> {
         if !Path::new(relative).components().all(|part| matches!(part, Component::Normal(_))) {
             return None;
         }
-        self.root.join(relative).canonicalize().ok().filter(|real| real.starts_with(&self.root) && real.is_file())
+        let real = self.root.join(relative).canonicalize().ok().filter(|real| real.is_file())?;
+        let is_gits =
+            is_in_git_folder(relative) || is_in_git_folder(&real.strip_prefix(&self.root).ok()?.to_string_lossy());
+        (!is_gits).then_some(real)
     }
 
     /// `path` relative to the root, if it is an absolute path into the tree.

@@ -26,6 +26,11 @@ fn all_tools() -> impl Iterator<Item = &'static Tool> {
     wrappers::ALL.iter().chain(tools::ALL).copied()
 }
 
+/// Those of all tools.
+pub fn programs() -> Vec<&'static crate::rerun::Program> {
+    all_tools().flat_map(|tool| tool.programs).collect()
+}
+
 fn is_anchored(rule: &Rule) -> bool {
     rule.literals.iter().all(|literal| literal.as_bytes()[0] == ANCHOR)
 }

@@ -13,6 +13,7 @@ use crate::model::{Report, Verdict};
 use crate::parser::lines::{Block, Chunker, Rest, Splitter, Window};
 use crate::parser::{Cursor, Event, Role};
 use crate::rules::ProjectRules;
+pub use dispatch::programs;
 use dispatch::{Dispatcher, Rulebook};
 use judge::Judge;
 use judge::passing_run::{self, LineKeys};

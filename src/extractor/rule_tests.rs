@@ -113,7 +113,7 @@ fn more_quiet_lines_change_no_answer() {
     let options = Options::default();
     let gist = |log: &[u8]| {
         let report = answer(log, &options, Rulebook::built_in(), Some(4096));
-        let fields = ["kind", "message", "location", "reproduce", "confidence"];
+        let fields = ["kind", "message", "location", "confidence"];
         (report["verdict"].clone(), fields.map(|field| report["findings"][0][field].clone()))
     };
     // Both counts are multiples of the padding's period, so it ends in the same lines.

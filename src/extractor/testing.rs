@@ -47,3 +47,10 @@ pub fn test_names(finding: &Finding) -> Vec<&str> {
 pub fn recovered_names(log: &str) -> Vec<String> {
     scan(log).recovered_tests.into_iter().map(|test| test.name).collect()
 }
+
+/// The command to reproduce the first finding of `output` in a step that failed.
+pub fn command(output: &str) -> Option<String> {
+    let mut report = failed(output);
+    crate::explain::Explainer::default().explain(&mut report, &crate::explain::Baseline::default(), None);
+    report.findings.remove(0).reproduce
+}

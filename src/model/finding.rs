@@ -54,9 +54,9 @@ pub struct Finding {
     pub hints: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reproduce: Option<String>,
-    /// What `reproduce` is made from, where it depends on folders and on the command that ran.
+    /// What `reproduce` is made from.
     #[serde(skip)]
-    pub rerun: Option<super::Rerun>,
+    pub rerun: Option<crate::rerun::Rerun>,
     /// Only what has been checked against the tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,

@@ -6,7 +6,6 @@ mod finding;
 mod kind;
 mod machine;
 mod mistake;
-mod rerun;
 mod sameness;
 mod unread;
 pub(crate) mod wording;
@@ -16,7 +15,6 @@ pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
 pub use mistake::cause_id;
-pub use rerun::*;
 pub use sameness::fingerprint;
 pub use unread::Unread;
 
@@ -197,7 +195,7 @@ pub struct FailedEdge {
     pub command_is_partial: bool,
     pub log_line: u64,
     #[serde(skip)]
-    pub rerun: Option<Rerun>,
+    pub rerun: Option<crate::rerun::Rerun>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

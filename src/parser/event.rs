@@ -80,7 +80,6 @@ pub struct StepStart {
 #[derive(Debug, Default)]
 pub struct Edge {
     pub facts: FailedEdge,
-    pub reproduce: Option<String>,
 }
 
 impl Event {

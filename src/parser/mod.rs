@@ -23,5 +23,6 @@ pub mod prelude {
     pub use super::{Scope, ScopeKind, StepStart, Strength, Tool};
     pub use crate::model::{Finding, Kind};
     pub(crate) use crate::pattern::{pattern, starting_with};
-    pub use crate::text::{contains_any, head, non_empty, shell_command, split_digits, starts_with_any, strip_any};
+    pub use crate::rerun::{Program, Value};
+    pub use crate::text::{contains_any, head, non_empty, split_digits, starts_with_any, strip_any};
 }

@@ -1,9 +1,10 @@
 //! Something that a line says went wrong, and helpers to state it.
 
 use super::{Cursor, Line};
-use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES};
+use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
 use crate::model::{Confidence, Finding, Kind, Location, Test};
 use crate::order::OrderBy;
+use crate::rerun::{Program, Rerun, Selection};
 use crate::text::{clipped, flattened, head};
 
 /// How much a line proves by itself, from the least to the most. The judge's table gives each its weight.
@@ -128,8 +129,15 @@ impl Finding {
         self
     }
 
-    pub(crate) fn reproduced_by(mut self, command: Option<String>) -> Self {
-        self.reproduce = command;
+    /// The program shows it again, given this test or file. One that is too long to keep gives no command.
+    pub(crate) fn rerun_on<'t>(mut self, program: Program, operand: impl Into<Option<&'t str>>) -> Self {
+        let operand = operand.into().filter(|operand| operand.len() < PATH_BYTES);
+        self.rerun = operand.map(|operand| Rerun::of(Selection { program, operand: Some(operand.to_owned()) }));
+        self
+    }
+
+    pub(crate) fn rerun_by(mut self, program: Program) -> Self {
+        self.rerun = Some(Rerun::of(Selection { program, operand: None }));
         self
     }
 

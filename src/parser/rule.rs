@@ -5,11 +5,14 @@ use super::{Cursor, Notes, Role, Strength};
 use crate::model::Kind;
 use crate::pattern::Pattern;
 use crate::prefilter::holds;
+use crate::rerun::Program;
 
 pub struct Tool {
     /// What the tool puts before another tool's output, which it passes on unchanged. Rules see lines without it.
     /// A `9` in it stands for any number.
     pub relays: &'static [&'static str],
+    /// Every command that it prints is one of these. Those of a stored report are held to them too.
+    pub programs: &'static [Program],
     pub rules: &'static [Rule],
 }
 
@@ -76,7 +79,11 @@ pub enum Meaning {
 
 impl Tool {
     pub const fn new(rules: &'static [Rule]) -> Self {
-        Self { relays: &[], rules }
+        Self { relays: &[], programs: &[], rules }
+    }
+
+    pub const fn running(self, programs: &'static [Program]) -> Self {
+        Self { programs, ..self }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Small projects are broken and built with real tools. The printed command, pasted as it stands, must fail in the
 //! same way, and pass once the project is mended.
 
+mod harmless;
+
 use crate::support::*;
 use serde_json::Value;
 
@@ -372,20 +374,23 @@ fn a_test_program_is_named_or_there_is_no_command() {
     assert_eq!(command(format!("+ cd out\n+ ./till\n{catch2}")), r"(cd out && ./till 'Adds \[a\]\, b')");
     let shard = "******************** TEST 'U :: ./T/3/8' FAILED ********************\nScript:\n--\n\
         /b/T --gtest_filter=Cart.Adds\n--\n/w/T.cpp:9: Failure\nValue of: ok\n********************\n";
-    assert_eq!(command(shard.to_owned()), "/b/T --gtest_filter=Cart.Adds");
+    assert_eq!(command(shard.to_owned()), Value::Null);
+    assert_eq!(command(shard.replace("/b/T", "/github/workspace/b/T")), "b/T --gtest_filter=Cart.Adds");
 }
 
 #[test]
 fn folders_of_another_machine() {
     let command = |folder: &str| top(format!("ninja: Entering directory `{folder}'\n{ERROR_LOG}"))["reproduce"].take();
-    assert_eq!(command("/srv/my shop/out"), "ninja -C '/srv/my shop/out' cart.o");
+    assert_eq!(command("my shop/out"), "ninja -C 'my shop/out' cart.o");
+    assert_eq!(command("/srv/shop/out"), "ninja cart.o");
     assert_eq!(command("/home/runner/work/shop/shop/out"), "ninja -C out cart.o");
     assert_eq!(command("/<<PKGBUILDDIR>>/obj-x86_64-linux-gnu"), "ninja -C obj-x86_64-linux-gnu cart.o");
     assert_eq!(command("/build/source/build"), Value::Null);
     assert_eq!(command("/c/sandbox/3/execroot/shop/out"), Value::Null);
     let parallel = "make[1]: Entering directory '/w/a'\nmake[1]: Entering directory '/w/b'\na.c:1:1: error: real\n\
         make[1]: *** [Makefile:5: a.o] Error 1\nmake[1]: Leaving directory '/w/a'";
-    assert_eq!(top(parallel)["reproduce"], "make -C /w/a a.o");
+    assert_eq!(top(parallel)["reproduce"], Value::Null);
+    assert_eq!(top(parallel.replace("/w/", "/github/workspace/"))["reproduce"], "make -C a a.o");
 }
 
 #[test]

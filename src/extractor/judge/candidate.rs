@@ -150,8 +150,5 @@ impl Candidate {
         if edge.facts.target.is_some() || finding.targets.is_empty() {
             finding.targets = edge.facts.target.as_ref().or(output).cloned().into_iter().collect();
         }
-        if finding.reproduce.is_none() {
-            finding.reproduce = edge.reproduce.clone();
-        }
     }
 }

@@ -54,7 +54,7 @@ fn absorb_test(first: &mut Problem, mut later: Problem) {
     }
     if first.has_short_name && !later.has_short_name {
         first.finding.tests = std::mem::take(&mut later.finding.tests);
-        first.finding.reproduce = later.finding.reproduce.take();
+        first.finding.rerun = later.finding.rerun.take();
         first.has_short_name = false;
     } else if later.has_short_name {
         later.finding.tests.clear();
@@ -75,7 +75,6 @@ fn absorb_repeat(first: &mut Finding, later: Finding) {
         push_all_new(&mut first.targets, later.targets);
         push_all_new(&mut first.outputs, later.outputs);
     }
-    first.reproduce = first.reproduce.take().or(later.reproduce);
     first.rerun = first.rerun.take().or(later.rerun);
     for (known, symbol) in first.symbols.iter_mut().zip(later.symbols) {
         if known.raw == symbol.raw {

@@ -6,6 +6,7 @@ use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
     relays: &["[exec] ", "[junit] ", "[javac] "],
+    programs: &[],
     rules: &[
         Rule {
             name: "ant/test",

@@ -50,7 +50,15 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Target //shop:till failed to build"],
         read: Read::Literal(Meaning::Aside),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::new(
+    &["bazel", "test"],
+    Value::Passing(|label| {
+        label.starts_with("//") && !label.ends_with("...") && !label.ends_with(":all") && !label.contains('*')
+    }),
+);
 
 const GRAPH_ERRORS: &[&str] = &[
     "no such target", "no such package", "missing input file", "cycle in dependency", "not visible from",
@@ -104,7 +112,7 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     } else {
         failed_test(at, &name, "failed")
     };
-    notes.failed_case(test.reproduced_by(shell_command(&["bazel", "test"], &[&name])))
+    notes.failed_case(test.rerun_on(TEST, &name[..]))
 }
 
 #[cfg(test)]

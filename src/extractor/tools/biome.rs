@@ -22,7 +22,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["  × Some errors were emitted while running checks."],
         read: Read::Matching(pattern!(r"^\S+ Some (?:errors|warnings) were emitted while "), Meaning::Failure),
     },
-]);
+])
+.running(&[Program::on_file(CHECK), Program::on_file(FORMATTER.check), Program::on_file(FORMATTER.mend)]);
+
+const CHECK: &[&str] = &["npx", "@biomejs/biome", "check"];
 
 const FORMATTER: Formatter =
     Formatter { check: &["npx", "@biomejs/biome", "format"], mend: &["npx", "@biomejs/biome", "format", "--write"] };
@@ -34,12 +37,8 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (mark, words) = at.next_text().split_once(' ')?;
     let report = Report { file, line, column, message: "Biome would reformat this file" };
     let finding = match rule {
-        "format" => report.formatted_by(&FORMATTER, at.line(), notes),
-        _ => Report { message: &format!("{words} ({rule})"), ..report }.checked_by(
-            &["npx", "@biomejs/biome", "check"],
-            at.line(),
-            notes,
-        ),
+        "format" => report.formatted_by(&FORMATTER, at.line()),
+        _ => Report { message: &format!("{words} ({rule})"), ..report }.checked_by(CHECK, at.line()),
     };
     let is_source = |quoted: &Line| quoted.trimmed().trim_start_matches(['>', ' ']).starts_with(&format!("{line} │"));
     let source = at.after().take(1).chain(at.after().take(6).find(is_source));

@@ -29,19 +29,18 @@ pub static TOOL: Tool = Tool::new(&[
             Meaning::Aside,
         ),
     },
-]);
+])
+.running(&FORMATTER.programs());
 
 pub const FORMATTER: Formatter = Formatter { check: &["black", "--check"], mend: &["black"] };
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = match at.text().strip_prefix("would reformat ") {
-        Some(file) => {
-            Report::of_file(file, "black would reformat this file").formatted_by(&FORMATTER, at.line(), notes)
-        }
+        Some(file) => Report::of_file(file, "black would reformat this file").formatted_by(&FORMATTER, at.line()),
         None => {
             let (file, message) = at.text().strip_prefix("error: cannot format ")?.split_once(": ")?;
             let [line, column] = pattern!(r"^Cannot parse[^:]*: (\d+):(\d+)").groups(message).unwrap_or_default();
-            Report { file, line, column, message }.checked_by(FORMATTER.check, at.line(), notes)
+            Report { file, line, column, message }.checked_by(FORMATTER.check, at.line())
         }
     };
     lint::error(at, finding, notes)

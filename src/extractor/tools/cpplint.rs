@@ -21,12 +21,15 @@ pub static TOOL: Tool = Tool::new(&[
             Meaning::Aside,
         ),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["cpplint"];
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
     pattern!(r" \[\w+/[\w+]+\] \[[1-5]\]$").find(at.text())?;
     let report = Report::split(at.text())?;
     // Line 0 stands for the whole file.
     let report = if report.line == "0" { Report::of_file(report.file, report.message) } else { report };
-    lint::offence(at, report.checked_by(&["cpplint"], at.line(), notes), notes)
+    lint::offence(at, report.checked_by(CHECK, at.line()), notes)
 }

@@ -48,7 +48,13 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["A compatible .NET SDK was not found."],
         read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::new(
+    &["dotnet", "test", "--filter"],
+    Value::Passing(|filter| pattern!(r"^FullyQualifiedName~[\w.+`]+$").matches(filter)),
+);
 
 /// Only frames of the project have a file.
 fn own_frame<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Location> {
@@ -60,8 +66,10 @@ fn own_frame<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Location> 
 fn dotnet_test<'a>(at: Cursor, name: &str, body: impl Iterator<Item = Line<'a>> + Clone) -> Finding {
     let method = name.split('(').next().filter(|method| !method.contains(' '));
     let filter = method.map(|method| format!("FullyQualifiedName~{}", head(method, 1000)));
-    let command = filter.and_then(|filter| shell_command(&["dotnet", "test", "--filter"], &[&filter]));
-    keeping_fingerprint(at, explained_test(at, name, body.clone()).placed(own_frame(body)).reproduced_by(command))
+    keeping_fingerprint(
+        at,
+        explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(TEST, filter.as_deref()),
+    )
 }
 
 fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {

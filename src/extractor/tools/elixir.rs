@@ -29,7 +29,10 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_exception),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::on_file(&["mix", "test"]);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     strip_any(first_title(at)?, &["test ", "doctest ", "property "])?;
@@ -40,7 +43,7 @@ fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_entry(at: Cursor, name: &str) -> Option<Finding> {
     let [file, line] = pattern!(r"^(\S+\.exs):(\d+)$").groups(at.next_text())?;
     let test = explained_test(at, name, entry_body(at).skip(1)).located(file, line, "");
-    Some(keeping_fingerprint(at, test.reproduced_by(shell_command(&["mix", "test"], &[head(at.next_text(), 1000)]))))
+    Some(keeping_fingerprint(at, test.rerun_on(TEST, at.next_text())))
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -49,7 +49,10 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_too_many_warnings),
     },
-]);
+])
+.running(&[Program::on_file(ESLINT), Program::on_file(STYLELINT)]);
+
+const STYLELINT: &[&str] = &["npx", "stylelint"];
 
 const ESLINT: &[&str] = &["npx", "eslint"];
 
@@ -75,7 +78,7 @@ impl<'t> Row<'t> {
         matches!(self.severity, "warning" | "⚠")
     }
 
-    fn finding(&self, at: Cursor, notes: &Notes) -> Finding {
+    fn finding(&self, at: Cursor) -> Finding {
         let is_heading = |text: &&str| Row::split(text).is_none() && pattern!(r"^(?:/.*|\S+)\.\w+$").matches(text);
         let file = at.before().map(Line::trimmed).find(is_heading).unwrap_or_default();
         let (words, rule) = self.report.message.rsplit_once("  ").unwrap_or((self.report.message, ""));
@@ -83,18 +86,18 @@ impl<'t> Row<'t> {
             "error" | "warning" if rule.starts_with('(') => &["yamllint"],
             "error" | "warning" => ESLINT,
             "Error:" => &[],
-            _ if file.ends_with("ss") => &["npx", "stylelint"],
+            _ if file.ends_with("ss") => STYLELINT,
             _ => &[],
         };
         let rule = rule.trim_matches(['(', ')']);
         let message = if rule.is_empty() { words.to_owned() } else { format!("{words} ({rule})") };
-        Report { file, message: &message, ..self.report }.checked_by(program, at.line(), notes)
+        Report { file, message: &message, ..self.report }.checked_by(program, at.line())
     }
 }
 
 fn read_row(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let row = Row::split(at.text()).filter(Row::is_error)?;
-    lint::error(at, row.finding(at, notes), notes)
+    lint::error(at, row.finding(at), notes)
 }
 
 fn read_warning(at: Cursor, _: &mut Notes) -> Option<Role> {
@@ -106,7 +109,7 @@ fn read_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let unix = pattern!(r"^(.+?):(\d+):(\d+): (.* \[Error/\S+\])$");
     let compact = pattern!(r"^(.+?): line (\d+), col (\d+), Error - (.*)");
     let [file, line, column, message] = unix.groups(at.text()).or_else(|| compact.groups(at.text()))?;
-    lint::error(at, Report { file, line, column, message }.checked_by(ESLINT, at.line(), notes), notes)
+    lint::error(at, Report { file, line, column, message }.checked_by(ESLINT, at.line()), notes)
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -121,7 +124,7 @@ fn read_too_many_warnings(at: Cursor, notes: &mut Notes) -> Option<Role> {
     strip_any(at.text(), &["ESLint found too many warnings", "Max warnings exceeded: "])?;
     let warnings: Vec<Finding> = at
         .upwards()
-        .filter_map(|above| Some(Row::split(above.text()).filter(Row::is_warning)?.finding(above, notes)))
+        .filter_map(|above| Some(Row::split(above.text()).filter(Row::is_warning)?.finding(above)))
         .collect();
     if warnings.is_empty() {
         notes.error(found(at, Kind::LintError, at.text()));

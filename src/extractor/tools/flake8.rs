@@ -22,7 +22,11 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["2     F821 undefined name 'n'"],
         read: Read::Matching(pattern!(r"^\d+ {2,}[EFW]\d{3} "), Meaning::Aside),
     },
-]);
+])
+.running(&[Program::on_file(FLAKE8), Program::on_file(PYCODESTYLE)]);
+
+const FLAKE8: &[&str] = &["flake8"];
+const PYCODESTYLE: &[&str] = &["pycodestyle"];
 
 /// ruff's line for GitHub, where no runner has read it.
 fn without_workflow_command(text: &str) -> &str {
@@ -37,7 +41,7 @@ fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let message = report.message.replacen(" [*] ", " ", 1);
-    let finding = Report { message: &message, ..report }.checked_by(program(at), at.line(), notes);
+    let finding = Report { message: &message, ..report }.checked_by(program(at), at.line());
     lint::offence(at, finding, notes)
 }
 
@@ -52,8 +56,8 @@ fn program(at: Cursor) -> &'static [&'static str] {
     let named = at.before().find_map(|line| pattern!(r"\b(?:ruff|flake8|pycodestyle)\b").find(line.text()));
     match named {
         Some("ruff") => RUFF,
-        Some("flake8") => &["flake8"],
-        Some(_) => &["pycodestyle"],
+        Some("flake8") => FLAKE8,
+        Some(_) => PYCODESTYLE,
         None => &[],
     }
 }

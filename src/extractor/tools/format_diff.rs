@@ -1,9 +1,9 @@
 //! The diff or the list of files with which a check shows what a formatter would change.
 
-use super::formatter::Formatter;
+use super::clang_format::FormatCheck;
+use super::formatter::{COMPARE, Formatter};
 use super::lint::Report;
 use super::{black, clang_format, isort, prettier, ruff};
-use crate::model::FormatCheck;
 use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool::new(&[
@@ -36,6 +36,15 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["gofmt -l .\ncart/a.go"],
         read: Read::With(read_go_list),
     },
+])
+.running(&[
+    COMPARE,
+    Program::on_file(GOFMT.mend),
+    Program::on_file(GOFUMPT.mend),
+    Program::on_file(GOIMPORTS.mend),
+    Program::on_file(CARGO_FMT.mend),
+    Program::on_file(YAPF.check),
+    Program::on_file(YAPF.mend),
 ]);
 
 const GO_FORMATTERS: &[&str] = &["gofmt", "go fmt", "gofumpt", "goimports"];
@@ -45,6 +54,10 @@ const UNFORMATTED: &str = "the file is not formatted";
 const MOST_UNCHANGED_LINES: usize = 7;
 
 const GOFMT: Formatter = Formatter { check: &[], mend: &["gofmt", "-w"] };
+const GOFUMPT: Formatter = Formatter { check: &[], mend: &["gofumpt", "-w"] };
+const GOIMPORTS: Formatter = Formatter { check: &[], mend: &["goimports", "-w"] };
+const CARGO_FMT: Formatter = Formatter { check: &[], mend: &["cargo", "fmt", "--"] };
+const YAPF: Formatter = Formatter { check: &["yapf", "--diff"], mend: &["yapf", "-i"] };
 
 #[derive(Clone, Copy)]
 enum Named {
@@ -56,15 +69,15 @@ enum Named {
 /// How a command names each formatter, and the files that it takes.
 const FORMATTERS: &[(&str, &[&str], Named)] = &[
     ("clang-format", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"], Named::ClangFormat),
-    ("gofumpt", &["go"], Named::Other(&Formatter { check: &[], mend: &["gofumpt", "-w"] })),
-    ("goimports", &["go"], Named::Other(&Formatter { check: &[], mend: &["goimports", "-w"] })),
+    ("gofumpt", &["go"], Named::Other(&GOFUMPT)),
+    ("goimports", &["go"], Named::Other(&GOIMPORTS)),
     ("gofmt", &["go"], Named::Other(&GOFMT)),
     ("go fmt", &["go"], Named::Other(&GOFMT)),
-    ("cargo fmt", &["rs"], Named::Other(&Formatter { check: &[], mend: &["cargo", "fmt", "--"] })),
+    ("cargo fmt", &["rs"], Named::Other(&CARGO_FMT)),
     ("ruff format", &["py", "pyi"], Named::Other(&ruff::FORMATTER)),
     ("black ", &["py", "pyi"], Named::Other(&black::FORMATTER)),
     ("isort ", &["py", "pyi"], Named::Other(&isort::FORMATTER)),
-    ("yapf ", &["py"], Named::Other(&Formatter { check: &["yapf", "--diff"], mend: &["yapf", "-i"] })),
+    ("yapf ", &["py"], Named::Other(&YAPF)),
     ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], Named::Other(&prettier::FORMATTER)),
 ];
 
@@ -98,7 +111,7 @@ fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
     let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
     let Named::Other(formatter) = named_formatter(first, file, notes)? else { return None };
-    let finding = Report::of_file(file, UNFORMATTED).formatted_by(formatter, first.line(), notes);
+    let finding = Report::of_file(file, UNFORMATTED).formatted_by(formatter, first.line());
     notes.problem(finding, Strength::Specific)
 }
 
@@ -125,8 +138,8 @@ fn report_diff(
     let finding = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) }.finding(at.line());
     let finding = match formatter {
         Some(Named::ClangFormat) => clang_format::of_file(finding, file, check, notes),
-        Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file, notes),
-        Some(Named::Other(other)) => other.advise(finding, file, notes),
+        Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file),
+        Some(Named::Other(other)) => other.advise(finding, file),
         None => finding,
     };
     let finding = quoting_changes(at, finding);

@@ -58,7 +58,11 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["# example.org/shop\n./cart.go:4:9: undefined: euros", "    cart_test.go:9: error: got 2"],
         read: Read::With(read_source_line),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program =
+    Program::new(&["go", "test", "./...", "-run"], Value::Passing(|pattern| pattern.starts_with('^')));
 
 /// The test whose output follows `=== RUN   TestAdds`.
 fn announced_test(text: &str) -> Option<&str> {
@@ -82,7 +86,7 @@ fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn go_test(at: Cursor, name: &str, ending: &str) -> Finding {
     let parts: Vec<String> = name.split('/').map(|part| format!("^{}$", name_pattern(part))).collect();
-    failed_test(at, name, ending).reproduced_by(shell_command(&["go", "test", "./...", "-run"], &[&parts.join("/")]))
+    failed_test(at, name, ending).rerun_on(TEST, &parts.join("/")[..])
 }
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {

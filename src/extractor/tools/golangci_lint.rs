@@ -23,7 +23,11 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["##[error]issues found", "2 issues:"],
         read: Read::Matching(pattern!(r"^issues found$|^[1-9]\d* issues:$"), Meaning::Failure),
     },
-]);
+])
+.running(&[RUN, STATICCHECK]);
+
+const RUN: Program = Program::fixed(&["golangci-lint", "run"]);
+const STATICCHECK: Program = Program::fixed(&["staticcheck", "./..."]);
 
 /// The compiler's messages can end in a word in brackets too. `typecheck` passes those on, so it is not listed.
 fn is_linter(name: &str) -> bool {
@@ -52,8 +56,8 @@ fn read_issue(at: Cursor, notes: &mut Notes) -> Option<Role> {
         _ => return None,
     };
     let is_staticcheck = linter.starts_with(char::is_uppercase);
-    let command = if is_staticcheck { "staticcheck ./..." } else { "golangci-lint run" };
+    let program = if is_staticcheck { STATICCHECK } else { RUN };
     let has_source = at.after().nth(1).is_some_and(|line| line.trimmed() == "^");
     let finding = report.finding(at.line()).quoting(at.after().take(if has_source { 2 } else { 0 }));
-    lint::error(at, finding.reproduced_by(Some(command.to_owned())), notes)
+    lint::error(at, finding.rerun_by(program), notes)
 }

@@ -7,6 +7,7 @@ use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
     relays: &["C/C++: "],
+    programs: &[],
     rules: &[
         Rule {
             name: "gradle/test",

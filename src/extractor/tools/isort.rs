@@ -11,7 +11,8 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     literals: &["Imports are incorrectly sorted"],
     examples: &["ERROR: a.py Imports are incorrectly sorted and/or formatted."],
     read: Read::With(read_file),
-}]);
+}])
+.running(&FORMATTER.programs());
 
 pub const FORMATTER: Formatter = Formatter { check: &["isort", "--check"], mend: &["isort"] };
 
@@ -20,5 +21,5 @@ fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.next_text().starts_with("--- ") {
         skip_diff(notes);
     }
-    lint::error(at, Report::of_file(file, message).formatted_by(&FORMATTER, at.line(), notes), notes)
+    lint::error(at, Report::of_file(file, message).formatted_by(&FORMATTER, at.line()), notes)
 }

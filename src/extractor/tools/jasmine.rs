@@ -29,12 +29,14 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Chrome Headless 120.0 (Linux x86_64) cart adds FAILED\n\tExpected 3 to be 2."],
         read: Read::With(read_karma),
     },
-]);
+])
+.running(&[JASMINE]);
+
+const JASMINE: Program = Program::new(&["npx", "jasmine", "--filter"], Value::Text);
 
 fn read_entry(at: Cursor, name: &str) -> Option<Finding> {
     let test = explained_test(at, name, entry_body(at).skip(1)).placed(own_frame(entry_body(at)));
-    let command = shell_command(&["npx", "jasmine", "--filter"], &[&name_pattern(name)]);
-    Some(keeping_fingerprint(at, test.reproduced_by(command)))
+    Some(keeping_fingerprint(at, test.rerun_on(JASMINE, &name_pattern(name)[..])))
 }
 
 fn read_karma(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -37,7 +37,11 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Test Suites: 1 failed, 1 total", "Test Suites: 1 passed, 1 total"],
         read: Read::With(read_count),
     },
-]);
+])
+.running(&[SUITE, CASE]);
+
+const SUITE: Program = Program::on_file(&["npx", "jest"]);
+const CASE: Program = Program::new(&["npx", "jest", "-t"], Value::Text);
 
 /// The file whose failures are being listed.
 #[derive(Default)]
@@ -63,12 +67,12 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let body =
         at.after().take_while(|line| !starts_with_any(line.trimmed(), &["● ", "FAIL ", "PASS ", "Test Suites: "]));
-    let (name, command) = if title == "Test suite failed to run" {
-        (file.as_str(), shell_command(&["npx", "jest"], &[&file]))
+    let (name, program, operand) = if title == "Test suite failed to run" {
+        (file.as_str(), SUITE, file.clone())
     } else {
-        (title, shell_command(&["npx", "jest", "-t"], &[&name_pattern(&title.replace(" › ", " "))]))
+        (title, CASE, name_pattern(&title.replace(" › ", " ")))
     };
-    let test = explained_test(at, name, body.clone()).placed(own_frame(body)).reproduced_by(command);
+    let test = explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(program, &operand[..]);
     notes.failed_case(if title.contains(" › ") { keeping_fingerprint(at, test) } else { test })
 }
 

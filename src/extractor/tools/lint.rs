@@ -4,7 +4,6 @@ use super::formatter::Formatter;
 use super::unknown::weigh_any_line;
 use crate::model::{Location, fingerprint};
 use crate::parser::prelude::*;
-use crate::text::is_absolute;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -72,29 +71,17 @@ impl<'t> Report<'t> {
     }
 
     /// With the command that runs `program` on the file, if there is a program.
-    pub fn checked_by(self, program: &[&str], line: Line, notes: &Notes) -> Finding {
-        let file = path_in_checkout(self.file, notes).filter(|_| !program.is_empty());
-        self.finding(line).reproduced_by(file.and_then(|file| shell_command(program, &[file])))
+    pub fn checked_by(self, program: &'static [&'static str], line: Line) -> Finding {
+        self.finding(line).rerun_on(Program::on_file(program), Some(self.file).filter(|_| !program.is_empty()))
     }
 
-    pub fn formatted_by(self, formatter: &Formatter, line: Line, notes: &Notes) -> Finding {
-        formatter.advise(self.finding(line), self.file, notes)
+    pub fn formatted_by(self, formatter: &Formatter, line: Line) -> Finding {
+        formatter.advise(self.finding(line), self.file)
     }
 }
 
 fn strip_number(text: &str) -> Option<(&str, &str)> {
     text.rsplit_once(':').filter(|(_, number)| split_digits(number).is_some_and(|(_, rest)| rest.is_empty()))
-}
-
-/// A path of the CI machine is of no use in a command for the reader's.
-pub fn path_in_checkout<'t>(file: &'t str, notes: &Notes) -> Option<&'t str> {
-    if !is_absolute(file) {
-        return Some(file);
-    }
-    let stated_root = notes.facts.build.source_root.as_deref();
-    let usual_root =
-        pattern!(r"^(?:/(?:home|Users)/(?:runner/work|travis/build)|/__w)/[^/]+/[^/]+/|^/github/workspace/");
-    stated_root.and_then(|root| file.strip_prefix(root)?.strip_prefix('/')).or_else(|| usual_root.after(file))
 }
 
 /// An entry on which the linter fails.
@@ -177,22 +164,18 @@ mod tests {
     use crate::extractor::testing::*;
     use crate::model::Kind::*;
 
-    fn command(log: &str, line: u64) -> Option<String> {
-        cause(log, LintError, line).reproduce
-    }
-
     #[test]
     fn a_command_names_no_path_of_the_ci_machine() {
-        assert_eq!(command("would reformat /home/runner/work/shop/shop/a b.py", 1).unwrap(), "black --check 'a b.py'");
-        assert_eq!(command("would reformat /var/ci/7/a.py", 1), None);
+        assert_eq!(command("would reformat /home/runner/work/shop/shop/a b.py").unwrap(), "black --check 'a b.py'");
+        assert_eq!(command("would reformat /var/ci/7/a.py"), None);
     }
 
     #[test]
     fn a_format_that_two_linters_share_has_a_command_only_if_the_log_names_one() {
         let entry = "a.py:1:1: E302 expected 2 blank lines";
-        assert_eq!(command(entry, 1), None);
-        assert_eq!(command(&format!("+ flake8 .\n{entry}"), 2).unwrap(), "flake8 a.py");
-        assert_eq!(command(&format!("{entry}\nFound 1 error."), 1).unwrap(), "ruff check a.py");
+        assert_eq!(command(entry), None);
+        assert_eq!(command(&format!("+ flake8 .\n{entry}")).unwrap(), "flake8 a.py");
+        assert_eq!(command(&format!("{entry}\nFound 1 error.")).unwrap(), "ruff check a.py");
     }
 
     #[test]

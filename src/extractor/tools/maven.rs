@@ -33,7 +33,13 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_flakes),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::new(
+    &["mvn", "test", "-Dsurefire.failIfNoSpecifiedTests=false", "-D"],
+    Value::Passing(|test| pattern!(r"^test=[\w.$]+#\w+$").matches(test)),
+);
 
 /// What follows the level, before which Maven can be told to put the time.
 fn error_text(text: &str) -> Option<&str> {
@@ -118,20 +124,20 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let name = text.split_once(" Time elapsed: ")?.0.trim_end_matches([' ', '-']);
     let body = at.after().take_while(|line| !contains_any(line.text(), &["Time elapsed: ", "[INFO]"]));
-    let test =
-        explained_test(at, name, body.clone()).placed(frame_of_test(name, body)).reproduced_by(command_for(name));
+    let test = explained_test(at, name, body.clone())
+        .placed(frame_of_test(name, body))
+        .rerun_on(TEST, selector(name).as_deref());
     // The count of its class comes first, and so has stood for the first test.
     let count = at.upwards().nth(1).filter(|above| is_count(above.text()));
     notes.failed_case(keeping_fingerprint(count.unwrap_or(at), test))
 }
 
 /// From `shop.CartTest.adds` or `adds(shop.CartTest)`.
-fn command_for(name: &str) -> Option<String> {
+fn selector(name: &str) -> Option<String> {
     let [class, method, old_method, old_class] =
         pattern!(r"^((?:[a-z_]\w*\.)*[A-Z][\w$]*)\.(\w+)|^(\w+)(?:\[.*\])?\(((?:\w+\.)+[\w$]+)\)$")
             .groups(head(name, 1000))?;
-    let test = format!("test={class}{old_class}#{method}{old_method}");
-    shell_command(&["mvn", "test", "-Dsurefire.failIfNoSpecifiedTests=false", "-D"], &[&test])
+    Some(format!("test={class}{old_class}#{method}{old_method}"))
 }
 
 fn read_flakes(at: Cursor, notes: &mut Notes) -> Option<Role> {

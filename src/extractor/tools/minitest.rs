@@ -27,7 +27,10 @@ pub static TOOL: Tool = Tool::new(&[
             end_run(pattern!(r"^\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors").find(at.text())?, notes)
         }),
     },
-]);
+])
+.running(&[RAILS_TEST]);
+
+const RAILS_TEST: Program = Program::on_file(&["bin/rails", "test"]);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if matches!(first_title(at)?, "Failure:" | "Error:" | "Skipped:") { read_list(at, notes, read_entry) } else { None }
@@ -48,5 +51,5 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     test.log_line = heading.number();
     // Rails prints the command.
     let rerun = body.take(30).find_map(|line| pattern!(r"^(?:bin/)?rails test (\S+)$").groups(line.trimmed()));
-    Some(test.reproduced_by(rerun.and_then(|[place]| shell_command(&["bin/rails", "test"], &[place]))))
+    Some(test.rerun_on(RAILS_TEST, rerun.map(|[place]| place)))
 }

@@ -11,7 +11,10 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     literals: &["^1) "],
     examples: &["  1 failing\n\n  1) cart\n       adds:\n     Error: no till"],
     read: Read::With(read_first),
-}]);
+}])
+.running(&[MOCHA]);
+
+const MOCHA: Program = Program::new(&["npx", "mocha", "--fgrep"], Value::Text);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     split_digits(at.previous_text()).filter(|(_, rest)| *rest == " failing")?;
@@ -35,7 +38,7 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     let mut test = explained_test(at, name, body.clone()).placed(own_frame(body));
     let is_hook = name.contains("\" hook");
     if !is_hook && test.location.as_ref().is_none_or(|place| !contains_any(&place.file, &["cypress", ".cy."])) {
-        test.reproduce = shell_command(&["npx", "mocha", "--fgrep"], &[head(name, 1000)]);
+        test = test.rerun_on(MOCHA, name);
     }
     // A suite's name alone would give all of its tests one fingerprint.
     Some(if at.text().starts_with("1) ") { keeping_fingerprint(at, test) } else { test })

@@ -28,15 +28,18 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Success: no issues found in 3 source files"],
         read: Read::Literal(Meaning::Success),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["mypy"];
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let report =
         Report::split(at.text()).filter(|report| report.file.ends_with(".py") || report.file.ends_with(".pyi"))?;
     let message = report.message.strip_prefix("error: ")?;
     // Other tools print such a line too, but without mypy's code.
-    let program: &[&str] = if message.ends_with(']') { &["mypy"] } else { &[] };
+    let program: &[&str] = if message.ends_with(']') { CHECK } else { &[] };
     let advice = at.after().take(3).take_while(|line| line.text().contains(": note: "));
-    let finding = Report { message, ..report }.checked_by(program, at.line(), notes).quoting(advice);
+    let finding = Report { message, ..report }.checked_by(program, at.line()).quoting(advice);
     lint::error(at, lint::keeping_compilers_fingerprint(finding), notes)
 }

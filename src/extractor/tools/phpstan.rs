@@ -9,7 +9,10 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     literals: &["^Line "],
     examples: &[" ------ ------\n  Line   a.php\n ------ ------\n  12     Undefined variable: $n\n ------ ------"],
     read: Read::With(read_table),
-}]);
+}])
+.running(&[ANALYSE]);
+
+const ANALYSE: Program = Program::fixed(&["vendor/bin/phpstan", "analyse"]);
 
 fn is_border(text: &str) -> bool {
     text.starts_with("------ ")
@@ -24,7 +27,7 @@ fn read_table(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let Some((line, message)) = split_digits(row.trimmed().trim_start_matches(':')) else { continue };
         let rest = rows[index + 1..].iter().copied().take_while(|line| line.indent() > row.indent());
         let finding = Report { file, line, column: "", message }.finding(*row).quoting(rest);
-        lint::error(at, finding.reproduced_by(Some("vendor/bin/phpstan analyse".to_owned())), notes);
+        lint::error(at, finding.rerun_by(ANALYSE), notes);
     }
     Some(Role::Context)
 }

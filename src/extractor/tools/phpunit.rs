@@ -38,7 +38,10 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_pest),
     },
-]);
+])
+.running(&[PHPUNIT]);
+
+const PHPUNIT: Program = Program::new(&["vendor/bin/phpunit", "--filter"], Value::Text);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     // Warnings, risky tests and skipped ones are listed in the same way.
@@ -55,8 +58,7 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     let place = frames.filter_map(|line| pattern!(r"^(\S+\.phpt?):(\d+)$").groups(line.trimmed())).next();
     let [file, line] = place.unwrap_or_default();
     let method = name.split(' ').next()?.rsplit('\\').next().filter(|method| method.contains("::"));
-    let command = method.and_then(|method| shell_command(&["vendor/bin/phpunit", "--filter"], &[head(method, 1000)]));
-    Some(keeping_fingerprint(at, explained_test(at, name, body).located(file, line, "").reproduced_by(command)))
+    Some(keeping_fingerprint(at, explained_test(at, name, body).located(file, line, "").rerun_on(PHPUNIT, method)))
 }
 
 fn read_pest(at: Cursor, notes: &mut Notes) -> Option<Role> {

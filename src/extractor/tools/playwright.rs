@@ -20,7 +20,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["  1 flaky\n    [chromium] › cart.spec.ts:4:3 › adds ────"],
         read: Read::With(read_flaky),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::on_file(&["npx", "playwright", "test"]);
 
 /// The test's name, with its file and line.
 fn split_title(title: &str) -> Option<[&str; 3]> {
@@ -36,7 +39,7 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     let [name, file, line] = split_title(title)?;
     let mut test = explained_test(at, name, entry_body(at)).located(file, line, "");
     test.location = own_frame(entry_body(at)).or(test.location);
-    test.reproduce = shell_command(&["npx", "playwright", "test"], &[&format!("{}:{line}", head(file, 1000))]);
+    let test = test.rerun_on(TEST, &format!("{file}:{line}")[..]);
     Some(keeping_fingerprint(at, test))
 }
 

@@ -3,6 +3,7 @@
 use super::format_diff::skip_diff;
 use super::lint::Report;
 use crate::parser::prelude::*;
+use crate::rerun::{is_plain, names_a_deed};
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {
@@ -36,7 +37,11 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["All changes made by hooks:"],
         read: Read::With(read_changes),
     },
-]);
+])
+.running(&[RUN]);
+
+const RUN: Program =
+    Program::new(&["pre-commit", "run", "--all-files"], Value::Passing(|hook| is_plain(hook) && !names_a_deed(hook)));
 
 fn read_failed_hook(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_suffix("..Failed")?;
@@ -52,7 +57,7 @@ fn read_failed_hook(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = format!("the hook {id} {}", if has_modified { "changed files" } else { "failed" });
     let finding = found(at, if is_absent { Kind::CommandError } else { Kind::LintError }, &message)
         .quoting(output.clone())
-        .reproduced_by(shell_command(&["pre-commit", "run", "--all-files"], &[id]));
+        .rerun_on(RUN, id);
     // A linter's own entries say more than that its hook failed.
     let has_entries = !has_modified && output.clone().any(is_entry);
     notes.problem(finding, if has_entries { Strength::Telling } else { Strength::Known });

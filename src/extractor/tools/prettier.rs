@@ -29,7 +29,8 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["All matched files use Prettier code style!"],
         read: Read::Literal(Meaning::Success),
     },
-]);
+])
+.running(&FORMATTER.programs());
 
 pub const FORMATTER: Formatter =
     Formatter { check: &["npx", "prettier", "--check"], mend: &["npx", "prettier", "--write"] };
@@ -47,7 +48,7 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.error(found(at, Kind::LintError, &at.text()[marker.len()..]));
     }
     for (line, file) in files.into_iter().rev() {
-        let finding = Report::of_file(file, "Prettier would reformat this file").formatted_by(&FORMATTER, line, notes);
+        let finding = Report::of_file(file, "Prettier would reformat this file").formatted_by(&FORMATTER, line);
         notes.error(finding);
     }
     notes.failure()
@@ -56,6 +57,6 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_syntax_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, message, line, column] =
         pattern!(r"^\[error\] (\S+): (SyntaxError: .*) \((\d+):(\d+)\)$").groups(at.text())?;
-    let finding = Report { file, line, column, message }.checked_by(FORMATTER.check, at.line(), notes);
+    let finding = Report { file, line, column, message }.checked_by(FORMATTER.check, at.line());
     lint::error(at, finding, notes)
 }

@@ -21,7 +21,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Your code has been rated at 9.50/10"],
         read: Read::Literal(Meaning::Aside),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["pylint"];
 
 /// An entry, and whether it is an error rather than a warning or a convention.
 fn split_entry(text: &str) -> Option<(Report<'_>, bool)> {
@@ -35,5 +38,5 @@ fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !is_error && at.after().filter_map(|line| split_entry(line.trimmed())).any(|(_, is_error)| is_error) {
         return Some(Role::Remark);
     }
-    lint::offence(at, report.checked_by(&["pylint"], at.line(), notes), notes)
+    lint::offence(at, report.checked_by(CHECK, at.line()), notes)
 }

@@ -18,11 +18,14 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["2 errors, 0 warnings, 0 informations"],
         read: Read::Matching(pattern!(r"^[1-9]\d* errors?, \d+ warnings?, \d+ informations?$"), Meaning::Failure),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["pyright"];
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, column, message] = pattern!(r"^(.+\.pyi?):(\d+):(\d+) - error: (.*)").groups(at.text())?;
     let details = at.after().take(3).take_while(|detail| detail.indent() > at.line().indent());
-    let finding = Report { file, line, column, message }.checked_by(&["pyright"], at.line(), notes);
+    let finding = Report { file, line, column, message }.checked_by(CHECK, at.line());
     lint::error(at, finding.quoting(details), notes)
 }

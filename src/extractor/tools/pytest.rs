@@ -26,7 +26,10 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_heading),
     },
-]);
+])
+.running(&[PYTEST]);
+
+const PYTEST: Program = Program::new(&["pytest"], Value::Test);
 
 fn section_name(text: &str) -> Option<&str> {
     let name = text.strip_prefix('_')?.trim_matches('_').strip_prefix(' ')?.strip_suffix(' ')?;
@@ -93,7 +96,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     .groups(at.text())?;
     let name = [summary, verbose].concat();
     let test = failed_test(at, &name, if reason.is_empty() { "failed" } else { reason });
-    let mut test = Problem::test(test.reproduced_by(shell_command(&["pytest"], &[head(&name, 1000)])));
+    let mut test = Problem::test(test.rerun_on(PYTEST, &name[..]));
     test.alias = name.split_once(".py::").map(|(_, case)| case.replace("::", "."));
     notes.result(Scope::Case(test), Ending::Failed)
 }

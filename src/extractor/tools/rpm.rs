@@ -5,6 +5,7 @@ use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
     relays: &["DEBUG: ", "DEBUG util.py:9:  ", "DEBUG util.py:9: "],
+    programs: &[],
     rules: &[
         Rule {
             name: "dnf/no-package",

@@ -31,7 +31,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["2 examples, 1 failure, 1 pending"],
         read: Read::With(|at, notes| end_run(pattern!(r"^\d+ examples?, \d+ failures?.*").find(at.text())?, notes)),
     },
-]);
+])
+.running(&[RSPEC]);
+
+const RSPEC: Program = Program::on_file(&["bundle", "exec", "rspec"]);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.previous_text().starts_with("Pending: (Failures listed here") {
@@ -59,8 +62,7 @@ fn read_example(at: Cursor, name: &str) -> Finding {
     }
     let mut frames = body.filter_map(|line| pattern!(r"^# (\./\S+_spec\.rb):(\d+)").groups(line.trimmed()));
     let Some([file, line]) = frames.next() else { return test };
-    let command = shell_command(&["bundle", "exec", "rspec"], &[&format!("{}:{line}", head(file, 1000))]);
-    test.located(file, line, "").reproduced_by(command)
+    test.located(file, line, "").rerun_on(RSPEC, &format!("{file}:{line}")[..])
 }
 
 fn read_load_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

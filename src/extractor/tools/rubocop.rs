@@ -18,13 +18,16 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["3 files inspected, 1 offense detected"],
         read: Read::Matching(pattern!(r"^\d+ files? inspected, "), Meaning::Aside),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["bundle", "exec", "rubocop"];
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let report = Report::split(at.text()).filter(|report| !report.column.is_empty())?;
     let message = strip_any(report.message, &["C: ", "W: ", "E: ", "F: ", "R: "])?;
     let report = Report { message: message.strip_prefix("[Correctable] ").unwrap_or(message), ..report };
     let has_source = at.after().nth(1).is_some_and(|line| line.trimmed().starts_with('^'));
-    let finding = report.checked_by(&["bundle", "exec", "rubocop"], at.line(), notes);
+    let finding = report.checked_by(CHECK, at.line());
     lint::offence(at, finding.quoting(at.after().take(if has_source { 2 } else { 0 })), notes)
 }

@@ -36,7 +36,8 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["All checks passed!"],
         read: Read::Literal(Meaning::Success),
     },
-]);
+])
+.running(&[Program::on_file(CHECK), Program::on_file(FORMATTER.check), Program::on_file(FORMATTER.mend)]);
 
 const CHECK: &[&str] = &["ruff", "check"];
 pub const FORMATTER: Formatter = Formatter { check: &["ruff", "format", "--check"], mend: &["ruff", "format"] };
@@ -51,20 +52,20 @@ fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let source = at.after().take(8).skip_while(|quoted| !quoted.trimmed().starts_with(line)).take(2);
     let report = Report { file, line, column, message: &message };
     let finding = if code == "unformatted: " {
-        report.formatted_by(&FORMATTER, heading, notes)
+        report.formatted_by(&FORMATTER, heading)
     } else {
-        report.checked_by(CHECK, heading, notes)
+        report.checked_by(CHECK, heading)
     };
     lint::error(at, finding.quoting(source), notes)
 }
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = match at.text().strip_prefix("Would reformat: ") {
-        Some(file) => Report::of_file(file, "ruff would reformat this file").formatted_by(&FORMATTER, at.line(), notes),
+        Some(file) => Report::of_file(file, "ruff would reformat this file").formatted_by(&FORMATTER, at.line()),
         None => {
             let report = Report::split(at.text().strip_prefix("error: Failed to parse ")?)?;
             report.file.strip_suffix(".py")?;
-            report.checked_by(CHECK, at.line(), notes)
+            report.checked_by(CHECK, at.line())
         }
     };
     lint::error(at, finding, notes)

@@ -4,6 +4,7 @@ use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
     relays: &["cargo:warning="],
+    programs: &[CLIPPY],
     rules: &[
         Rule {
             name: "rustc/error",
@@ -40,6 +41,8 @@ pub static TOOL: Tool = Tool {
     ],
 };
 
+const CLIPPY: Program = Program::fixed(&["cargo", "clippy", "--all-targets", "--", "-D", "warnings"]);
+
 /// Says that a crate, a test program or a compiler failed, after their own errors.
 fn is_summary(message: &str) -> bool {
     starts_with_any(
@@ -61,8 +64,7 @@ fn classified(at: Cursor, finding: Finding) -> Finding {
     let clippy_lint = remarks.find_map(|text| text.split_once("/rust-clippy/")?.1.split_once('#'));
     if let Some((_, name)) = clippy_lint {
         let message = format!("{} (clippy::{})", finding.message, head(name, 100));
-        let command = "cargo clippy --all-targets -- -D warnings".to_owned();
-        Finding { message, ..finding }.of_kind(Kind::LintError).reproduced_by(Some(command))
+        Finding { message, ..finding }.of_kind(Kind::LintError).rerun_by(CLIPPY)
     } else if pattern!(r"^`[^`]+` should be `").matches(&finding.message) {
         // typos, the spelling checker.
         finding.of_kind(Kind::LintError)

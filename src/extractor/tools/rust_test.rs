@@ -24,12 +24,14 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["error: test failed\nCaused by:\n  process didn't exit successfully: `t` (signal: 11, SIGSEGV)"],
         read: Read::With(read_child),
     },
-]);
+])
+.running(&[TEST]);
+
+const TEST: Program = Program::new(&["cargo", "test"], Value::Text);
 
 pub fn cargo_test(at: Cursor, name: &str) -> Finding {
     // A doctest's name is a sentence, by which it cannot be selected.
-    let reproduce = if name.contains(' ') { None } else { shell_command(&["cargo", "test"], &[head(name, 1000)]) };
-    failed_test(at, name, "failed").reproduced_by(reproduce)
+    failed_test(at, name, "failed").rerun_on(TEST, Some(name).filter(|name| !name.contains(' ')))
 }
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -97,7 +99,7 @@ mod tests {
         assert_eq!(scan(&log).findings.len(), 1);
         let finding = cause(&log, TestFailure, 4);
         assert_eq!(
-            (place(&finding).as_str(), finding.reproduce.unwrap().as_str()),
+            (place(&finding).as_str(), command(&log).unwrap().as_str()),
             ("src/cart.rs:9:5", "cargo test cart::adds")
         );
     }

@@ -33,7 +33,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let facts =
             FailedEdge { outputs: vec![output.to_owned()], log_line: at.line().number(), ..FailedEdge::default() };
         // A build's options are its arguments, and the log does not show them.
-        return notes.result(Scope::Edge(Box::new(Edge { facts, reproduce: None })), Ending::Failed);
+        return notes.result(Scope::Edge(Box::new(Edge { facts })), Ending::Failed);
     }
     const GRAPH_ERRORS: &[&str] = &[
         "needed by target", "Do not know how to make", "dependency cycle", "Multiple ways to build", "No SConstruct",

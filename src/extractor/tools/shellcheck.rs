@@ -25,7 +25,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["  https://www.shellcheck.net/wiki/SC2086 -- Double quote"],
         read: Read::Literal(Meaning::Aside),
     },
-]);
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["shellcheck"];
 
 fn read_marker(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [code, words] = pattern!(r"^\^-*\^? (SC\d{4})(?: \(\w+\))?: (.*)").groups(at.text())?;
@@ -33,7 +36,7 @@ fn read_marker(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line] = at.before().take(20).find_map(|above| heading.groups(above.trimmed())).unwrap_or_default();
     let source = at.before().take(20).find(|above| !above.trimmed().starts_with('^'));
     let report = Report { file, line, column: "", message: &format!("{code}: {words}") };
-    lint::offence(at, report.checked_by(&["shellcheck"], at.line(), notes).quoting(source), notes)
+    lint::offence(at, report.checked_by(CHECK, at.line()).quoting(source), notes)
 }
 
 /// The format `gcc`, in which a warning or a note fails the check too.
@@ -41,5 +44,5 @@ fn read_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let report = Report::split(at.text())?;
     let [words, code] = pattern!(r"^(?:error|warning|note): (.*) \[(SC\d{4})\]$").groups(report.message)?;
     let report = Report { message: &format!("{code}: {words}"), ..report };
-    lint::offence(at, report.checked_by(&["shellcheck"], at.line(), notes), notes)
+    lint::offence(at, report.checked_by(CHECK, at.line()), notes)
 }

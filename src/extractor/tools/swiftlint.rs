@@ -18,16 +18,20 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["Done linting! Found 3 violations, 1 serious in 2 files."],
         read: Read::Literal(Meaning::Aside),
     },
-]);
+])
+.running(&[Program::on_file(LINT), Program::on_file(STRICT_LINT)]);
+
+const LINT: &[&str] = &["swiftlint", "lint"];
+const STRICT_LINT: &[&str] = &["swiftlint", "lint", "--strict"];
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let entry = pattern!(r"^(.+\.swift):(\d+)(?::(\d+))?: (error|warning): (.* Violation: .*)");
     let [file, line, column, level, message] = entry.groups(at.text())?;
     let report = Report { file, line, column, message };
     if level == "error" {
-        return lint::error(at, report.checked_by(&["swiftlint", "lint"], at.line(), notes), notes);
+        return lint::error(at, report.checked_by(LINT, at.line()), notes);
     }
     // A warning fails the check only with --strict.
-    let finding = report.checked_by(&["swiftlint", "lint", "--strict"], at.line(), notes);
+    let finding = report.checked_by(STRICT_LINT, at.line());
     notes.problem(finding.unsure(), Strength::Error)
 }

@@ -1,7 +1,8 @@
 //! The files in which ctest and Meson keep what their tests printed.
 
-use super::ctest::seconds_at_end;
-use crate::model::{Finding, Subject, TestRun};
+use super::ctest::{TestRun, rerun::Test as CtestTest, seconds_at_end};
+use super::meson::rerun::Test as MesonTest;
+use crate::model::Finding;
 
 /// A test's output in the form that its driver would have printed it.
 pub struct Replay {
@@ -15,21 +16,22 @@ pub struct Replay {
 /// The file, within the build folder, that may hold the reason which the console lacks for this failed test.
 pub fn file_for(finding: &Finding) -> Option<&'static str> {
     let is_bare = finding.location.is_none() && finding.evidence.len() == 1;
-    match finding.rerun.as_ref()?.subject {
-        Subject::Ctest { has_run: true, .. } if is_bare => Some("Testing/Temporary/LastTest.log"),
-        Subject::MesonTest { is_output_cut, .. } if is_bare || is_output_cut => Some("meson-logs/testlog.txt"),
-        _ => None,
+    let rerun = finding.rerun.as_ref()?;
+    if let Some(CtestTest { has_run, .. }) = rerun.subject_as() {
+        return (*has_run && is_bare).then_some("Testing/Temporary/LastTest.log");
     }
+    let MesonTest { is_output_cut, .. } = rerun.subject_as()?;
+    (is_bare || *is_output_cut).then_some("meson-logs/testlog.txt")
 }
 
 /// Nothing if the file is from another run.
 pub fn replay(finding: &Finding, file: &[&str]) -> Option<Replay> {
     let (name, result_line) = (&finding.tests.first()?.name, &finding.evidence.first()?.text);
-    match &finding.rerun.as_ref()?.subject {
-        Subject::Ctest { run, .. } => ctest(file, name, result_line, run),
-        Subject::MesonTest { command, .. } => meson(file, name, result_line, command),
-        _ => None,
+    let rerun = finding.rerun.as_ref()?;
+    if let Some(CtestTest { run, .. }) = rerun.subject_as() {
+        return ctest(file, name, result_line, run);
     }
+    meson(file, name, result_line, &rerun.subject_as::<MesonTest>()?.command)
 }
 
 /// The file must have the same tests as the console, each with the same result and duration.

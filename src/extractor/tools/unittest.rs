@@ -25,7 +25,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &["FAILED (failures=1)"],
         read: Read::Literal(Meaning::Failure),
     },
-]);
+])
+.running(&[UNITTEST]);
+
+const UNITTEST: Program = Program::new(&["python", "-m", "unittest"], Value::Passing(is_test_method));
 
 fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let name = strip_any(at.text(), &["FAIL: ", "ERROR: "])?;
@@ -33,7 +36,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !at.previous_text().starts_with("==========") || !name.contains(' ') {
         return None;
     }
-    let mut test = failed_test(at, name, "failed").reproduced_by(command_for(name));
+    let mut test = failed_test(at, name, "failed").rerun_on(UNITTEST, dotted_name(name).as_deref());
     let mut section = at.downwards().take_while(|below| !starts_with_any(below.text(), &["==========", "Ran "]));
     if let Some(Raised::Here(exception)) = section.find_map(exception_at) {
         test.message = exception.message;
@@ -44,13 +47,19 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 /// From `test_adds (t.Cart)` or, since Python 3.11, `test_adds (t.Cart.test_adds)`.
-fn command_for(name: &str) -> Option<String> {
+fn dotted_name(name: &str) -> Option<String> {
     let [method, path] = pattern!(r"^(test\w*) \(([\w.]+)\)").groups(head(name, 1000))?;
     if starts_with_any(path, &["__main__.", "unittest."]) {
         return None;
     }
     let class = path.strip_suffix(&format!(".{method}")).unwrap_or(path);
-    shell_command(&["python", "-m", "unittest"], &[&format!("{class}.{method}")])
+    Some(format!("{class}.{method}"))
+}
+
+/// unittest imports every module on the way, which runs a script that is no test.
+fn is_test_method(name: &str) -> bool {
+    let Some([module]) = pattern!(r"^([\w.]+)\.\w+\.test\w*$").groups(name) else { return false };
+    module.to_lowercase().contains("test") && !module.contains("__main__")
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -30,7 +30,10 @@ pub static TOOL: Tool = Tool::new(&[
         examples: &[" Test Files  1 failed (1)", " Test Files  1 passed (1)"],
         read: Read::With(read_count),
     },
-]);
+])
+.running(&[VITEST]);
+
+const VITEST: Program = Program::on_file(&["npx", "vitest", "run"]);
 
 fn report_below(at: Cursor<'_>) -> impl Iterator<Item = Line<'_>> + Clone {
     // Tests that fail with one error are listed together above it.
@@ -47,8 +50,7 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let test = explained_test(at, name, report_below(at)).placed(own_frame(report_below(at)));
-    let command = shell_command(&["npx", "vitest", "run"], &[head(file, 1000)]);
-    notes.failed_case(keeping_fingerprint(at, test.reproduced_by(command)))
+    notes.failed_case(keeping_fingerprint(at, test.rerun_on(VITEST, file)))
 }
 
 fn read_unhandled(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -7,6 +7,7 @@ use crate::parser::prelude::*;
 pub static TOOL: Tool = Tool {
     // fastlane.
     relays: &["▸ "],
+    programs: &[],
     rules: &[
         Rule {
             name: "xcodebuild/graph",

@@ -39,7 +39,10 @@ pub static TOOL: Tool = Tool::new(&[
         ],
         read: Read::With(read_numbered),
     },
-]);
+])
+.running(&[DEDUPE]);
+
+const DEDUPE: Program = Program::fixed(&["yarn", "dedupe", "--check"]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("error ")?;
@@ -59,7 +62,7 @@ fn read_numbered(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // It fails only under `--check`.
     if message.contains(" can be deduped from ") {
-        let finding = found(at, Kind::LintError, message).reproduced_by(Some("yarn dedupe --check".to_owned()));
+        let finding = found(at, Kind::LintError, message).rerun_by(DEDUPE);
         return notes.problem(finding, Strength::Exception);
     }
     pattern!(r"^The lockfile would have been|No candidates found").find(message)?;

@@ -11,6 +11,7 @@ pub const HEADING: &str = "##[heading]";
 
 pub static TOOL: Tool = Tool {
     relays: &[ANNOTATION],
+    programs: &[],
     rules: &[
         Rule {
             name: "actions/heading",

@@ -2,8 +2,8 @@
 
 use crate::folder::joined;
 use crate::limits::PATH_BYTES;
-use crate::model::{Rerun, Setting, Subject};
 use crate::parser::prelude::*;
+use crate::rerun::{Rerun, Setting, Subject};
 use std::sync::Arc;
 
 /// A longer script is not kept, since a part of one would mislead.
@@ -62,12 +62,12 @@ pub fn whole_path(path: &str) -> Option<String> {
     (!path.is_empty() && path.len() < PATH_BYTES).then(|| path.replace('\\', "/"))
 }
 
-pub fn rerun(subject: Subject, folder: Option<String>, notes: &mut Notes) -> Option<Rerun> {
-    Some(Rerun { subject, folder, setting: notes.state::<Arc<Setting>>().clone() })
+pub fn rerun(subject: impl Subject, folder: Option<String>, notes: &mut Notes) -> Option<Rerun> {
+    Some(Rerun { subject: Arc::new(subject), folder, setting: notes.state::<Arc<Setting>>().clone() })
 }
 
 impl Finding {
-    pub(crate) fn rerun_as(mut self, subject: Subject, folder: Option<String>, notes: &mut Notes) -> Self {
+    pub(crate) fn rerun_as(mut self, subject: impl Subject, folder: Option<String>, notes: &mut Notes) -> Self {
         self.rerun = rerun(subject, folder, notes);
         self
     }

@@ -1,0 +1,74 @@
+//! What a tool makes its command to reproduce from. It knows no tool's command line.
+//!
+//! A command that ran is only ever read, as an [`Invocation`]. One that is printed is a [`Command`], which takes
+//! nothing but [`Word`]s, and text becomes a word only by passing a check.
+
+mod command;
+mod invocation;
+mod names;
+mod paths;
+mod program;
+mod repeat;
+mod scene;
+mod selection;
+pub mod stored;
+mod test_program;
+pub mod variables;
+pub mod whole;
+
+pub use command::{Command, Word, printed};
+pub use invocation::Invocation;
+pub use names::{is_compiled, is_plain, is_product, names_a_deed};
+pub use program::{Program, Value};
+pub use scene::{Scene, Trees, stands_in_sources};
+pub use selection::Selection;
+pub use test_program::is_test_program;
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::sync::Arc;
+
+/// How the hint with a formatter's command starts.
+pub const MENDING_HINT: &str = "to format it, run\n";
+
+/// Something that failed, as its own tool knows it.
+pub trait Subject: Any + Debug + Send + Sync {
+    /// The narrowest commands that it is sure of. Each runs only if the one before it passed.
+    fn commands(&self, scene: &Scene) -> Option<Vec<Command>>;
+
+    /// The command with which a formatter mends the file.
+    fn mend(&self, _: &Scene) -> Option<Command> {
+        None
+    }
+}
+
+/// What a log tells of how to run a failed thing again.
+#[derive(Clone, Debug)]
+pub struct Rerun {
+    pub subject: Arc<dyn Subject>,
+    /// Where the tool says that it ran.
+    pub folder: Option<String>,
+    pub setting: Arc<Setting>,
+}
+
+/// What the log had said of its commands by then.
+#[derive(Clone, Debug, Default)]
+pub struct Setting {
+    /// The last command that it echoes, or all of a script that is echoed before it runs.
+    pub script: String,
+    /// Where that started, if the log says.
+    pub directory: Option<String>,
+    /// Where the last generator wrote its build files.
+    pub build_folder: Option<String>,
+}
+
+impl Rerun {
+    /// For a subject that needs nothing else of the log.
+    pub fn of(subject: impl Subject) -> Self {
+        Self { subject: Arc::new(subject), folder: None, setting: Arc::default() }
+    }
+
+    pub fn subject_as<S: Subject>(&self) -> Option<&S> {
+        (&*self.subject as &dyn Any).downcast_ref()
+    }
+}
