@@ -5,10 +5,10 @@ use crate::text::{extension, file_name, is_source};
 /// A goal that is made of these alone builds or tests.
 const BUILDING: &[&str] = &[
     "all", "default", "build", "compile", "configure", "check", "distcheck", "test", "tests", "unit", "unittest",
-    "unittests", "lint", "ci", "lib", "libs", "shared", "static", "examples", "modules", "debug", "strict", "asan",
-    "ubsan", "tsan", "coverage", "doc", "docs", "html",
+    "unittests", "lint", "ci", "lib", "libs", "shared", "static", "examples", "modules", "vmlinux", "bzimage", "debug",
+    "strict", "asan", "ubsan", "tsan", "coverage", "doc", "docs", "html",
 ];
-const TESTING: &[&str] = &["check", "test", "tests"];
+const TESTING: &[&str] = &["check", "test", "tests", "unit"];
 /// They overrule whatever else speaks for a name, wherever in it they stand.
 const DEED_STEMS: &[&str] = &[
     "install", "deploy", "publish", "upload", "clean", "clobber", "purge", "destroy", "delete", "migrate", "provision",
@@ -20,7 +20,7 @@ const DEED_WORDS: &[&str] = &[
 ];
 const COMPILED: &[&str] = &[
     "o", "obj", "lo", "os", "ko", "a", "la", "lib", "so", "dll", "dylib", "exe", "elf", "wasm", "bc", "pch", "gch",
-    "pcm", "mod", "rlib", "ptx", "cubin",
+    "pcm", "mod", "rlib", "ptx", "cubin", "res", "ddi",
 ];
 const GENERATED: &[&str] =
     &["h", "hh", "hpp", "hxx", "inc", "def", "moc", "s", "rs", "ninja", "stamp", "gir", "typelib", "dtb", "mo", "pdf"];
@@ -42,7 +42,7 @@ pub fn names_a_deed(name: &str) -> bool {
 
 /// As `all`, `unit-tests` or `check-shop`.
 pub(super) fn is_build_name(name: &str) -> bool {
-    let words: Vec<String> = words(name).filter(|word| word != "run").collect();
+    let words: Vec<String> = words(file_name(name)).filter(|word| word != "run").collect();
     let (Some(first), Some(last)) = (words.first(), words.last()) else { return false };
     let is_test = [first, last].iter().any(|word| TESTING.contains(&word.as_str()));
     let is_build = words.iter().all(|word| BUILDING.contains(&word.as_str()));

@@ -55,6 +55,7 @@ impl Scene<'_> {
     fn below_checkout<'p>(&self, folder: &'p str) -> Option<&'p str> {
         let usual_checkout = pattern!(
             r"^(?:(?:/(?:home|Users)/(?:runner/work|travis/build)|/__w|[A-Z]:/a)/[^/]+/[^/]+",
+            r"|(?:/builddir/build|/home/abuild/rpmbuild)/BUILD/(?:[^/]+-build/)?[^/]+",
             r"|/github/workspace|/<<PKGBUILDDIR>>)/"
         );
         let stated_root = self.report.build.source_root.as_deref().filter(|root| root.len() > 1);

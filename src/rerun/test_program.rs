@@ -3,6 +3,7 @@
 use super::names::names_a_deed;
 use super::{Command, Invocation, Program, Scene};
 use crate::folder::{below, joined};
+use crate::pattern::pattern;
 use crate::text::{extension, file_name, is_absolute, stem};
 
 const FOLDERS_OF_TOOLS: &[&str] = &["ci", ".ci", ".github", "script", "scripts", "debian", "node_modules", "vendor"];
@@ -28,7 +29,8 @@ impl Scene<'_> {
             return self.repeated(program, ran);
         }
         let in_build = || {
-            let top = self.setting.build_folder.as_deref().or(self.setting.directory.as_deref())?;
+            let usual_top = || pattern!(r"^(/.+/(?:build|stage\d))/").groups(&ran.program).map(|[top]| top);
+            let top = self.setting.build_folder.as_deref().or_else(usual_top)?;
             self.generated_folder(None, Some(top))?.join(below(top, &ran.program)?)
         };
         let path = self.local(&ran.program).or_else(in_build)?.into_program();

@@ -218,3 +218,22 @@ fn a_file_of_gits_own_gets_no_patch() {
     assert_has(patch("lib/till.c"), "+#include <stdint.h>");
     assert_eq!(patch(".git/hooks/scales.c"), "");
 }
+
+#[test]
+fn paths_of_a_builder_become_the_readers() {
+    let edge = format!("FAILED: till.o \ncc -c till.c\n{ERROR}\n");
+    let packaged = format!("ninja: Entering directory `/builddir/build/BUILD/shop-2-build/shop-2/out'\n{edge}");
+    assert_eq!(command(&packaged), "ninja -C out till.o");
+    assert_eq!(after("/srv/bot/stage1/unittests/Till", GTEST), "unittests/Till --gtest_filter=Till.Adds");
+}
+
+#[test]
+fn every_command_of_a_recorded_log_outlasts_being_stored() {
+    let commands = |diagnosis: &Value| -> Vec<Value> {
+        let findings = items(&diagnosis["reports"]).iter().flat_map(|report| items(&report["findings"]));
+        findings.map(|finding| json!([finding["reproduce"], finding["hints"]])).collect()
+    };
+    let fresh = run(&[&format!("{ROOT}/fixtures/real"), "--format", "json"], "");
+    assert_has(&fresh.out, "\"reproduce\": \"ninja");
+    assert_eq!(commands(&run(&["--format", "json"], &fresh.out).json()), commands(&fresh.json()));
+}

@@ -64,8 +64,10 @@ impl Subject for Test {
             None => scene.command(&CTEST, ran).with_folder("--test-dir", &folder),
         };
         if let Some(ran) = &ctest {
-            let actions = ran.value(&["-T", "--test-action"]);
-            actions.map_or(Some(()), |action| scene.word(ACTION, action).map(drop))?;
+            // Not even the user's own command is repeated with such a step.
+            if let Some(action) = ran.value(&["-T", "--test-action"]) {
+                scene.word(ACTION, action)?;
+            }
             test = test.with(scene.options(&CTEST, ran, DECIDING)?);
         }
         match ran.and_then(config_of) {

@@ -1,6 +1,7 @@
 //! lit's command line, and the command for one test. A filter that matches nothing is an error to lit, so none of these
 //! can pass by running nothing.
 
+use crate::pattern::pattern;
 use crate::rerun::{Command, Program, Scene, Subject, Value, Word};
 use crate::text::file_name;
 
@@ -65,5 +66,7 @@ fn on_file(scene: &Scene, file: &str) -> Option<Command> {
         _ if !scene.wrapped.is_empty() => return None,
         _ => Command::new(&LIT),
     };
-    Some(lit.with_option("-v", scene.source_file(file)?))
+    // Some of LLVM's builders call the checkout `llvm`.
+    let in_llvm = || scene.local(pattern!(r"/llvm/([\w-]+/test/.+)$").groups(file).map(|[path]| path)?);
+    Some(lit.with_option("-v", scene.source_file(file).or_else(in_llvm)?))
 }

@@ -1,6 +1,7 @@
 //! make's command line, and the commands for makefiles written by hand, by CMake, by Automake and for Debian.
 
 use crate::model::Kind;
+use crate::pattern::pattern;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::rerun::{is_compiled, is_plain, is_product, names_a_deed, stands_in_sources, variables};
 use crate::target::target_of_object;
@@ -166,7 +167,10 @@ impl Failure {
         // The target of an ExternalProject is the outer one.
         let outermost = self.recipes.iter().rev().find_map(Recipe::cmake_target).filter(|outer| outer != target);
         let stated = if outermost.is_some() { self.top_folder.as_deref() } else { scene.folder };
-        let goal = goal_of(scene, outermost.as_deref().unwrap_or(target))?;
+        let target = outermost.as_deref().unwrap_or(target);
+        let generates_code = self.recipes.first().is_some_and(|recipe| is_product(&recipe.goal))
+            && pattern!(r"^gen(?:erate)?[_-]|[_-](?:gen|inc)$|Gen$").matches(target);
+        let goal = if generates_code { scene.product(target)? } else { goal_of(scene, target)? };
         if let Some((Program { narrow: Some(narrow), .. }, ran)) = scene.build_tool(|program| program.narrow.is_some())
         {
             return narrow(scene, &ran, stated, goal);
@@ -196,6 +200,10 @@ impl Failure {
 
     /// The same for a goal that is no file, which does whatever its folder is for.
     fn top_for_phony(&self, scene: &Scene, ran: Option<&Invocation>) -> Option<Word> {
+        // Modules are built with the kernel's makefiles too, from a makefile of their own.
+        if self.is_kbuild() {
+            scene.build_folder(given(ran), self.top_folder.as_deref())?;
+        }
         self.top(scene, ran).filter(|top| !self.is_in_deed() && !names_a_deed(file_name(top.as_str())))
     }
 
