@@ -122,7 +122,8 @@ impl LineMap {
         let edges = report.failed_edges.iter_mut().map(|edge| &mut edge.log_line);
         let steps = report.steps.iter_mut().filter_map(|step| step.log_line.as_mut());
         let passed_over = report.passed_over.iter_mut().map(|candidate| &mut candidate.log_line);
-        for line in evidence.chain(edges).chain(steps).chain(passed_over) {
+        let unfinished = report.unfinished.iter_mut().map(|work| &mut work.log_line);
+        for line in evidence.chain(edges).chain(steps).chain(passed_over).chain(unfinished) {
             self.point(line);
         }
         for finding in &mut report.findings {

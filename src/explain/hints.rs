@@ -1,6 +1,6 @@
 //! Hints that follow from the log alone, each for a whole class of failures.
 
-use crate::model::{FailedEdge, Finding, Kind};
+use crate::model::{FailedEdge, Finding, Kind, Nature};
 use crate::text::{contains_any, extension, file_name, starts_with_any};
 
 const POSIX_HEADERS: &[&str] = &[
@@ -39,36 +39,39 @@ pub fn from_log(finding: &Finding, edge: Option<&FailedEdge>) -> Vec<String> {
 }
 
 fn machine(finding: &Finding) -> Option<&'static str> {
-    Some(match finding.kind {
-        Kind::OutOfDisk => {
+    Some(match (finding.kind, finding.fault_nature()) {
+        (Kind::Timeout, _) if finding.tests.is_empty() => {
+            "the job ran out of time: a retry may help if the machine was slow, but not if the code hangs"
+        }
+        (Kind::Timeout, _) => {
+            "the test ran out of time: a retry may help if the machine was slow, but not if the test hangs"
+        }
+        (_, None) => return None,
+        (Kind::OutOfDisk, _) => {
             "this is the machine, not the code: its disk is full; a retry helps only after a clean-up or on \
                 another worker"
         }
-        Kind::OutOfMemory if contains_any(&finding.message, &["Killed", "killed", "signal", "137"]) => {
+        (_, Some(Nature::Killed)) => {
             "likely the machine, not the code: a kill like this usually means that memory ran out; a retry with \
                 fewer parallel jobs may help"
         }
-        Kind::OutOfMemory => {
+        (Kind::OutOfMemory, _) => {
             "this is the machine, not the code, unless the change needs far more memory; a retry with fewer \
                 parallel jobs may help"
         }
-        Kind::Network if finding.is_refused_for_good() => {
+        (_, Some(Nature::Refused)) => {
             "the server answered, but does not give this out: check the address and the credentials; a retry is \
                 unlikely to help"
         }
-        Kind::Network => "this is the machine's network or a remote service, not the code; a retry may help",
-        Kind::WorkerLost if finding.is_cancellation() => {
+        (_, Some(Nature::Lasting)) => {
+            "the machine does not trust the server's certificate: check both; a retry is unlikely to help"
+        }
+        (_, Some(Nature::Cancelled)) => {
             "the job was cancelled, which may be for another job's failure, a newer commit or a person's choice; \
                 look at the run's other jobs first"
         }
-        Kind::WorkerLost => "this is the machine, not the code: the job's worker went away; a retry may help",
-        Kind::Timeout if finding.tests.is_empty() => {
-            "the job ran out of time: a retry may help if the machine was slow, but not if the code hangs"
-        }
-        Kind::Timeout => {
-            "the test ran out of time: a retry may help if the machine was slow, but not if the test hangs"
-        }
-        _ => return None,
+        (Kind::Network, _) => "this is the machine's network or a remote service, not the code; a retry may help",
+        _ => "this is the machine, not the code: the job's worker went away; a retry may help",
     })
 }
 

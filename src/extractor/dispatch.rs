@@ -1,7 +1,7 @@
 //! Decides which rules see a line, and in which order.
 
-use super::judge::Unclaimed;
-use super::tools::{self, machine, unknown};
+use super::judge::{Epilogue, Unclaimed};
+use super::tools::{self, epilogue, machine, unknown};
 use crate::order::OrderBy;
 use crate::parser::lines::{Block, Vocabulary};
 use crate::parser::prelude::found;
@@ -347,5 +347,17 @@ impl Unclaimed for Dispatcher<'_> {
         let mut problem = unknown::weigh_any_line(at)?;
         machine::adopt_fault(&mut problem);
         Some(problem)
+    }
+
+    fn epilogue(&mut self, at: Cursor) -> Epilogue {
+        if self.role(at) == Role::Context {
+            if epilogue::shows_work(at) { Epilogue::Other } else { Epilogue::WrapUp }
+        } else if epilogue::is_good_news(at) {
+            Epilogue::GoodNews
+        } else if epilogue::is_wrap_up(at) {
+            Epilogue::WrapUp
+        } else {
+            Epilogue::Other
+        }
     }
 }

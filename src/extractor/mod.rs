@@ -21,6 +21,7 @@ use judge::passing_run::{self, LineKeys};
 pub use judge::trainer::train;
 use std::io::{self, Read};
 use std::sync::Arc;
+pub use tools::machine::fault_of;
 pub use tools::test_logs;
 
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.

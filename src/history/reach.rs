@@ -1,6 +1,6 @@
 //! Whether a run got far enough to show a failure. One that did not says nothing of it.
 
-use crate::model::{Finding, Kind, Report, Verdict};
+use crate::model::{Activity, Finding, Kind, Report, Verdict};
 
 /// In the order in which a build goes through them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +41,12 @@ pub fn has_reached(run: &Report, finding: &Finding, bad: &Report) -> bool {
     if has_passed_its_step(run, finding, bad) {
         return true;
     }
+    let was_stopped = |own: &Finding| own.tests.is_empty() && matches!(own.kind, Kind::Timeout | Kind::WorkerLost);
+    let is_cut_off =
+        run.unfinished.iter().any(|work| work.what == Activity::Test) || run.findings.iter().any(was_stopped);
+    if wanted == Some(Stage::Test) && (is_cut_off || has_run_fewer_tests(run, bad)) {
+        return false;
+    }
     let stages: Vec<Option<Stage>> = run.findings.iter().map(stage).collect();
     let has_only_failed_tests = !stages.is_empty() && stages.iter().all(|own| *own == Some(Stage::Test));
     let has_test_summary = run.test_count.is_some_and(|count| count.total > 0);
@@ -54,6 +60,12 @@ pub fn has_reached(run: &Report, finding: &Finding, bad: &Report) -> bool {
         None if finding.kind == Kind::LintError => run.findings.iter().any(|own| own.rule == finding.rule),
         None => has_only_failed_tests && has_test_summary && !finding.outputs.is_empty(),
     }
+}
+
+/// It may have stopped before a suite, or in one. Tests that failed may have been removed since.
+fn has_run_fewer_tests(run: &Report, bad: &Report) -> bool {
+    let Some(then) = bad.test_count else { return false };
+    run.test_count.is_none_or(|now| now.total < then.total.saturating_sub(then.failed))
 }
 
 fn has_passed_its_step(run: &Report, finding: &Finding, bad: &Report) -> bool {

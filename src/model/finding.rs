@@ -32,6 +32,9 @@ pub struct Finding {
     /// The header or module that was not found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub header: Option<String>,
+    /// Set only where a tool has reported a fault of the machine in the thing that failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fault: Option<super::Fault>,
     #[serde(default)]
     pub symbols: Vec<Symbol>,
     #[serde(default)]

@@ -7,6 +7,7 @@ mod kind;
 mod machine;
 mod mistake;
 mod sameness;
+mod unfinished;
 mod unread;
 pub(crate) mod wording;
 
@@ -14,8 +15,10 @@ pub use cause::*;
 pub use commit::{Commit, ListedCommit};
 pub use finding::*;
 pub use kind::Kind;
+pub use machine::{Fault, Nature};
 pub use mistake::cause_id;
 pub use sameness::fingerprint;
+pub use unfinished::{Activity, Unfinished};
 pub use unread::Unread;
 
 use schemars::JsonSchema;
@@ -86,6 +89,9 @@ pub struct Report {
     /// Test suites that the build chose not to run.
     #[serde(default)]
     pub skipped: Vec<String>,
+    /// What had started and not ended where the log stops, the outermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unfinished: Vec<Unfinished>,
     /// Where the log stops, if it names no cause and does not show success.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub last_lines: Vec<Evidence>,

@@ -1,7 +1,7 @@
 //! The one vocabulary in which every tool tells the judge what a line means.
 
 use super::{Channel, Problem};
-use crate::model::{Evidence, FailedEdge, Verdict};
+use crate::model::{Activity, Evidence, FailedEdge, Verdict};
 
 #[derive(Debug)]
 pub enum Event {
@@ -26,6 +26,8 @@ pub enum Scope {
     /// A person's text around a pasted log.
     Prose,
     Command,
+    /// Work that is known to print a closing line, which is a `Result` of the same work. Until then nothing has passed.
+    Work(Activity, String),
     /// A check that a configure script makes, and that is meant to fail on some machines.
     Probe,
     /// One command of a build tool.
@@ -60,6 +62,8 @@ pub enum Ending {
     Forgiven,
     /// It failed, and is tried again.
     Retried,
+    /// The system does not write how such a step ended, so only its last words tell.
+    Untold,
     /// Nothing is said. A job that closes so ran to its end.
     #[default]
     Unknown,
@@ -116,7 +120,7 @@ impl From<Ending> for Verdict {
         match ending {
             Ending::Passed | Ending::Forgiven => Self::Passed,
             Ending::Failed => Self::Failed,
-            Ending::Retried | Ending::Unknown => Self::Unknown,
+            Ending::Retried | Ending::Untold | Ending::Unknown => Self::Unknown,
         }
     }
 }

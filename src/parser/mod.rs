@@ -21,7 +21,7 @@ pub mod prelude {
     pub use super::problem::{failed_test, found, name_pattern, stated_by};
     pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Read, Role, Rule};
     pub use super::{Scope, ScopeKind, StepStart, Strength, Tool};
-    pub use crate::model::{Finding, Kind};
+    pub use crate::model::{Activity, Finding, Kind};
     pub(crate) use crate::pattern::{pattern, starting_with};
     pub use crate::rerun::{Program, Value};
     pub use crate::text::{contains_any, head, non_empty, split_digits, starts_with_any, strip_any};

@@ -4,9 +4,11 @@
 
 use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
 use crate::limits::{EVIDENCE_BYTES, FINDINGS, PATH_BYTES};
-use crate::model::{Build, Finding, GnAnalyze, Test, TestCount};
+use crate::model::{Activity, Build, Finding, GnAnalyze, Test, TestCount};
 use crate::text::{flattened, head, non_empty, push_new};
 use std::any::{Any, TypeId};
+
+const NAME_BYTES: usize = 300;
 
 /// What the log says of the build, apart from how it went.
 #[derive(Default)]
@@ -159,6 +161,24 @@ impl Notes {
 
     pub fn start_command(&mut self) -> Option<Role> {
         self.open(Scope::Command, Ending::Unknown)
+    }
+
+    /// The log has not passed before `finish` is called with the same words, or a scope around the work passes.
+    pub fn begin(&mut self, what: Activity, name: &str) -> Option<Role> {
+        self.open(Scope::Work(what, head(name, NAME_BYTES).to_owned()), Ending::Unknown)
+    }
+
+    pub fn finish(&mut self, what: Activity, name: &str) -> Option<Role> {
+        self.result(Scope::Work(what, head(name, NAME_BYTES).to_owned()), Ending::Unknown)
+    }
+
+    /// Begins or finishes a command, if it has just started or stopped.
+    pub fn track(&mut self, command: &str, was_running: bool, is_running: bool) {
+        match (was_running, is_running) {
+            (false, true) => self.begin(Activity::Command, command),
+            (true, false) => self.finish(Activity::Command, command),
+            _ => None,
+        };
     }
 
     pub fn start_step(&mut self, step: StepStart) -> Option<Role> {

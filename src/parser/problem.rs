@@ -55,6 +55,8 @@ pub struct Problem {
     pub names_its_tool: bool,
     /// It says that a program or a file is not there, which follows from any error in making it.
     pub is_absence: bool,
+    /// It has the words of a fault of the machine, and may be no report of one.
+    pub only_names_fault: bool,
     /// A process was killed, which a CI system that stops a job does too.
     pub is_kill: bool,
 }

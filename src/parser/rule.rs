@@ -1,7 +1,7 @@
 //! How a tool describes itself: as rules, each of which reads one kind of line.
 
 use super::problem::found;
-use super::{Cursor, Notes, Role, Strength};
+use super::{Cursor, Ending, Notes, Role, ScopeKind, Strength};
 use crate::model::Kind;
 use crate::pattern::Pattern;
 use crate::prefilter::holds;
@@ -67,6 +67,8 @@ pub enum Read {
 pub enum Meaning {
     /// It proves that a command failed, and is never the cause.
     Failure,
+    /// It is a CI service's word that the job failed.
+    JobFailure,
     /// It proves that a command succeeded.
     Success,
     /// The build went on.
@@ -114,6 +116,10 @@ impl Meaning {
     fn note(self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         match self {
             Self::Failure => notes.failure(),
+            Self::JobFailure => {
+                notes.failure();
+                notes.close(ScopeKind::Job, Ending::Failed)
+            }
             Self::Success => notes.success(),
             Self::Progress => notes.progress(),
             Self::Aside => Some(Role::Context),

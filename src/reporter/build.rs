@@ -3,7 +3,7 @@
 use super::facts::MOST_LISTED;
 use super::label::{Fact, Label};
 use super::overview;
-use crate::model::{Report, Step, Verdict};
+use crate::model::{Activity, Finding, Report, Step, Unfinished, Verdict};
 use crate::text::{counted, listed};
 
 const MOST_SKIPPED: usize = 12;
@@ -44,10 +44,31 @@ pub fn commit(report: &Report) -> Option<String> {
     }
 }
 
+/// What was running where the log stops, the innermost first. Beside a finding only a test is news.
+pub fn unfinished(report: &Report) -> Option<Fact> {
+    let is_named = |name: &str| {
+        let names_it = |finding: &Finding| {
+            finding.tests.iter().any(|test| test.name == name)
+                || finding.hints.iter().any(|hint| hint.starts_with(name))
+        };
+        report.findings.iter().any(names_it)
+    };
+    let is_news =
+        |work: &&Unfinished| report.findings.is_empty() || work.what == Activity::Test && !is_named(&work.name);
+    let describe = |work: &Unfinished| match work.what {
+        Activity::Job => format!("the job ({})", work.name),
+        Activity::Step => format!("step \"{}\" (line {})", work.name, work.log_line),
+        Activity::Command => format!("{} (line {})", work.name, work.log_line),
+        Activity::Test => format!("test {} (line {})", work.name, work.log_line),
+    };
+    let names: Vec<String> = report.unfinished.iter().rev().filter(is_news).map(describe).collect();
+    (!names.is_empty()).then(|| Label::Unfinished.with(listed(&names, MOST_LISTED)))
+}
+
 /// What closes a report: the tests that needed a retry, and where to find the build and the change.
 pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     let build = &report.build;
-    let mut facts = Vec::new();
+    let mut facts = Vec::from_iter(unfinished(report));
     let recovered: Vec<&str> = report.recovered_tests.iter().map(|test| test.name.as_str()).collect();
     if !recovered.is_empty() {
         facts.push(Label::Flaky.with(format!("passed on a retry: {}", listed(&recovered, MOST_LISTED))));

@@ -28,6 +28,9 @@ pub fn reports(json: &[u8]) -> Result<Vec<Report>> {
     let mut diagnosis: Diagnosis = serde_json::from_slice(json).context("not a valid buildtriage report")?;
     for report in &mut diagnosis.reports {
         report.is_stored = true;
+        for finding in report.findings.iter_mut().filter(|finding| finding.fault.is_none()) {
+            finding.fault = crate::extractor::fault_of(finding);
+        }
     }
     let of_logs: HashSet<&Unread> = diagnosis.reports.iter().flat_map(|report| &report.unread).collect();
     diagnosis.unread.retain(|unread| !of_logs.contains(unread));

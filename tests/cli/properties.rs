@@ -1,3 +1,5 @@
+mod proof;
+
 use crate::support::{fixture, fixtures};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};

@@ -196,7 +196,11 @@ fn why(candidate: &Candidate) -> Vec<String> {
 fn into_problem(candidate: Candidate) -> Problem {
     let confidence = if is_sure(&candidate) { Confidence::High } else { Confidence::Low };
     let why = why(&candidate);
+    let was_outlived = !candidate.fate.is_failure() && !matches!(candidate.fate, Fate::Undecided | Fate::Retried);
     let mut problem = *candidate.problem;
+    if was_outlived {
+        problem.finding.fault = None;
+    }
     problem.finding.confidence = confidence;
     problem.finding.why = why;
     problem

@@ -9,7 +9,9 @@ mod choose;
 mod context;
 mod edges;
 mod fitted;
+mod last_words;
 mod merge;
+mod open_work;
 mod passage;
 pub mod passing_run;
 mod reason;
@@ -22,14 +24,16 @@ mod verdict;
 
 #[cfg(feature = "trainer")]
 pub use fitted::trainer;
+pub use last_words::Epilogue;
 pub use passage::Unclaimed;
 
-use crate::model::{Evidence, Finding, Kind, Report, Verdict};
+use crate::model::{Evidence, Finding, Kind, Report, Unfinished, Verdict};
 use crate::parser::{Cursor, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use candidate::{Candidate, Place};
 use candidates::Candidates;
 use edges::Edges;
 pub use fitted::Fitting;
+use open_work::OpenWork;
 use passage::Lookback;
 use passing_run::LineKeys;
 use reason::{Fate, Reason};
@@ -49,6 +53,9 @@ pub struct Judge {
     edges: Edges,
     tests: TestScopes,
     signs: Signs,
+    work: OpenWork,
+    /// The first step that may have failed, though its system does not say.
+    doubtful_step: Option<Unfinished>,
     in_prose: bool,
     probe_start: Option<u64>,
     /// The positions at which the last command started, and at which the build last went on.
@@ -109,6 +116,14 @@ impl Judge {
     fn take(&mut self, event: Event, lookback: &mut Lookback) {
         match event {
             Event::Problem(problem) => self.take_problem(problem, lookback),
+            Event::Open(Scope::Work(what, name), _) => {
+                // What a test runs is the test's own affair.
+                if !self.tests.is_in_program(self.now.channel) {
+                    self.signs.note_new_work();
+                    self.work.begin(what, name, self.now);
+                }
+            }
+            Event::Result(Scope::Work(what, name), _) => self.work.finish(what, &name, self.now),
             event if TestScopes::is_about_a_test(&event) => {
                 if self.tests.lacks_a_reason(Some(&event), self.now.channel) {
                     self.weigh_test_output(None, lookback);
@@ -222,7 +237,8 @@ impl Judge {
 
     /// Systems report one stop in several ways, and a timeout is the most telling of them.
     fn halt(&mut self, mut halt: Box<Problem>, lookback: &mut Lookback) {
-        halt.finding.hints.extend(self.tests.running_case().map(|name| format!("{name} was running at the time")));
+        let running = self.tests.running_case().map(|case| case.name).or(self.work.last_test().map(str::to_owned));
+        halt.finding.hints.extend(running.map(|name| format!("{name} was running at the time")));
         self.close_tests(lookback);
         self.signs.note_halt();
         match self.candidates.errors.iter_mut().rfind(|error| error.is_halt()) {
@@ -238,6 +254,7 @@ impl Judge {
     /// `stated` is the verdict that is known from outside the text, and `last` the log's last line.
     pub fn finish(mut self, stated: Verdict, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Report {
         let verdict = self.end_log(stated, last, unclaimed);
+        let open_step = self.open_step();
         let mut report = Report { verdict, ..Report::default() };
         if verdict == Verdict::Failed {
             self.candidates.warn_of_limits(&mut report.warnings);
@@ -249,12 +266,20 @@ impl Judge {
         if report.findings.is_empty() && verdict != Verdict::Passed {
             report.last_lines = self.last_lines.unwrap_or_default();
         }
+        if verdict != Verdict::Passed {
+            report.unfinished = self.work.into_unfinished();
+            report.unfinished.extend(self.doubtful_step.or(open_step.filter(|_| verdict == Verdict::Unknown)));
+            report.unfinished.sort_by_key(|work| work.log_line);
+        }
         report.steps = self.steps.finish(verdict, &mut report.warnings);
         report
     }
 
     fn end_log(&mut self, stated: Verdict, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Verdict {
-        let last_position = last.map_or(0, Cursor::position);
+        let is_proven = self.is_proven_to_pass(&mut Lookback { at: last, unclaimed });
+        if let Some(case) = self.tests.running_case() {
+            self.work.begin(case.what, case.name, Place { line: case.log_line, ..self.now });
+        }
         self.keep_last_lines(&mut Lookback { at: last, unclaimed });
         // An upload after the build changes nothing.
         let last = last.map(|last| passage::before_chatter(last, self.now.position));
@@ -263,7 +288,7 @@ impl Judge {
         self.close_tests(lookback);
         self.close_edge(lookback);
         let mut verdict = match stated {
-            Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now, last_position),
+            Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now, is_proven),
             stated => stated,
         };
         if verdict == Verdict::Unknown && self.ends_in_a_relay(lookback) {

@@ -4,6 +4,7 @@
 
 use super::candidate::{Candidate, Place};
 use super::fitted::{Fitting, PassageLine, Traits};
+use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
 use super::{Judge, context};
 use crate::model::{Confidence, Evidence};
@@ -17,8 +18,6 @@ const KEPT_OF_A_PASSAGE: usize = 10;
 const LAST_LINES: usize = 8;
 /// How many lines a guess shows.
 const SHOWN_LINES: usize = 8;
-/// A driver may say where its logs are after it has said that it failed.
-const LINES_AFTER_RELAY: usize = 4;
 /// So many lines that start alike are an upload or the like.
 const LEAST_CHATTER: usize = 12;
 
@@ -28,6 +27,8 @@ pub trait Unclaimed {
 
     /// What the line would mean if it were the cause; `None` if it cannot be.
     fn weigh(&mut self, at: Cursor) -> Option<Problem>;
+
+    fn epilogue(&mut self, at: Cursor) -> Epilogue;
 }
 
 /// The lines above an event.
@@ -38,7 +39,7 @@ pub struct Lookback<'a> {
 }
 
 impl<'a> Lookback<'a> {
-    fn upwards(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
+    pub fn upwards(&self) -> impl Iterator<Item = Cursor<'a>> + use<'a> {
         self.at.into_iter().flat_map(Cursor::upwards)
     }
 
@@ -171,14 +172,6 @@ impl Judge {
                 fitting.apply(lead, || traits.of_line(index));
             }
         }
-    }
-
-    /// Whether the log's last words say that something failed, in the words of a driver that has no rules.
-    pub(super) fn ends_in_a_relay(&self, lookback: &mut Lookback) -> bool {
-        lookback.upwards().take(LINES_AFTER_RELAY).take_while(|at| at.position() > self.last_progress).any(|at| {
-            let is_output = lookback.unclaimed.role(at) == Role::Output && !self.is_hearsay(Place::of(at));
-            is_output && lookback.unclaimed.weigh(at).is_some_and(|problem| problem.strength == Strength::Relay)
-        })
     }
 
     /// Offers a failed test the vaguer lines of its output, which no rule has read.

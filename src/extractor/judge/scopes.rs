@@ -20,16 +20,23 @@ impl Judge {
                 self.drop_since(0);
                 self.signs.presume(presumed.into());
             }
-            Event::Close(ScopeKind::Job, ending) => self.signs.end_job(ending.into()),
+            Event::Close(ScopeKind::Job, ending) => {
+                self.work.end_job(ending == Ending::Passed);
+                self.signs.end_job(ending.into());
+            }
             Event::Open(Scope::Step(step), ending) => {
                 self.end_step(Ending::Unknown, lookback);
-                self.start_command();
                 self.steps.start(*step, ending.into(), self.now);
+                self.start_command();
                 if !self.steps.is_past_the_failure() {
                     self.last_lines = None;
                 }
             }
             Event::Close(ScopeKind::Step, Ending::Retried) => self.retry_since(self.steps.start_position()),
+            Event::Close(ScopeKind::Step, Ending::Untold) => {
+                let ending = self.ending_by_last_words(lookback);
+                self.end_step(ending, lookback);
+            }
             Event::Close(ScopeKind::Step, ending) => self.end_step(ending, lookback),
             Event::Result(Scope::Step(step), ending) => self.steps.list(*step, ending.into(), self.now),
             Event::Open(Scope::Cleanup, _) => self.start_cleanup(lookback),
@@ -65,6 +72,9 @@ impl Judge {
 
     fn start_command(&mut self) {
         self.go_on();
+        if !self.steps.is_cleaning_up() {
+            self.signs.note_new_work();
+        }
         self.command_start = self.now.position;
     }
 
@@ -80,7 +90,7 @@ impl Judge {
             Ending::Retried => {
                 self.retry_since(self.now.position.saturating_sub(EXCUSED_LINES).max(self.steps.start_position()));
             }
-            Ending::Unknown => self.go_on(),
+            Ending::Untold | Ending::Unknown => self.go_on(),
         }
     }
 
@@ -154,6 +164,7 @@ impl Judge {
             was_blamed
         });
         self.signs.forget_failure_since(start);
+        self.work.pass_since(start);
         self.passage_start = self.now.position;
     }
 
@@ -197,6 +208,7 @@ impl Judge {
     fn pass_branch(&mut self, channel: Channel) {
         self.candidates.retain_since(self.steps.start_position(), |kept| kept.at.channel != Some(channel));
         self.signs.forget_failure_on(channel);
+        self.work.pass_channel(channel);
     }
 
     fn fail_branch(&mut self, channel: Channel, name: String, lookback: &mut Lookback) {

@@ -2,7 +2,7 @@
 
 use super::candidate::Place;
 use crate::limits::STEPS;
-use crate::model::{Step, Verdict};
+use crate::model::{Activity, Step, Unfinished, Verdict};
 use crate::parser::StepStart;
 use crate::text::{clipped, counted};
 
@@ -150,6 +150,17 @@ impl Steps {
     /// The current step may yet turn out to be the one that failed.
     pub fn is_unsettled(&self) -> bool {
         !self.has_ended && !self.is_past_the_failure()
+    }
+
+    /// A system that stops at a failed step shows where each ends, except in the log of a single step.
+    pub fn awaits_its_end(&self) -> bool {
+        self.needs_earlier_steps && !self.has_ended && self.steps.len() > 1
+    }
+
+    /// The current step.
+    pub fn as_unfinished(&self) -> Option<Unfinished> {
+        let step = self.steps.get(self.current?)?;
+        Some(Unfinished { what: Activity::Step, name: step.name.clone(), log_line: step.log_line? })
     }
 
     pub fn finish(mut self, verdict: Verdict, warnings: &mut Vec<String>) -> Vec<Step> {

@@ -2,7 +2,7 @@
 
 use super::reason::{self, Reason};
 use crate::limits::EVIDENCE_LINES;
-use crate::model::{Evidence, Kind, Test};
+use crate::model::{Activity, Evidence, Kind, Test, Unfinished};
 use crate::order::OrderBy;
 use crate::parser::{Channel, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use crate::text::push_new;
@@ -92,6 +92,7 @@ impl OpenTest {
             }
             if fills_disk {
                 finding.kind = Kind::OutOfDisk;
+                finding.fault = detail.fault;
             }
             finding.location = detail.location.or(finding.location.take());
             finding.evidence.extend(detail.evidence);
@@ -198,6 +199,10 @@ impl TestScopes {
         self.main.program.is_none() && self.main.case.is_none() && !is_a_tests(channel)
     }
 
+    pub fn is_in_program(&self, channel: Option<Channel>) -> bool {
+        is_a_tests(channel) || self.main.program.is_some() && !self.is_another_jobs(channel)
+    }
+
     pub fn is_another_jobs(&self, channel: Option<Channel>) -> bool {
         matches!((self.job, channel), (Some(job), Some(other @ Channel::Branch(_))) if job != other)
     }
@@ -290,9 +295,9 @@ impl TestScopes {
         }
     }
 
-    pub fn running_case(&self) -> Option<&str> {
-        let case = self.main.case.as_ref().filter(|case| case.ending == Ending::Unknown)?;
-        Some(&case.test.finding.tests.first()?.name)
+    pub fn running_case(&self) -> Option<Unfinished> {
+        let case = &self.main.case.as_ref().filter(|case| case.ending == Ending::Unknown)?.test.finding;
+        Some(Unfinished { what: Activity::Test, name: case.tests.first()?.name.clone(), log_line: case.log_line })
     }
 
     pub fn close_all(&mut self) -> Vec<TestOutcome> {

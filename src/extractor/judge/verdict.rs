@@ -1,10 +1,12 @@
 //! Whether the build failed: the CI system's word counts first, then the tools', then the errors themselves.
 
+use super::Judge;
 use super::candidate::Place;
 use super::candidates::Candidates;
+use super::passage::Lookback;
 use super::reason::Fate;
-use crate::model::Verdict;
-use crate::parser::{Channel, Strength};
+use crate::model::{Unfinished, Verdict};
+use crate::parser::{Channel, Cursor, Strength};
 
 /// A tool's success says nothing of the build if much else follows it.
 const LINES_AFTER_SUCCESS: u64 = 40;
@@ -55,6 +57,12 @@ impl Signs {
         self.last_success = None;
     }
 
+    /// The ends of earlier commands say nothing of this one.
+    pub fn note_new_work(&mut self) {
+        self.last_success = None;
+        self.ran_to_its_end = false;
+    }
+
     pub fn first_failure(&self) -> Option<Place> {
         self.first_failure
     }
@@ -67,20 +75,45 @@ impl Signs {
         self.first_failure.take_if(|failure| failure.channel == Some(channel));
     }
 
-    /// `end` is where the build stops, and `last_position` where the log does.
-    pub fn verdict(&self, a_step_failed: bool, candidates: &Candidates, end: Place, last_position: u64) -> Verdict {
-        if self.stated != Verdict::Unknown {
+    /// `end` is where the build stops. `is_proven` is whether the log has passed if nothing in it has failed.
+    pub fn verdict(&self, a_step_failed: bool, candidates: &Candidates, end: Place, is_proven: bool) -> Verdict {
+        if self.stated == Verdict::Failed || self.stated == Verdict::Passed && is_proven {
             return self.stated;
         }
         let is_reported = a_step_failed || self.was_halted || self.first_failure.is_some();
         if is_reported || candidates.has_standing_error() || stops_at_an_error(candidates, end) {
             return Verdict::Failed;
         }
-        let stops_at_success = self.last_success.is_some_and(|success| last_position - success < LINES_AFTER_SUCCESS);
         match self.presumed {
-            Verdict::Unknown if self.ran_to_its_end || stops_at_success => Verdict::Passed,
+            Verdict::Unknown if is_proven => Verdict::Passed,
             presumed => presumed,
         }
+    }
+}
+
+impl Judge {
+    /// Everything that was opened has ended, and the last thing that the log says is that all went well.
+    pub(super) fn is_proven_to_pass(&self, lookback: &mut Lookback) -> bool {
+        if !self.work.is_empty() {
+            return false;
+        }
+        if self.signs.stated == Verdict::Passed {
+            return true;
+        }
+        if self.doubtful_step.is_some() || self.open_step().is_some() || self.tests.running_case().is_some() {
+            return false;
+        }
+        if self.signs.ran_to_its_end {
+            return true;
+        }
+        let Some(success) = self.signs.last_success else { return false };
+        let last = lookback.at.map_or(success, Cursor::position);
+        last - success < LINES_AFTER_SUCCESS && self.ends_well_after(success, lookback)
+    }
+
+    /// The step in which the log stops, if its system would have shown its end.
+    pub(super) fn open_step(&self) -> Option<Unfinished> {
+        if self.signs.ran_to_its_end || !self.steps.awaits_its_end() { None } else { self.steps.as_unfinished() }
     }
 }
 

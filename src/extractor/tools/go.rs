@@ -79,8 +79,17 @@ fn split_logged(line: Line<'_>) -> Option<[&str; 3]> {
     (line.is_indented() && !has_column && !file.contains(' ')).then(|| [file, number, message.trim_ascii_start()])
 }
 
+const NAME: &str = "go test";
+
+/// A test has started since the last package's result.
+#[derive(Default)]
+struct InPackage(bool);
+
 fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let name = announced_test(at.text())?;
+    if !std::mem::replace(&mut notes.state::<InPackage>().0, true) {
+        notes.begin(Activity::Command, NAME);
+    }
     notes.open_case(go_test(at, name, "started and never finished"), Ending::Unknown)
 }
 
@@ -147,11 +156,14 @@ fn with_panic(at: Cursor, mut test: Finding) -> Finding {
 }
 
 fn read_package(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    if at.text().starts_with("ok  \t") {
-        return notes.success();
+    let has_passed = at.text().starts_with("ok  \t");
+    if !has_passed {
+        pattern!(r"^FAIL[\t ]\s*\S+\s+(?:[\d.]+s|\[\w+ failed\])$").find(at.text())?;
     }
-    pattern!(r"^FAIL[\t ]\s*\S+\s+(?:[\d.]+s|\[\w+ failed\])$").find(at.text())?;
-    notes.failure()
+    if std::mem::take(&mut notes.state::<InPackage>().0) {
+        notes.finish(Activity::Command, NAME);
+    }
+    notes.close(ScopeKind::Command, Ending::of(has_passed))
 }
 
 fn read_timeout(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,8 @@
 //! Faults of the machine: memory, disk and the network.
 
+use crate::model::{Fault, Nature};
 use crate::parser::prelude::*;
+use crate::pattern::Pattern;
 use crate::prefilter::Prefilter;
 use std::sync::LazyLock;
 
@@ -60,7 +62,7 @@ const NETWORK: &[&str] = &[
     "empty reply from server",
 ];
 
-/// The fault that a tool's message relays, if any.
+/// The fault that a tool's message reports, if any.
 pub fn fault_in(text: &str) -> Option<Kind> {
     static PHRASES: LazyLock<Prefilter> = LazyLock::new(|| {
         let mut prefilter = Prefilter::new();
@@ -73,7 +75,79 @@ pub fn fault_in(text: &str) -> Option<Kind> {
     });
     let mut owners = Vec::new();
     PHRASES.find_inner(text.as_bytes(), &mut owners);
-    Some(FAULTS[owners.into_iter().min()?].0)
+    if owners.is_empty() || are_bytes_of_a_program(text) {
+        return None;
+    }
+    owners.sort_unstable();
+    owners.dedup();
+    let text = text.to_ascii_lowercase();
+    let is_reported = |phrase: &&str| text.match_indices(phrase).any(|(start, _)| is_report(&text, start, phrase));
+    owners
+        .into_iter()
+        .map(|owner| FAULTS[owner])
+        .find(|(_, phrases)| phrases.iter().any(is_reported))
+        .map(|(kind, _)| kind)
+}
+
+/// A program holds the messages that it can print, between bytes that are no text.
+fn are_bytes_of_a_program(text: &str) -> bool {
+    text.matches(char::REPLACEMENT_CHARACTER).count() > 2 || text.contains("%s")
+}
+
+/// Whether the phrase at `start` stands as words of a message, and not in a flag, a name, a setting or a duration.
+fn is_report(text: &str, start: usize, phrase: &str) -> bool {
+    let (before, after) = (&text[..start], &text[start + phrase.len()..]);
+    let word_start = if phrase.starts_with(' ') { "" } else { before.rsplit(' ').next().unwrap_or_default() };
+    let is_in_flag = pattern!(r#"(?:^|[="'\[,])--?[a-z]"#).matches(word_start);
+    let is_in_name =
+        word_start.ends_with(['_', '/', '\\']) || pattern!(r"^(?:_|\.(?:[ch]|cc|cpp|py|java|rs|o)\b)").matches(after);
+    let is_setting = pattern!(r#"^[a-z]*"?(?: ?=|: +(?:false|no|off|\d+ ?(?:m?s|sec\w*)?),?$|\.\.\. ?(?:yes|no|ok)$)"#)
+        .matches(after);
+    if is_in_flag || is_in_name || is_setting {
+        return false;
+    }
+    // The phrase has only the start of an HTTP status.
+    if pattern!(r"error \d+$").matches(phrase) {
+        return http_status(&text[start..]).is_some();
+    }
+    true
+}
+
+/// A number is a status only beside the words that servers and their clients put with one.
+fn http_status(text: &str) -> Option<u16> {
+    let status = pattern!(
+        r"(?i)(?:http(?:/[\d.]+)?|error|status(?: code)?|code|response|returned(?: error)?)\W{1,3}E?([45]\d\d)\b(\.\d| ?(?:ms|s|sec\w*|bytes)\b)?",
+        r"|\b([45]\d\d)\W{1,3}(?:not found|forbidden|unauthorized|gone|too many|bad |service un|gateway|internal server|client error|server error)"
+    );
+    let [after_a_word, unit, before_its_name] = status.groups(text)?;
+    if unit.is_empty() { [after_a_word, before_its_name].concat().parse().ok() } else { None }
+}
+
+/// What the lines of a finding say of the fault that its kind names.
+pub fn fault_of(finding: &Finding) -> Option<Fault> {
+    let lines = || finding.evidence.iter().map(|line| line.text.as_str()).chain([finding.message.as_str()]);
+    let says = |words: &Pattern| lines().any(|text| words.matches(text));
+    let http_status = lines().find_map(http_status).filter(|_| finding.kind == Kind::Network);
+    let nature = match finding.kind {
+        Kind::OutOfDisk => Nature::Lasting,
+        Kind::OutOfMemory if pattern!(r"[Kk]illed|signal|SIGKILL|\b137\b").matches(&finding.message) => Nature::Killed,
+        Kind::Network if says(pattern!(r"(?i)rate limit|too ?many ?requests")) => Nature::Transient,
+        Kind::Network if matches!(http_status, Some(400..=407 | 409..=428)) => Nature::Refused,
+        Kind::Network
+            if says(pattern!(r"Not Found|[Rr]epository .*not found|Permission denied|Authentication failed")) =>
+        {
+            Nature::Refused
+        }
+        Kind::Network if says(pattern!(r"(?i)certificate (?:verify failed|problem|has expired)|peer certificate")) => {
+            Nature::Lasting
+        }
+        // GitHub says of a runner that is shut down that it may have been "manually canceled".
+        Kind::WorkerLost if finding.message.contains("shutdown") => Nature::Transient,
+        Kind::WorkerLost if pattern!(r"(?i)cancel|abort|interrupt").matches(&finding.message) => Nature::Cancelled,
+        Kind::OutOfMemory | Kind::Network | Kind::WorkerLost => Nature::Transient,
+        _ => return None,
+    };
+    Some(Fault { nature, http_status })
 }
 
 const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemory, MEMORY), (Kind::Network, NETWORK)];
@@ -86,6 +160,9 @@ pub fn adopt_fault(problem: &mut Problem) {
         && (finding.kind != Kind::WorkerLost || fault.is_exhaustion())
     {
         finding.kind = fault;
+    }
+    if !problem.only_names_fault && finding.fault.is_none() {
+        finding.fault = fault_of(finding);
     }
 }
 
@@ -104,7 +181,12 @@ fn read_exhaustion(at: Cursor, kind: Kind, notes: &mut Notes) -> Option<Role> {
         r"|^terminate called|\(.*space.*\)"
     );
     let finding = found(at, kind, text);
-    if is_reported.matches(text) { notes.error(finding) } else { notes.problem(finding.unsure(), Strength::Error) }
+    if is_reported.matches(text) {
+        return notes.error(finding);
+    }
+    let starts_with_it = pattern!(r"(?i)^\W*(?:out of|no space|cannot allocate|disk |memory)|oom-?kill").matches(text);
+    notes
+        .state_problem(Problem { only_names_fault: !starts_with_it, ..Problem::new(finding.unsure(), Strength::Error) })
 }
 
 /// SIGKILL most often comes from the kernel's out-of-memory killer.
@@ -135,15 +217,20 @@ fn read_network(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     // A compiler can name these too, and a tool that warns has a way to go on.
-    let is_other =
-        pattern!(r"^(?:(?i:warn)|W: |\[WARN|Ign:|-- )|(?i:retrying|will retry)|[:(]\d+[,:]\d+\)?: (?:fatal )?error");
+    let is_other = pattern!(
+        r"^(?:(?i:warn)|W: |\[WARN|Ign:|-- |✓|✔|ok |PASS)|(?i:retrying|will retry)|[:(]\d+[,:]\d+\)?: (?:fatal )?error"
+    );
     if is_other.matches(text) {
         return None;
     }
     let finding = found(at, Kind::Network, text);
     // These also follow a wrong name or a missing permission.
     if pattern!(r"(?i)failed to (?:clone|fetch)|could not read from remote").matches(text) {
-        return notes.problem(finding.unsure(), Strength::Error);
+        let names_a_reason = pattern!(r"(?i)timed out|resolv|connect|unreachable|\b[45]\d\d\b").matches(text);
+        return notes.state_problem(Problem {
+            only_names_fault: !names_a_reason,
+            ..Problem::new(finding.unsure(), Strength::Error)
+        });
     }
     notes.problem(finding, Strength::Telling)
 }
@@ -151,7 +238,7 @@ fn read_network(at: Cursor, notes: &mut Notes) -> Option<Role> {
 #[cfg(test)]
 mod tests {
     use crate::extractor::testing::*;
-    use crate::model::Kind::*;
+    use crate::model::{Kind::*, Nature};
 
     #[test]
     fn a_fault_explains_the_errors_that_it_causes() {
@@ -168,6 +255,42 @@ mod tests {
             Network,
             1,
         );
+    }
+
+    #[test]
+    fn a_flag_a_setting_a_duration_or_a_program_reports_no_fault() {
+        for line in [
+            "java -XX:+ExitOnOutOfMemoryError -jar till.jar",
+            "JAVA_OPTS=-XX:OnOutOfMemoryError=kill",
+            "\"OOMKilled\": false,",
+            "Connect timeout: 30s",
+            "checking for ENOSPC... yes",
+            "error in tests/bad_alloc.cpp",
+            "error: test_enospc_path",
+            "error 503 ms after the start",
+            "error 5012 in the table",
+            "\u{fffd}\u{fffd}fatal: out of memory\u{fffd}",
+        ] {
+            let report = failed(line);
+            assert!(report.findings.iter().all(|finding| finding.fault.is_none()), "{line}");
+        }
+    }
+
+    #[test]
+    fn only_a_servers_answer_is_a_status() {
+        let fault = |line| cause(line, Network, 1).fault.map(|fault| (fault.nature, fault.http_status));
+        assert_eq!(fault("curl: (7) Failed to connect to h port 443 after 404 ms"), Some((Nature::Transient, None)));
+        assert_eq!(fault("curl: (22) The requested URL returned error: 403"), Some((Nature::Refused, Some(403))));
+        assert_eq!(fault("E: Failed to fetch http://h/a.deb  404  Not Found"), Some((Nature::Refused, Some(404))));
+        assert_eq!(fault("HTTP Error 503: Service Unavailable"), Some((Nature::Transient, Some(503))));
+        assert_eq!(fault("HTTP Error 403: rate limit exceeded"), Some((Nature::Transient, Some(403))));
+        assert_eq!(fault("curl: (60) SSL certificate problem: self-signed"), Some((Nature::Lasting, None)));
+    }
+
+    #[test]
+    fn a_fault_that_the_build_outlived_asks_for_no_retry() {
+        let report = failed("cc1plus: out of memory allocating 8 bytes\n+ frob\n+ frob again");
+        assert!(!report.may_pass_on_retry(), "{report:#?}");
     }
 
     #[test]

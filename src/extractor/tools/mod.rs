@@ -24,6 +24,7 @@ mod compiler_context;
 mod composer;
 mod conan;
 mod conda;
+mod coverage;
 mod cpplint;
 mod crash;
 mod ctest;
@@ -36,6 +37,7 @@ mod dotnet;
 mod elixir;
 mod embedded_linkers;
 mod emscripten;
+pub mod epilogue;
 mod erlang;
 mod eslint;
 mod fatal_log;
@@ -161,6 +163,7 @@ pub static ALL: &[&Tool] = &[
     &composer::TOOL,
     &conan::TOOL,
     &conda::TOOL,
+    &coverage::TOOL,
     &cpplint::TOOL,
     &crash::TOOL,
     &ctest::TOOL,

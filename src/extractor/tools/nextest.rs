@@ -8,6 +8,7 @@ pub static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &[
         "^PASS [", "^FAIL [", "^TRY ", "^SIG", "^TIMEOUT [", "^ABORT [", "^SLOW [", "^LEAK", "^FLAKY", "^Summary [",
+        "^Nextest run ID ",
     ],
     examples: &["        FAIL [   0.010s] (1/2) shop cart::adds", "TRY 2 PASS [   0.010s] shop cart::adds"],
     read: Read::With(read_result),
@@ -17,9 +18,19 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.text().starts_with("PASS [") {
         return notes.close(ScopeKind::Program, Ending::Unknown);
     }
+    if at.text().starts_with("Nextest run ID ") {
+        return notes.begin(Activity::Command, "nextest");
+    }
     let [attempt, status, name] = pattern!(
         r"^(TRY \d+ )?(PASS|FAIL|SIG[A-Z]+|TIMEOUT|ABORT|SLOW|LEAK|Summary) \[ *>? *[\d.]+s\] (?:\( *\d+/\d+\) )?(?:\S+ )?(.*)"
     ).groups(at.text())?;
+    if status == "Summary" {
+        notes.close(ScopeKind::Program, Ending::Unknown);
+        notes.finish(Activity::Command, "nextest");
+        // A run that was cancelled counts its tests as `3/9`.
+        let has_passed = pattern!(r"\] \d+ tests? run: \d+ passed[^,]*(?:, \d+ skipped)?$").matches(at.text());
+        return if has_passed { notes.success() } else { Some(Role::Context) };
+    }
     if status == "PASS" && !attempt.is_empty() {
         notes.facts.note_retried_test(name);
     }

@@ -113,10 +113,19 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if starts_with_any(title, &["warnings summary", "short test summary", "slowest"]) {
         return notes.close(ScopeKind::Case, Ending::Unknown);
     }
+    if title.starts_with("test session starts") {
+        return notes.begin(Activity::Command, "pytest");
+    }
     let (_, time) = title.rsplit_once(" in ")?;
     split_digits(time)?;
+    notes.finish(Activity::Command, "pytest");
     if pattern!(r"\b[1-9]\d* (?:failed|errors?)\b").matches(title) {
         return notes.failure();
+    }
+    // An interrupted session has the same summary, of the tests that it got to.
+    let was_interrupted = at.before().take(5).any(|line| line.trimmed().starts_with("!!!"));
+    if was_interrupted {
+        return notes.progress();
     }
     split_digits(title)?.1.strip_prefix(" passed")?;
     notes.success()

@@ -29,7 +29,7 @@ pub static TOOL: Tool = Tool {
             fit: Fit::Exact,
             literals: &["^Finished "],
             examples: &["    Finished `dev` profile [unoptimized] target(s) in 0.5s"],
-            read: Read::Matching(pattern!(r"^Finished .*target\(s\) in "), Meaning::Success),
+            read: Read::With(read_finish),
         },
         Rule {
             name: "rustc/explanation",
@@ -42,6 +42,12 @@ pub static TOOL: Tool = Tool {
 };
 
 const CLIPPY: Program = Program::fixed(&["cargo", "clippy", "--all-targets", "--", "-D", "warnings"]);
+
+/// After the build of tests, the tests run, unless cargo lists their programs.
+fn read_finish(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [profile] = pattern!(r"^Finished `?(\w+).*target\(s\) in ").groups(at.text())?;
+    if profile == "test" && !at.next_text().starts_with("Executable ") { notes.progress() } else { notes.success() }
+}
 
 /// Says that a crate, a test program or a compiler failed, after their own errors.
 fn is_summary(message: &str) -> bool {

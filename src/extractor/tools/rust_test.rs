@@ -11,6 +11,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_result),
     },
     Rule {
+        name: "cargo-test/start",
+        fit: Fit::Status,
+        literals: &["^running "],
+        examples: &["running 3 tests"],
+        read: Read::With(read_start),
+    },
+    Rule {
         name: "rust/panic",
         fit: Fit::Status,
         literals: &["^thread '"],
@@ -34,6 +41,17 @@ pub fn cargo_test(at: Cursor, name: &str) -> Finding {
     failed_test(at, name, "failed").rerun_on(TEST, Some(name).filter(|name| !name.contains(' ')))
 }
 
+const NAME: &str = "cargo test";
+
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (_, noun) = split_digits(at.text().strip_prefix("running ")?)?;
+    // nextest indents the output of each test that it shows.
+    if !matches!(noun, " test" | " tests") || at.line().is_indented() {
+        return None;
+    }
+    notes.begin(Activity::Command, NAME)
+}
+
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some(name) = text.strip_prefix("---- ").and_then(|rest| rest.strip_suffix(" stdout ----")) {
@@ -45,9 +63,16 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.close(ScopeKind::Case, Ending::Unknown);
     }
     if let Some(result) = text.strip_prefix("test result: ") {
+        notes.finish(Activity::Command, NAME);
         return notes.close(ScopeKind::Command, Ending::of(result.starts_with("ok")));
     }
-    let (name, result) = text.strip_prefix("test ")?.split_once(" ... ")?;
+    let test = text.strip_prefix("test ")?;
+    // On one thread, the name is printed before the test runs.
+    if let Some(name) = test.strip_suffix(" ...").or(test.split_once(" has been running for ").map(|(name, _)| name)) {
+        return notes.begin(Activity::Test, name);
+    }
+    let (name, result) = test.split_once(" ... ")?;
+    notes.finish(Activity::Test, name);
     if !result.starts_with("FAILED") {
         return Some(Role::Context);
     }

@@ -22,7 +22,7 @@ pub static TOOL: Tool = Tool {
             literals: &["^** ", "^Command "],
             examples: &["** BUILD FAILED **", "Command CompileC failed with a nonzero exit code"],
             read: Read::Matching(
-                starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ (?:failed with|emitted errors)"),
+                starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ failed with"),
                 Meaning::Failure,
             ),
         },
@@ -36,10 +36,12 @@ pub static TOOL: Tool = Tool {
         Rule {
             name: "xcodebuild/summary",
             fit: Fit::Exact,
-            literals: &["^The following build commands failed", " failure)", " failures)"],
+            literals: &["^The following build commands failed", " failure)", " failures)", " emitted errors but "],
             examples: &["The following build commands failed:", "(2 failures)"],
             read: Read::Matching(
-                starting_with!(r"The following build commands failed", r"\(\d+ failures?\)"),
+                starting_with!(
+                    r"The following build commands failed", r"\(\d+ failures?\)", r"Command \w+ emitted errors but "
+                ),
                 Meaning::Aside,
             ),
         },

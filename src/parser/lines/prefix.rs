@@ -235,6 +235,9 @@ fn skip_shape<'t, const N: usize>(bytes: &'t [u8], shape: &[u8; N]) -> Option<&'
 /// A time of day, with or without a date, a fraction, a zone and brackets.
 #[inline(always)]
 fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
+    if let Some(rest) = strip_twelve_hours(text) {
+        return Some(rest);
+    }
     let mut rest = text.as_bytes();
     if let [b'[' | b'(', inside @ ..] = rest {
         rest = inside;
@@ -285,6 +288,14 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
         _ => return None,
     };
     Some(&text[text.len() - rest.len()..])
+}
+
+/// `9:04:05 PM: `, as Netlify writes it.
+#[inline(always)]
+fn strip_twelve_hours(text: &str) -> Option<&str> {
+    let (_, rest) = split_digits(text)?;
+    let after = skip_shape(rest.as_bytes(), b":99:99 aM:")?;
+    strip_space(&rest[rest.len() - after.len()..])
 }
 
 /// `[   31s] ` and `[0.123s] `.

@@ -21,6 +21,13 @@ pub static TOOL: Tool = Tool {
             read: Read::With(read_heading),
         },
         Rule {
+            name: "actions/start",
+            fit: Fit::Status,
+            literals: &["^Current runner version: "],
+            examples: &["Current runner version: '2.320.0'"],
+            read: Read::With(read_start),
+        },
+        Rule {
             name: "actions/markup",
             fit: Fit::Markup,
             literals: &["^##[", "^[command]", "^Terminate orphan process"],
@@ -108,6 +115,18 @@ struct Actions {
     /// The step's header has come to its settings.
     is_past_script: bool,
     in_a_step: bool,
+    /// The step is an action in a container, whose exit code the runner does not write.
+    runs_a_container: bool,
+    /// The log has the job's first line, so it should have its last too.
+    has_job_start: bool,
+}
+
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Current runner version: ")?;
+    let actions = notes.state::<Actions>();
+    actions.has_job_start = true;
+    let job = if actions.job.is_empty() { "GitHub Actions".to_owned() } else { actions.job.clone() };
+    notes.begin(Activity::Job, &job)
 }
 
 fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -121,18 +140,28 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     actions.step_is_named = step != "UNKNOWN STEP";
     let name = if actions.step_is_named { step } else { "Set up job" };
     start_step(name, notes);
+    if name == "Complete job" {
+        notes.close(ScopeKind::Job, Ending::Unknown);
+    }
     Some(Role::Frame)
 }
 
-/// The runner would have reported it if the step before had failed.
 pub(super) fn start_step(name: &str, notes: &mut Notes) {
+    end_step(notes);
     let actions = notes.state::<Actions>();
     let name = if actions.job.is_empty() { name.to_owned() } else { format!("{} / {name}", actions.job) };
-    actions.runs_a_script = false;
-    if std::mem::replace(&mut actions.in_a_step, true) {
-        notes.close(ScopeKind::Step, Ending::Passed);
-    }
+    actions.in_a_step = true;
     notes.start_step(StepStart { needs_earlier_steps: true, ..StepStart::command(&name) });
+}
+
+/// The runner would have reported it if the step had failed.
+pub(super) fn end_step(notes: &mut Notes) {
+    let actions = notes.state::<Actions>();
+    actions.runs_a_script = false;
+    let ending = if std::mem::take(&mut actions.runs_a_container) { Ending::Untold } else { Ending::Passed };
+    if std::mem::take(&mut actions.in_a_step) {
+        notes.close(ScopeKind::Step, ending);
+    }
 }
 
 fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -151,6 +180,8 @@ fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.follow::<Actions>(follow_header);
     } else if text.starts_with("##[end-action ") && text.contains("outcome=failure;conclusion=success") {
         notes.close(ScopeKind::Step, Ending::Forgiven);
+    } else if text.starts_with("##[command]") && text.contains("docker run --name ") && text.contains("/github/") {
+        notes.state::<Actions>().runs_a_container = true;
     }
     let is_markup = starts_with_any(text, &["##[", "[command]", "Terminate orphan process"]);
     // Azure's sections are its steps.
@@ -187,7 +218,13 @@ fn read_annotation(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.line().relay() != ANNOTATION {
         return None;
     }
-    let ends_step = pattern!(r"(?i)exit(?:ed with)? code|was canceled|timed out|shutdown signal|exceeded the max");
+    // The runner's own words, among them those for a script that it could not start or whose results it cannot read.
+    let ends_step = pattern!(
+        r"(?i)exit(?:ed with)? code|was canceled|timed out|shutdown signal|exceeded the max",
+        r"|^An error occurred trying to start process|^Unable to process (?:file )?command|^The template is not valid",
+        r"|^\S+: command not found$|^No such file or directory$|^Invalid shell option|^Can't find 'action\.",
+        r"|^Unable to (?:resolve|download) action|^Executing the custom container"
+    );
     if at.text().starts_with("Process completed with exit code ") && !contains_any(at.text(), &[" 137", " 124"]) {
         return notes.close(ScopeKind::Step, Ending::Failed);
     }
@@ -203,10 +240,13 @@ fn read_cleanup(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // The last step has not reported an error by now, so it passed.
     if !notes.state::<Actions>().step_is_named {
-        notes.close(ScopeKind::Step, Ending::Passed);
+        notes.state::<Actions>().in_a_step = true;
+        end_step(notes);
     }
     notes.start_cleanup();
-    notes.close(ScopeKind::Job, Ending::Unknown);
+    if at.text() == "Cleaning up orphan processes" || !notes.state::<Actions>().has_job_start {
+        notes.close(ScopeKind::Job, Ending::Unknown);
+    }
     Some(Role::Frame)
 }
 

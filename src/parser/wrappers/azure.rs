@@ -44,12 +44,28 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+/// How many sections are open. The outermost is the job, or the only step of a step's own log.
+#[derive(Default)]
+struct Depth(u32);
+
 fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let title = at.text().strip_prefix("##[section]")?;
     if let Some(name) = title.strip_prefix("Starting: ") {
+        let depth = &mut notes.state::<Depth>().0;
+        *depth = depth.saturating_add(1);
+        let is_outermost = *depth == 1;
         actions::start_step(name, notes);
-    } else if title == "Finishing: Finalize Job" {
-        notes.close(ScopeKind::Job, Ending::Unknown);
+        if is_outermost || name.eq_ignore_ascii_case("Initialize job") {
+            notes.begin(Activity::Job, name);
+        }
+    } else if let Some(name) = title.strip_prefix("Finishing: ") {
+        let depth = &mut notes.state::<Depth>().0;
+        *depth = if name == "Finalize Job" { 0 } else { depth.saturating_sub(1) };
+        let is_outermost = *depth == 0;
+        actions::end_step(notes);
+        if is_outermost {
+            notes.close(ScopeKind::Job, Ending::Unknown);
+        }
     }
     Some(Role::Frame)
 }

@@ -68,6 +68,10 @@ pub static TOOL: Tool = Tool::new(&[
 #[derive(Default)]
 struct Annotated(bool);
 
+/// The command whose header has been read, and whose exit code has not.
+#[derive(Default)]
+struct Running(Option<String>);
+
 fn read_marker(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let marker = at.text().strip_prefix("@@@")?.strip_suffix("@@@")?;
     if let Some(name) = marker.strip_prefix("BUILD_STEP") {
@@ -86,7 +90,11 @@ fn read_marker(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn read_exit_code(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    if at.text().strip_prefix("program finished with exit code ")? != "0" {
+    let code = at.text().strip_prefix("program finished with exit code ")?;
+    if let Some(command) = notes.state::<Running>().0.take() {
+        notes.finish(Activity::Command, &command);
+    }
+    if code != "0" {
         return notes.close(ScopeKind::Step, Ending::Failed);
     }
     // An excerpt's step failed, whatever one of its commands returned.
@@ -114,6 +122,9 @@ fn read_header(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.facts.work_directory = non_empty(directory);
     }
     notes.start_command();
+    let command = head(at.previous_text(), 200);
+    notes.state::<Running>().0 = Some(command.to_owned());
+    notes.begin(Activity::Command, command);
     Some(Role::Frame)
 }
 

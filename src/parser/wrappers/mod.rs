@@ -5,6 +5,8 @@ mod azure;
 pub mod buildbot;
 mod buildkite;
 mod circleci;
+mod closing_lines;
+mod codebuild;
 mod diff;
 mod docker;
 mod git;
@@ -30,6 +32,8 @@ pub static ALL: &[&Tool] = &[
     &buildbot::TOOL,
     &buildkite::TOOL,
     &circleci::TOOL,
+    &closing_lines::TOOL,
+    &codebuild::TOOL,
     &diff::TOOL,
     &docker::TOOL,
     &git::TOOL,

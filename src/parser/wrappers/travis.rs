@@ -12,6 +12,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_fold),
     },
     Rule {
+        name: "travis/start",
+        fit: Fit::Markup,
+        literals: &["^Worker information", "^Build system information"],
+        examples: &["Worker information"],
+        read: Read::With(read_start),
+    },
+    Rule {
         name: "travis/ending",
         fit: Fit::Markup,
         literals: &[
@@ -40,6 +47,20 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+/// The job's first lines have been read, and its last has not.
+#[derive(Default)]
+struct InJob(bool);
+
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !matches!(at.text(), "Worker information" | "Build system information") {
+        return None;
+    }
+    if !std::mem::replace(&mut notes.state::<InJob>().0, true) {
+        notes.begin(Activity::Job, "Travis CI");
+    }
+    Some(Role::Frame)
+}
+
 fn read_fold(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let marker = strip_any(at.text(), &["travis_fold:", "travis_time:"])?;
     let prompt = notes.state::<Prompt>();
@@ -57,6 +78,7 @@ fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
         "Your build has been stopped." | "The build has been terminated" => false,
         text => text.strip_prefix("Done. Your build exited with ")? == "0.",
     };
+    notes.state::<InJob>().0 = false;
     notes.close(ScopeKind::Job, Ending::of(has_passed))
 }
 

@@ -29,6 +29,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_test),
     },
     Rule {
+        name: "automake/summary",
+        fit: Fit::Status,
+        literals: &["^# ERROR: "],
+        examples: &["# FAIL:  0\n# XPASS: 0\n# ERROR: 0"],
+        read: Read::With(read_summary),
+    },
+    Rule {
         name: "autoconf/status",
         fit: Fit::Exact,
         literals: &["^config.status: error: "],
@@ -54,6 +61,11 @@ pub static TOOL: Tool = Tool::new(&[
     },
 ])
 .running(&[rerun::CONFIGURE]);
+
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let above: Vec<&str> = at.before().take(2).map(Line::trimmed).collect();
+    if at.text() == "# ERROR: 0" && above == ["# XPASS: 0", "# FAIL:  0"] { notes.success() } else { None }
+}
 
 fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
     // config.log puts the script's line number first.

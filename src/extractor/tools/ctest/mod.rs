@@ -64,6 +64,41 @@ struct Ctest {
     folder: Option<String>,
     run: Arc<TestRun>,
     failed_numbers: Vec<u32>,
+    /// How many tests the current run has, once a result has shown it.
+    total: usize,
+    is_running: bool,
+    last_run: LastRun,
+}
+
+#[derive(Default)]
+struct LastRun {
+    failed_numbers: Vec<u32>,
+    total: usize,
+}
+
+const NAME: &str = "ctest";
+
+impl Ctest {
+    fn end_run(&mut self) {
+        if self.total > 0 {
+            let failed_numbers = std::mem::take(&mut self.failed_numbers);
+            self.last_run = LastRun { failed_numbers, total: std::mem::take(&mut self.total) };
+        }
+    }
+
+    /// Whether the current run is of just the tests that failed in the last, and so no other configuration's.
+    fn reruns(&self, number: u32, at: Cursor) -> bool {
+        let LastRun { failed_numbers, total } = &self.last_run;
+        let is_asked_for = || at.before().any(|line| line.text().contains("--rerun-failed"));
+        failed_numbers.contains(&number)
+            && failed_numbers.len() == self.total
+            && (self.total < *total || is_asked_for())
+    }
+}
+
+/// The 20 of `3/20 Test  #3: …`.
+fn total_of(result: &str) -> Option<usize> {
+    split_digits(split_digits(result)?.1.strip_prefix('/')?)?.0.parse().ok()
 }
 
 /// A digest of the results of one run of tests, in any order. A failed test shares it with those that end later.
@@ -83,7 +118,14 @@ impl TestRun {
 
 fn read_project(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let folder = whole_path(at.text().strip_prefix("Test project ")?);
-    *notes.state::<Ctest>() = Ctest { folder, ..Ctest::default() };
+    let ctest = notes.state::<Ctest>();
+    let is_same_project = ctest.folder == folder;
+    ctest.end_run();
+    if !is_same_project {
+        ctest.last_run = LastRun::default();
+    }
+    ctest.folder = folder;
+    ctest.run = Arc::default();
     Some(Role::Context)
 }
 
@@ -124,6 +166,13 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let seconds =
         seconds_at_end(at.text()).or_else(|| at.after().take(3).find_map(|line| seconds_at_end(line.trimmed())));
     notes.state::<Ctest>().run.add(name, has_failed, seconds.unwrap_or_default());
+    notes.finish(Activity::Test, name);
+    let ctest = notes.state::<Ctest>();
+    ctest.total = total_of(at.text()).unwrap_or(ctest.total);
+    if status.starts_with("Passed") && ctest.reruns(number, at) {
+        notes.facts.note_retried_test(name);
+        return notes.result(Scope::Program(Problem::test(failed_test(at, name, ""))), Ending::Retried);
+    }
     let output = Scope::Branch(Channel::Test(number), String::new());
     // With --repeat until-pass, only the first try has a counter.
     if status.starts_with("Passed") && at.text().starts_with("Test ") {
@@ -137,7 +186,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.result(output, Ending::Passed);
     }
     let failed_numbers = &mut notes.state::<Ctest>().failed_numbers;
-    if failed_numbers.len() < crate::limits::FINDINGS {
+    if failed_numbers.len() < crate::limits::FINDINGS && !failed_numbers.contains(&number) {
         failed_numbers.push(number);
     }
     notes.result(output, Ending::Failed);
@@ -147,11 +196,19 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_boundary(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if let Some(rest) = at.text().strip_prefix("Start ") {
-        split_digits(rest.trim_ascii_start())?.1.strip_prefix(": ")?;
-        return notes.close(ScopeKind::Program, Ending::Unknown);
+        let name = split_digits(rest.trim_ascii_start())?.1.strip_prefix(": ")?;
+        notes.close(ScopeKind::Program, Ending::Unknown);
+        if !std::mem::replace(&mut notes.state::<Ctest>().is_running, true) {
+            notes.begin(Activity::Command, NAME);
+        }
+        return notes.begin(Activity::Test, name);
     }
     let (percent, rest) = split_digits(at.text())?;
     rest.strip_prefix("% tests passed")?;
+    let ctest = notes.state::<Ctest>();
+    ctest.is_running = false;
+    ctest.end_run();
+    notes.finish(Activity::Command, NAME);
     if percent == "100" { notes.success() } else { notes.close(ScopeKind::Program, Ending::Unknown) }
 }
 
@@ -172,7 +229,7 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
 #[cfg(test)]
 mod tests {
     use crate::extractor::testing::*;
-    use crate::model::Kind::*;
+    use crate::model::{Kind::*, Verdict};
 
     #[test]
     fn output_on_failure_belongs_to_the_test() {
@@ -199,6 +256,19 @@ mod tests {
         harmless(&log);
         assert_eq!(recovered_names(&log), ["cart"]);
         assert!(recovered_names(&format!("1/1 Test #1: cart ....   Passed    0.01 sec\n{again}")).is_empty());
+    }
+
+    #[test]
+    fn a_run_of_the_failed_tests_that_passes_mends_the_first() {
+        let first = "1/2 Test #1: cart ....***Failed 0.1 sec\n2/2 Test #2: till ....   Passed 0.1 sec\n\
+            50% tests passed, 1 tests failed out of 2\nErrors while running CTest";
+        let again = "1/1 Test #1: cart ....   Passed 0.1 sec\n100% tests passed, 0 tests failed out of 1";
+        let log = format!("{first}\n{again}");
+        assert_eq!((scan(&log).verdict, recovered_names(&log)), (Verdict::Passed, vec!["cart".to_owned()]));
+        let elsewhere = format!("Test project /w/debug\n{first}\nTest project /w/release\n{again}");
+        assert_eq!(scan(&elsewhere).verdict, Verdict::Failed);
+        let all_again = format!("{first}\n1/2 Test #1: cart ....   Passed 0.1 sec");
+        assert_eq!(scan(&all_again).verdict, Verdict::Failed);
     }
 
     #[test]

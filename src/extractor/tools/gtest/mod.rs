@@ -17,6 +17,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_result),
     },
     Rule {
+        name: "gtest/run",
+        fit: Fit::Status,
+        literals: &["^[==========] ", "^Ran "],
+        examples: &["[==========] Running 2 tests from 1 test suite.", "[==========] 2 tests from 1 test suite ran."],
+        read: Read::With(read_run),
+    },
+    Rule {
         name: "gtest/assertion",
         fit: Fit::Status,
         literals: &[": Failure", ": error: Expected", ": error: Value of"],
@@ -38,6 +45,20 @@ fn split_result(text: &str) -> Option<(&str, &str)> {
     let end = crate::text::find(text, " ] ")?;
     let tag = text[memchr::memrchr(b'[', &text.as_bytes()[..end])? + 1..end].strip_prefix(' ')?.trim_ascii();
     Some((tag, text[end + 3..].split([' ', ',']).next()?))
+}
+
+fn read_run(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    const NAME: &str = "GoogleTest";
+    // LLVM libc's closing line.
+    if pattern!(r"^Ran \d+ tests\. +PASS: ").matches(at.text()) {
+        return notes.finish(Activity::Command, NAME);
+    }
+    let text = at.text().strip_prefix("[==========] ")?;
+    if text.starts_with("Running ") {
+        notes.begin(Activity::Command, NAME)
+    } else {
+        notes.finish(Activity::Command, NAME)
+    }
 }
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {

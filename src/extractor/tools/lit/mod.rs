@@ -65,7 +65,7 @@ pub static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &["^-- Testing: "],
             examples: &["-- Testing: 2 tests, 2 workers --"],
-            read: Read::Literal(Meaning::Progress),
+            read: Read::With(read_start),
         },
         Rule {
             name: "lit/summary",
@@ -271,8 +271,15 @@ fn read_reason(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.problem(found(at, Kind::TestFailure, text), Strength::Specific)
 }
 
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("-- Testing: ")?;
+    notes.progress();
+    notes.begin(Activity::Command, "lit")
+}
+
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("Testing Time:")?;
+    notes.finish(Activity::Command, "lit");
     let mut labels = at.after().take(10).filter_map(|line| line.trimmed().split_once(':'));
     let has_failures =
         labels.any(|(label, _)| ending(label.trim()).is_some() || label.starts_with("Unexpected Failures"));

@@ -36,6 +36,13 @@ pub static TOOL: Tool = Tool::new(&[
         read: Read::With(read_unplaced_error),
     },
     Rule {
+        name: "meson/summary",
+        fit: Fit::Status,
+        literals: &["^Ok: "],
+        examples: &["Ok:   2\nFail: 0"],
+        read: Read::With(read_summary),
+    },
+    Rule {
         name: "meson/aside",
         fit: Fit::Exact,
         literals: &[
@@ -49,6 +56,14 @@ pub static TOOL: Tool = Tool::new(&[
 .running(&[rerun::SETUP, rerun::BARE_SETUP, rerun::COMPILE, rerun::TEST, rerun::RECONFIGURE]);
 
 const CUT_OUTPUT: &str = "Listing only the last ";
+
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Ok: ")?;
+    let rows = at.after().take(6).filter_map(|line| line.trimmed().split_once(':'));
+    let mut bad_rows = rows.filter(|(label, _)| matches!(*label, "Fail" | "Unexpected Pass" | "Timeout")).peekable();
+    bad_rows.peek()?;
+    if bad_rows.all(|(_, count)| count.trim() == "0") { notes.success() } else { None }
+}
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !at.text().contains("meson") {

@@ -85,6 +85,10 @@ struct Make {
     top_directory: Option<String>,
     /// The depth of the last make that failed: those around it only repeat its failure.
     failed_depth: Option<u32>,
+    /// How many makes have entered a folder and not left it.
+    running: u32,
+    /// A target is being built, though the count has reached 100%.
+    builds_last_target: bool,
 }
 
 /// Deeper makes are not followed.
@@ -131,17 +135,33 @@ fn unquoted(directory: &str) -> &str {
     head(directory.trim_matches(['`', '\'']), PATH_BYTES)
 }
 
+fn count_folder(change: i32, notes: &mut Notes) {
+    let make = notes.state::<Make>();
+    let was_running = make.running > 0;
+    make.running = make.running.saturating_add_signed(change);
+    let is_running = make.running > 0;
+    notes.track("make", was_running, is_running);
+}
+
+fn note_last_target(is_building: bool, notes: &mut Notes) {
+    let was_building = std::mem::replace(&mut notes.state::<Make>().builds_last_target, is_building);
+    notes.track("make", was_building, is_building);
+}
+
 fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (depth, message) = split_prefix(at.text())?;
     if let Some(directory) = message.strip_prefix("Entering directory ") {
         notes.state::<Make>().enter(depth, unquoted(directory));
+        count_folder(1, notes);
         return Some(Role::Context);
     }
     if let Some(directory) = message.strip_prefix("Leaving directory ") {
         notes.state::<Make>().leave(depth, unquoted(directory));
+        count_folder(-1, notes);
         return Some(Role::Context);
     }
     if let Some(failure) = message.strip_prefix("*** ") {
+        note_last_target(false, notes);
         return read_failure(at, depth, failure, notes);
     }
     if let Some((rule, _)) = message.strip_prefix('[').and_then(|rest| rest.split_once(']'))
@@ -282,7 +302,9 @@ fn read_percent(at: Cursor, notes: &mut Notes) -> Option<Role> {
         None => split_digits(at.text().strip_prefix("[ ")?.trim_ascii_start())?,
     };
     let action = action.strip_prefix("%] ")?;
-    if action.starts_with("Built target ") {
+    let is_built = action.starts_with("Built target ");
+    note_last_target(percent == "100" && !is_built, notes);
+    if is_built {
         return if percent == "100" { notes.success() } else { notes.progress() };
     }
     // Parallel jobs can leave an error on the same line.

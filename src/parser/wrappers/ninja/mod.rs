@@ -78,12 +78,29 @@ struct Ninja {
     run_has_failed: bool,
     /// An output of the last failure: a later run that builds it is a retry.
     failed_output: Option<String>,
+    /// An edge that builds another project has been seen, with more edges to come.
+    has_outer_run: bool,
+    /// The status lines are those of that other project.
+    is_in_inner_run: bool,
 }
 
 #[derive(Clone, Copy)]
 struct Status<'t> {
     description: &'t [u8],
     is_last: bool,
+    is_first: bool,
+}
+
+impl Status<'_> {
+    /// It says only that the build goes on.
+    fn is_plain(self) -> bool {
+        !self.is_last && !self.is_first && !self.runs_another_project()
+    }
+
+    /// A step of CMake's ExternalProject.
+    fn runs_another_project(self) -> bool {
+        self.description.starts_with(b"Performing ")
+    }
 }
 
 /// `[3/9] …`, and the usual values of `NINJA_STATUS`: `[6/2/3]`, `[ 45% 3/9]`, `[3/9 12.5s]`.
@@ -105,14 +122,14 @@ fn split_status(text: &[u8]) -> Option<Status<'_>> {
         return None;
     }
     let is_last = rest[0] != b'/' && finished.last() == total.last() && finished == total;
-    Some(Status { description, is_last })
+    Some(Status { description, is_last, is_first: matches!(finished, b"0" | b"1") })
 }
 
 fn read_status(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let status = split_status(at.line().bytes())?;
     let ninja = notes.state::<Ninja>();
-    if ninja.failed_output.is_none() && !ninja.run_has_failed && !status.is_last {
-        notes.run = Some(|line| split_status(line).is_some_and(|status| !status.is_last));
+    if ninja.failed_output.is_none() && !ninja.run_has_failed && status.is_plain() {
+        notes.run = Some(|line| split_status(line).is_some_and(Status::is_plain));
         return notes.progress();
     }
     read_notable_status(at, status, notes)
@@ -128,7 +145,26 @@ fn read_notable_status(at: Cursor, status: Status, notes: &mut Notes) -> Option<
     if ninja.failed_output.take_if(|output| status.description.ends_with(output.as_bytes())).is_some() {
         notes.close(ScopeKind::Step, Ending::Retried);
     }
+    note_nesting(at, status, notes);
     if status.is_last && !at.next_text().starts_with("FAILED:") { notes.success() } else { notes.progress() }
+}
+
+/// The last edge of a project that the build runs is not the build's own last.
+fn note_nesting(at: Cursor, status: Status, notes: &mut Notes) {
+    let ninja = notes.state::<Ninja>();
+    if status.runs_another_project() && !status.is_last {
+        ninja.is_in_inner_run = false;
+        // An edge that has the console is announced before it is counted, so nothing follows the last of those.
+        let [finished, total] = pattern!(r"(\d+)/(\d+)").groups(at.text()).unwrap_or_default();
+        let has_more = finished.parse::<u64>().is_ok_and(|count| count.saturating_add(1).to_string() != total);
+        let had_more = std::mem::replace(&mut ninja.has_outer_run, has_more);
+        notes.track("ninja", had_more, has_more);
+        return;
+    }
+    ninja.is_in_inner_run |= status.is_first && ninja.has_outer_run;
+    if status.is_last && !std::mem::take(&mut ninja.is_in_inner_run) && std::mem::take(&mut ninja.has_outer_run) {
+        notes.finish(Activity::Command, "ninja");
+    }
 }
 
 fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -259,6 +295,9 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let reason = strip_any(message, &["error: ", "fatal: ", "build stopped: "]).or(text.strip_prefix("samu: "))?;
     notes.state::<Ninja>().run_has_failed = false;
+    if std::mem::take(&mut notes.state::<Ninja>().has_outer_run) {
+        notes.finish(Activity::Command, "ninja");
+    }
     notes.close(ScopeKind::Edge, Ending::Unknown);
     if starts_with_any(reason, &["subcommand", "cannot make progress", "rebuilding '"]) {
         notes.facts.kept_going = reason.starts_with("cannot make progress");
