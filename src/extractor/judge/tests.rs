@@ -271,8 +271,8 @@ fn the_verdict_is_the_systems_then_the_tools_then_the_errors() {
     assert_eq!(verdict("Finished: FAILURE\nFinished: SUCCESS"), Verdict::Failed);
     assert_eq!(verdict("Build FAILED.\nFinished: SUCCESS"), Verdict::Passed);
     assert_eq!(verdict("Build FAILED.\nBuild succeeded."), Verdict::Failed);
-    assert_eq!(verdict(&format!("Build succeeded.\n{}", "Copying a\n".repeat(39))), Verdict::Passed);
-    assert_eq!(verdict(&format!("Build succeeded.\n{}", "Copying a\n".repeat(40))), Verdict::Unknown);
+    assert_eq!(verdict(&format!("Build succeeded.\n{}", "-- Installing: /opt/till\n".repeat(39))), Verdict::Passed);
+    assert_eq!(verdict(&format!("Build succeeded.\n{}", "-- Installing: /opt/till\n".repeat(40))), Verdict::Unknown);
     assert_eq!(verdict("Build succeeded.\n+ frob"), Verdict::Unknown);
     assert_eq!(verdict("INFO:2026-01-02T03:04:05Z:root:building"), Verdict::Failed);
     assert_eq!(verdict(&format!("frob: error: no widget\n{}", quiet(3))), Verdict::Failed);

@@ -8,7 +8,7 @@ pub fn is_good_news(at: Cursor) -> bool {
     let counts_no_failure = pattern!(
         r"(?i)^\W*(?:tests?:? +|summary\b.*?|ran )?\d+ (?:tests? |checks? |specs? )?(?:run: \d+ )?(?:passed|passing)\b",
         r"|\b\d+ (?:tests?|examples?|specs?|runs?|assertions?)\b.*\b(?:0|no) fail|^\W*(?:fail|failed|failures): +0$",
-        r"|^OK(?:$| \(\d+ tests?| \((?:skipped|expected))|\ball (?:\d+ )?(?:tests?|checks?) (?:have |were )?(?:pass|success)"
+        r"|^(?-i:OK)(?:$| \(\d+ tests?| \((?:skipped|expected))|\ball (?:\d+ )?(?:tests?|checks?) (?:have |were )?(?:pass|success)"
     );
     let says_done = pattern!(
         r"(?i)^\W*(?:all )?(?:done|success|finished|complete)(?:\W*$| in \d)",

@@ -1,6 +1,5 @@
 //! GitLab's runner.
 
-use super::job;
 use super::shell::Prompt;
 use crate::parser::prelude::*;
 
@@ -46,7 +45,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .map(|_| true)?,
     };
     if text.starts_with("Running with gitlab-runner ") {
-        job::start(notes);
+        notes.begin(Activity::Job, "GitLab");
     }
     let prompt = notes.state::<Prompt>();
     if starts_cleanup {
@@ -68,7 +67,6 @@ fn read_checkout(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if text == "Job succeeded" {
-        job::note_end(Ending::Passed, notes);
         return notes.close(ScopeKind::Job, Ending::Passed);
     }
     if text.starts_with("Job's log exceeded limit") {
@@ -76,7 +74,6 @@ fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Frame);
     }
     let reason = strip_any(text, &["ERROR: Job failed", "WARNING: Job failed"])?;
-    job::note_end(Ending::Failed, notes);
     notes.close_afterwards(ScopeKind::Job, Ending::Failed);
     if contains_any(reason, &["execution took longer", ": script timeout"]) {
         return notes.problem(found(at, Kind::Timeout, text), Strength::Halt);

@@ -1,6 +1,5 @@
 //! Jenkins: pipelines and freestyle jobs.
 
-use super::job;
 use crate::parser::Channel;
 use crate::parser::prelude::*;
 
@@ -115,7 +114,7 @@ fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !start.matches(at.text()) {
         return None;
     }
-    job::start(notes);
+    start_job(notes);
     Some(Role::Frame)
 }
 
@@ -126,10 +125,19 @@ fn read_interrupt(at: Cursor, notes: &mut Notes) -> Option<Role> {
     Some(Role::Frame)
 }
 
+/// The job's first line has been read, and its last has not.
+#[derive(Default)]
+struct InJob(bool);
+
+fn start_job(notes: &mut Notes) {
+    notes.state::<InJob>().0 = true;
+    notes.begin(Activity::Job, "Jenkins");
+}
+
 fn read_pipeline(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let step = at.text().strip_prefix("[Pipeline] ")?;
-    if step == "Start of Pipeline" {
-        job::start(notes);
+    if step == "Start of Pipeline" && !notes.state::<InJob>().0 {
+        start_job(notes);
     }
     let parallel = notes.state::<Parallel>();
     match step {
@@ -190,6 +198,6 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         // NOT_BUILT proves nothing, so that job stays open.
         _ => return None,
     };
-    job::note_end(ending, notes);
+    notes.state::<InJob>().0 = false;
     notes.close(ScopeKind::Job, ending)
 }

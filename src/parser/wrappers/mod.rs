@@ -13,7 +13,6 @@ mod git;
 mod gitlab;
 mod gn_bot;
 mod jenkins;
-mod job;
 pub mod make;
 pub mod ninja;
 mod notification;
