@@ -5,6 +5,7 @@ use crate::parser::prelude::*;
 
 pub static TOOL: Tool = Tool {
     relays: &["[Container] "],
+    programs: &[],
     rules: &[
         Rule {
             name: "codebuild/phase",
