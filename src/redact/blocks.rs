@@ -35,7 +35,9 @@ fn find_below(lines: &[&str], index: usize, found: &mut Vec<Found>) {
     }
     let is_option = name.starts_with('-') && matches!(after, "\\" | ",");
     let is_element = before.ends_with('<') && after == ">";
-    if !is_option && !is_element && !matches!(after, ":" | "=" | "= \\" | "=\\") {
+    // `NAME=` is an empty variable.
+    let goes_on = matches!(after, ":" | "= \\" | "=\\") || after == "=" && line.ends_with(" =");
+    if !is_option && !is_element && !goes_on {
         return;
     }
     let next = lines[index + 1];

@@ -121,6 +121,7 @@ link /MANIFESTDEPENDENCY:"publicKeyToken='1a2b3c4d5e6f7a8b'"
 + echo image-tag=4f9c0d1e2a3b5c6d7e8f
 static final String STORE_PASSWORD_KEY = "shop.store.password";
 docker build --secret id=registry,src=auth.json .
+AGENT_TOKEN=[REDACTED]
 e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"#;
 
 fn clean(text: &str) -> String {
@@ -164,6 +165,7 @@ const PASSAGES: &[&str] = &[
     "- name: SIGNING_KEY\n  value: |\n    @@\n    @@\n- name: PORT",
     "<password>\n  @@\n</password>",
     "upload \\\n  --password \\\n  @@ \\\n  --out a",
+    "DB_PASSWORD=\nBUILD=x8y9z0w1\nAPI_TOKEN=@@",
     "HOME=/home/ci\nMAIL_PASSWORD=@@\nLANG=C",
     "env:\n  MAIL_PASSWORD: @@\n  LANG: C",
     "+ echo 'Logging in'\n+ echo @@\n+ docker login -u bot --password-stdin registry.example.org",

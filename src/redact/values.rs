@@ -54,7 +54,7 @@ pub fn is_placeholder(value: &str) -> bool {
     let is_variable = value.strip_prefix('$').is_some_and(|name| name.starts_with(['{', '(']) || !is_random(name))
         || value.starts_with('%') && (value.ends_with('%') || value.len() == 2);
     let is_mask = value.starts_with(['<', '{']) && !is_random(value.trim_matches(['<', '>', '{', '}']))
-        || ["[redacted", "[MASKED", "[secure", "[hidden"].iter().any(|mask| value.starts_with(mask))
+        || ["[redacted", "[REDACTED", "[MASKED", "[secure", "[hidden"].iter().any(|mask| value.starts_with(mask))
         || value.bytes().all(|byte| byte == b'x' || !byte.is_ascii_alphanumeric());
     let is_small_number = value.len() < SHORTEST_RANDOM && value.bytes().all(|byte| byte.is_ascii_digit());
     let is_setting = SETTINGS.iter().any(|word| word.eq_ignore_ascii_case(value));
