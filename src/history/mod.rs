@@ -7,12 +7,14 @@ mod runs;
 mod state;
 #[cfg(test)]
 mod tests;
+mod witnesses;
 
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Onset, Report, Sighting, Suspect, Timeline};
 use crate::order::OrderBy;
 use state::Course;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use witnesses::Witnesses;
 
 /// The runs of one builder among which a failure began.
 pub struct Window<'r> {
@@ -46,13 +48,14 @@ pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagn
     }
     let mut causes = grouped(&reports, &|index| Some(&timelines[places[index].0].builder));
     let recoveries = retries::Recoveries::of(&reports);
+    let witnesses: Vec<Witnesses> = timelines.iter().map(|timeline| Witnesses::of(timeline, &reports)).collect();
     for cause in &mut causes {
         // The latest run shows the failure as it is now.
         cause.sightings.order_by(|sighting| {
             let (line, position) = places[sighting.report];
             timelines[line].runs.len() - position
         });
-        let course = Course::of(cause, &reports, &timelines, &places);
+        let course = Course::of(cause, &reports, &timelines, &witnesses, &places);
         course.describe(cause, &recoveries, find_suspects);
     }
     let only_retried = recoveries.without_findings(&|index| &timelines[places[index].0].builder);
@@ -73,8 +76,9 @@ pub fn onsets(mut runs: Vec<Report>, find_suspects: FindSuspects) -> HashMap<Str
     let timelines = [runs::in_given_order(&runs)];
     moves::follow(&mut runs, &timelines);
     let places: Vec<(usize, usize)> = (0..runs.len()).map(|position| (0, position)).collect();
+    let witnesses = [Witnesses::of(&timelines[0], &runs)];
     let onset = |cause: Cause| {
-        let onset = Course::of(&cause, &runs, &timelines, &places).latest_onset(&cause, find_suspects)?;
+        let onset = Course::of(&cause, &runs, &timelines, &witnesses, &places).latest_onset(&cause, find_suspects)?;
         Some((cause.id, onset))
     };
     grouped(&runs, &|_| None).into_iter().filter_map(onset).collect()

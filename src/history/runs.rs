@@ -6,7 +6,7 @@ use crate::pattern::pattern;
 use crate::text::{file_name, split_digits};
 use mail_parser::DateTime;
 use regex::Regex;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 const DAY_BYTES: usize = "2026-12-25".len();
@@ -85,18 +85,37 @@ fn with_padded_numbers(path: &str) -> Vec<u8> {
     padded
 }
 
+/// The names that several jobs of one run have, as those of a GitHub matrix do. One job's pass mends no other's failure.
+fn shared_names(reports: &[Report]) -> HashSet<&str> {
+    let mut first_paths = HashMap::new();
+    let mut shared = HashSet::new();
+    // A build with a page of its own has its own name there.
+    for report in reports.iter().filter(|report| report.build.url.is_none()) {
+        let (Some(builder), Some(number)) = (report.build.builder.as_deref(), report.build.number) else { continue };
+        let first_path = *first_paths.entry((builder, number)).or_insert(&report.input);
+        // A second attempt differs from the first in its numbers alone.
+        if *first_path != report.input && lasting_parts(first_path) != lasting_parts(&report.input) {
+            shared.insert(builder);
+        }
+    }
+    shared
+}
+
 fn builders(reports: &[Report]) -> Vec<String> {
+    let shared_names = shared_names(reports);
+    let needs_path = |report: &Report| report.build.builder.as_deref().is_none_or(|name| shared_names.contains(name));
     let paths: Vec<Option<Vec<String>>> =
-        reports.iter().map(|report| report.build.builder.is_none().then(|| lasting_parts(&report.input))).collect();
+        reports.iter().map(|report| needs_path(report).then(|| lasting_parts(&report.input))).collect();
     // The folders that all have say nothing.
     let first = paths.iter().flatten().next().cloned().unwrap_or_default();
     let is_shared =
         |index: &usize| paths.iter().flatten().all(|own| own.len() > index + 1 && own[*index] == first[*index]);
     let shared = (0..first.len()).take_while(is_shared).count();
-    let builder = |(report, path): (&Report, &Option<Vec<String>>)| match path {
-        Some(parts) if parts.is_empty() => "build".to_owned(),
-        Some(parts) => parts[shared..].join("/"),
-        None => report.build.builder.clone().unwrap_or_default(),
+    let builder = |(report, path): (&Report, &Option<Vec<String>>)| match (&report.build.builder, path) {
+        (Some(name), Some(parts)) if !parts.is_empty() => format!("{name} ({})", parts[shared..].join("/")),
+        (Some(name), _) => name.clone(),
+        (None, Some(parts)) if !parts.is_empty() => parts[shared..].join("/"),
+        (None, _) => "build".to_owned(),
     };
     reports.iter().zip(&paths).map(builder).collect()
 }

@@ -1,7 +1,8 @@
 //! The course of one cause on each builder, and the state that follows from it.
 
-use super::reach::{has_reached, is_repeatable};
+use super::reach::is_repeatable;
 use super::retries::Recoveries;
+use super::witnesses::Witnesses;
 use super::{FindSuspects, Window};
 use crate::model::{Cause, Finding, Onset, Report, Run, State, Timeline};
 use crate::text::listed;
@@ -9,6 +10,8 @@ use std::collections::{BTreeMap, HashMap};
 
 /// A flaky test that fails so many times in a row may be broken as well.
 const SUSPICIOUS_STREAK: usize = 3;
+/// Among the commits of more runs than this, a link to the failure is as likely to be chance.
+pub const MOST_RUNS_IN_WINDOW: usize = 200;
 const RUNS_LISTED: usize = 3;
 
 pub struct Course<'r> {
@@ -39,8 +42,14 @@ impl<'r> Streak<'r> {
 }
 
 impl<'r> Course<'r> {
-    /// `places` has each report's timeline and its position there.
-    pub fn of(cause: &Cause, reports: &'r [Report], timelines: &'r [Timeline], places: &[(usize, usize)]) -> Self {
+    /// `places` has each report's timeline and its position there. `witnesses` has an entry for each timeline.
+    pub fn of(
+        cause: &Cause,
+        reports: &'r [Report],
+        timelines: &'r [Timeline],
+        witnesses: &[Witnesses<'r>],
+        places: &[(usize, usize)],
+    ) -> Self {
         let mut bad_runs: BTreeMap<(usize, usize), &Finding> = BTreeMap::new();
         for sighting in &cause.sightings {
             bad_runs.entry(places[sighting.report]).or_insert(&reports[sighting.report].findings[sighting.finding]);
@@ -48,17 +57,16 @@ impl<'r> Course<'r> {
         let mut streaks: Vec<Streak> = Vec::new();
         for (&(line, position), finding) in &bad_runs {
             let timeline = &timelines[line];
-            let bad = timeline.report(position, reports);
-            let is_good = |other: &usize| has_reached(timeline.report(*other, reports), finding, bad);
-            let is_free = |other: &usize| !bad_runs.contains_key(&(line, *other));
-            let good_after = (position + 1..timeline.runs.len()).take_while(is_free).find(is_good);
+            let (before, after) = witnesses[line].around(position, finding);
+            let is_free = |from: usize, to: usize| bad_runs.range((line, from)..(line, to)).next().is_none();
+            let good_after = after.filter(|after| is_free(position + 1, after + 1));
             match streaks.last_mut().filter(|last| std::ptr::eq(last.timeline, timeline) && last.good_after.is_none()) {
                 Some(open) => {
                     open.bad.push(position);
                     open.good_after = good_after;
                 }
                 None => {
-                    let good_before = (0..position).rev().take_while(is_free).find(is_good);
+                    let good_before = before.filter(|before| is_free(*before, position));
                     streaks.push(Streak { timeline, finding, good_before, bad: vec![position], good_after });
                 }
             }
@@ -110,7 +118,7 @@ impl<'r> Course<'r> {
 
     fn onset(&self, streak: &Streak, find_suspects: Option<FindSuspects>) -> Onset {
         let report = |position| streak.timeline.report(position, self.reports);
-        let window = streak.good_before.map(|good| Window {
+        let window = streak.good_before.filter(|good| streak.bad[0] - good <= MOST_RUNS_IN_WINDOW).map(|good| Window {
             finding: streak.finding,
             last_good: report(good),
             runs: (good + 1..=streak.bad[0]).map(report).collect(),
@@ -118,7 +126,7 @@ impl<'r> Course<'r> {
         Onset {
             first_bad: Some(report(streak.bad[0]).input.clone()),
             first_bad_name: Some(streak.first().name.clone()),
-            last_good: window.as_ref().map(|window| window.last_good.input.clone()),
+            last_good: streak.good_before.map(|good| report(good).input.clone()),
             suspects: window.zip(find_suspects).map(|(window, find)| find(&window)).unwrap_or_default(),
         }
     }

@@ -108,3 +108,64 @@ fn builders_and_order_from_paths() {
     );
     assert_eq!(timelines(&["2.log", "1.log"]), ["build: 1.log 2.log"]);
 }
+
+#[test]
+fn one_job_of_a_matrix_does_not_mend_another() {
+    let state = |inputs: [&str; 2]| {
+        let mut reports = runs("linux", "t.");
+        for (report, input) in reports.iter_mut().zip(inputs) {
+            report.input = input.to_owned();
+            report.build = Build { builder: Some("test".to_owned()), number: Some(7), ..Build::default() };
+        }
+        let cause = cause(reports, "t");
+        (cause.state.unwrap(), cause.builders.concat())
+    };
+    assert_eq!(state(["ci/arm-7.json", "ci/mac-7.json"]), (State::New, "test (arm)".to_owned()));
+    assert_eq!(state(["ci/7-1.json", "ci/7-2.json"]), (State::Fixed, "test".to_owned()));
+}
+
+#[test]
+fn a_run_that_was_not_read_whole_mends_nothing() {
+    for letters in ["t.", "tu"] {
+        let mut reports = runs("linux", letters);
+        reports[1].unread.push(Unread { input: "shard 2".to_owned(), reason: "gone".to_owned() });
+        assert_eq!(cause(reports, "t").state, Some(State::Ongoing), "{letters}");
+    }
+}
+
+#[test]
+fn no_commit_is_named_where_the_last_good_run_is_too_long_ago() {
+    let windows = |between: usize| {
+        let mut reports = runs("linux", &format!(".{}t", "?".repeat(between)));
+        reports.iter_mut().enumerate().for_each(|(index, report)| report.input = format!("{index}.log"));
+        let asked = std::cell::Cell::new(0);
+        let diagnosis = super::over_time(reports, &|_| {
+            asked.set(asked.get() + 1);
+            Vec::new()
+        });
+        assert_eq!(diagnosis.causes[0].onset.last_good.as_deref(), Some("0.log"));
+        asked.get()
+    };
+    assert_eq!(windows(super::state::MOST_RUNS_IN_WINDOW - 1), 1);
+    assert_eq!(windows(super::state::MOST_RUNS_IN_WINDOW), 0);
+}
+
+proptest::proptest! {
+    #[test]
+    fn the_index_finds_the_runs_that_asking_each_would(
+        letters in "[.tucdDlm?]{1,20}",
+        totals in proptest::collection::vec(proptest::option::of(1..6u32), 20),
+    ) {
+        let mut reports = runs("linux", &letters);
+        for (report, total) in reports.iter_mut().zip(totals) {
+            report.test_count = total.map(|total| TestCount { failed: 1, total });
+        }
+        let witnesses = super::Witnesses::of(&super::runs::in_given_order(&reports), &reports);
+        for (position, bad) in reports.iter().enumerate() {
+            let Some(finding) = bad.findings.first() else { continue };
+            let has_reached = |other: &usize| super::reach::has_reached(&reports[*other], finding, bad);
+            let nearest = ((0..position).rev().find(has_reached), (position + 1..reports.len()).find(has_reached));
+            assert_eq!(witnesses.around(position, finding), nearest);
+        }
+    }
+}
