@@ -181,7 +181,9 @@ impl Assignment<'_> {
         if is_placeholder(value) || self.is_mere_mention(value) {
             return false;
         }
-        if self.secrecy == Secrecy::Faint && (!is_opaque(value) || self.link == Link::Space) {
+        if matches!(self.secrecy, Secrecy::Remote | Secrecy::Faint)
+            && (!self.secrecy.fits(value) || self.link == Link::Space)
+        {
             return false;
         }
         match self.link {

@@ -1,11 +1,13 @@
 //! Whether a variable, option, key or header is named like a secret.
 
-use super::values::{is_opaque, is_placeholder, is_random};
+use super::values::{is_hash, is_opaque, is_placeholder, is_random};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Secrecy {
     None,
-    /// It is most often about a secret, as `TOKEN_FILE` is, so only a value that a machine has made counts.
+    /// As `TOKEN_FILE` or `CACHE_KEY`, which often hold a hash. Only another value that a machine has made counts.
+    Remote,
+    /// A secret's word is somewhere in it, so only a value that a machine has made counts.
     Faint,
     /// Programs use the name for other things too, such as a lexer's `token`, so the value decides.
     Possible,
@@ -17,6 +19,9 @@ impl Secrecy {
     pub fn fits(self, value: &str) -> bool {
         let fits = match self {
             Self::None => false,
+            Self::Remote => {
+                is_opaque(value) && !value.split(['-', '_']).any(|piece| is_opaque(piece) && is_hash(piece))
+            }
             Self::Faint => is_opaque(value),
             Self::Possible => is_random(value),
             Self::Sure => true,
@@ -78,7 +83,7 @@ pub fn secrecy(name: &str) -> Secrecy {
         "key" | "token" | "pass" if QUALIFIERS.contains(&previous) => Secrecy::Sure,
         "token" if is_variable || is_option => Secrecy::Sure,
         "pwd" if name != "PWD" && name != "pwd" => Secrecy::Sure,
-        "key" if OTHER_KEYS.contains(&previous) => Secrecy::None,
+        "key" if OTHER_KEYS.contains(&previous) => Secrecy::Remote,
         // It names the publisher of a Windows assembly.
         "token" if before.ends_with(&["public", "key"]) => Secrecy::None,
         "key" | "pass" | "pat" if is_variable && !before.is_empty() => Secrecy::Possible,
@@ -106,7 +111,9 @@ fn by_earlier_words(before: &[&str], last: &str, is_variable: bool) -> Secrecy {
     }
     if is_stage && (has_sure_word || is_variable) {
         Secrecy::Sure
-    } else if is_variable && !ATTRIBUTES.contains(&last) {
+    } else if ATTRIBUTES.contains(&last) {
+        Secrecy::Remote
+    } else if is_variable {
         Secrecy::Possible
     } else {
         Secrecy::Faint

@@ -209,6 +209,7 @@ fn a_generated_value_goes_on_little_evidence() {
         "+ cargo login --registry own @@",
         "    client-key-data: @@",
         "TOKEN_FILE=@@",
+        "CACHE_KEY=@@",
         "password:\n  @@",
         "+ echo @@\n+ base64 -d\n+ docker login --password-stdin",
     ] {
