@@ -1,6 +1,7 @@
 //! Takes over, part by part, what is allowed of a command that ran. The user's own words need less proof than a log's.
 
-use super::names::{is_plain, names_a_deed};
+use super::names::{is_build_name, is_compiled, is_plain, is_product, names_a_deed};
+use super::paths::stays_inside;
 use super::program::Part;
 use super::{Command, Invocation, Program, Scene, Value, Word, variables};
 use crate::folder::joined;
@@ -126,14 +127,14 @@ impl Scene<'_> {
 
     /// A target or an output, if it is known that making it only builds or tests.
     pub fn goal(&self, goal: &str) -> Option<Word> {
-        let is_known = super::names::is_product(goal) || super::names::is_build_name(goal) || self.is_linked(goal);
-        (is_known && super::paths::stays_inside(goal) && !goal.contains('=')).then(|| Word(goal.to_owned()))
+        let is_known = is_product(goal) || is_build_name(goal) || self.is_built(goal);
+        (is_known && stays_inside(goal) && !goal.contains('=')).then(|| Word(goal.to_owned()))
     }
 
     /// A goal of which its tool knows that a compiler or a generator of code writes it.
     pub fn product(&self, goal: &str) -> Option<Word> {
-        let is_harmless = super::names::is_compiled(goal) || !names_a_deed(file_name(goal));
-        (is_harmless && is_plain(goal) && super::paths::stays_inside(goal)).then(|| Word(goal.to_owned()))
+        let is_harmless = is_compiled(goal) || !names_a_deed(file_name(goal));
+        (is_harmless && is_plain(goal) && stays_inside(goal)).then(|| Word(goal.to_owned()))
     }
 }
 

@@ -1,8 +1,9 @@
 //! All that is known of where and how a failed thing ran.
 
-use super::names::{is_compiled, names_a_deed};
+use super::names::{is_compiled, is_product, names_a_deed};
 use super::{Command, Invocation, Program, Rerun, Setting};
 use crate::model::{Finding, Kind, Report};
+use crate::pattern::pattern;
 use crate::target::target_of_object;
 use crate::text::file_name;
 use std::path::Path;
@@ -68,8 +69,8 @@ impl<'s> Scene<'s> {
         Some(Command::new(program).with_folder(option, &self.build_dir()?))
     }
 
-    /// Whether the failure shows that the goal is a program or a library, whatever it is called.
-    pub(super) fn is_linked(&self, goal: &str) -> bool {
+    /// Whether the failure shows that the goal is a program, a library or generated code.
+    pub(super) fn is_built(&self, goal: &str) -> bool {
         let finding = self.finding;
         let has_its_object = |output: &String| is_compiled(output) && target_of_object(output).as_deref() == Some(goal);
         let is_linkers = matches!(
@@ -83,6 +84,9 @@ impl<'s> Scene<'s> {
             let is_named = target == Some(goal) || output == goal && (target.is_some() || self.report.is_stored);
             is_named && !output.contains("CMakeFiles/")
         };
+        let generates_code = target == Some(goal)
+            && finding.outputs.first().is_some_and(|output| is_product(output))
+            && pattern!(r"^gen(?:erate)?[_-]|[_-](?:gen|inc)$|Gen$").matches(goal);
         let is_written = |command: &str| {
             let words = shlex::split(command).unwrap_or_default();
             words.windows(2).any(|pair| pair[0] == "-o" && pair[1] == goal)
@@ -90,7 +94,7 @@ impl<'s> Scene<'s> {
         let is_shown =
             finding.outputs.iter().any(|output| has_its_object(output) || is_linkers && is_own_output(output))
                 || edge.and_then(|edge| edge.command.as_deref()).is_some_and(is_written);
-        is_shown && !names_a_deed(file_name(goal))
+        (is_shown || generates_code) && !names_a_deed(file_name(goal))
     }
 
     /// A generator that refused the project, as it ran. `kept` names the file in which a build folder keeps its

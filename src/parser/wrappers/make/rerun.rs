@@ -1,7 +1,6 @@
 //! make's command line, and the commands for makefiles written by hand, by CMake, by Automake and for Debian.
 
 use crate::model::Kind;
-use crate::pattern::pattern;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::rerun::{is_compiled, is_plain, is_product, names_a_deed, stands_in_sources, variables};
 use crate::target::target_of_object;
@@ -167,10 +166,7 @@ impl Failure {
         // The target of an ExternalProject is the outer one.
         let outermost = self.recipes.iter().rev().find_map(Recipe::cmake_target).filter(|outer| outer != target);
         let stated = if outermost.is_some() { self.top_folder.as_deref() } else { scene.folder };
-        let target = outermost.as_deref().unwrap_or(target);
-        let generates_code = self.recipes.first().is_some_and(|recipe| is_product(&recipe.goal))
-            && pattern!(r"^gen(?:erate)?[_-]|[_-](?:gen|inc)$|Gen$").matches(target);
-        let goal = if generates_code { scene.product(target)? } else { goal_of(scene, target)? };
+        let goal = goal_of(scene, outermost.as_deref().unwrap_or(target))?;
         if let Some((Program { narrow: Some(narrow), .. }, ran)) = scene.build_tool(|program| program.narrow.is_some())
         {
             return narrow(scene, &ran, stated, goal);
