@@ -244,6 +244,9 @@ impl Judge {
         match self.candidates.errors.iter_mut().rfind(|error| error.is_halt()) {
             Some(earlier) if halt.finding.kind == Kind::Timeout && earlier.finding().kind != Kind::Timeout => {
                 halt.finding.steps = std::mem::take(&mut earlier.problem.finding.steps);
+                if halt.finding.hints.is_empty() {
+                    halt.finding.hints = std::mem::take(&mut earlier.problem.finding.hints);
+                }
                 earlier.problem = halt;
             }
             Some(_) => {}

@@ -1,6 +1,7 @@
 //! What the opening and the ending of each kind of scope does to the candidates in it.
 
 use super::Judge;
+use super::candidate::Candidate;
 use super::passage::{Lookback, Passage};
 use super::reason::{Fate, Tier};
 use crate::model::Verdict;
@@ -221,7 +222,14 @@ impl Judge {
         self.weigh_passage(Passage::of_step(true), lookback);
         self.note_failure_for_leads();
         let number = self.steps.add_failed_inner(name, self.now);
-        for candidate in self.candidates.since(0).filter(|candidate| candidate.at.channel == Some(channel)) {
+        // Where lines do not say whose they are, those of the open step go to the first branch that fails.
+        let has_own_lines = self.candidates.since(0).any(|candidate| candidate.at.channel == Some(channel));
+        let (start, own_channel) = if has_own_lines { (0, Some(channel)) } else { (self.steps.start_position(), None) };
+        let open_step = Vec::from_iter(self.steps.current_number());
+        let is_own = |candidate: &&mut Candidate| {
+            candidate.at.channel == own_channel && (has_own_lines || candidate.finding().steps == open_step)
+        };
+        for candidate in self.candidates.since(start).filter(is_own) {
             // A command is still the step that failed. Of a group of branches only this one did.
             if !self.steps.is_one_command() {
                 candidate.problem.finding.steps.clear();

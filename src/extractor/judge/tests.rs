@@ -402,3 +402,19 @@ fn context_is_the_lines_around_a_finding_or_a_guess() {
         assert_eq!(context.iter().map(|line| &line.text[..]).collect::<Vec<_>>(), ["two", line, "four"]);
     }
 }
+
+#[test]
+fn lines_without_a_prefix_belong_to_the_first_branch_that_fails() {
+    let report =
+        scan(&format!("[Pipeline] {{ (Build)\n{ERROR}\nFailed in branch arm\nFailed in branch mac\nFinished: FAILURE"));
+    let step = report.steps.iter().find(|step| report.findings[0].steps == [step.number]).unwrap();
+    assert_eq!(step.name, "Branch: arm");
+}
+
+#[test]
+fn a_timeout_that_explains_a_cancellation_keeps_the_running_test() {
+    let report = scan(
+        "[ RUN      ] Till.Waits\nThe operation was canceled.\nThe job has exceeded the maximum execution time of 1h",
+    );
+    assert_eq!(report.findings[0].hints, ["Till.Waits was running at the time"]);
+}
