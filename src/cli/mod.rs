@@ -71,7 +71,7 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
         Ok(triage) => (diagnose_all(&sources, triage), Sharing::Alone),
         Err(error) => (vec![Err(error)], Sharing::Alone),
     };
-    let has_read_all = results.iter().all(Result::is_ok);
+    let has_read_all = unread::is_all_read(&results);
     let diagnosis = gather(results, &warnings, &cli.flags, &triage);
     let is_delivered = output::deliver(&diagnosis, &cli.flags, &sources, sharing);
     // With --tee the code is the job's, and a file that could not be written must not change it.

@@ -2,14 +2,22 @@
 
 use super::output::complain;
 use super::secrets;
+use crate::input::NoLog;
 use crate::model::{Report, Unread};
 use crate::triage::NothingWasRead;
 use anyhow::Result;
+
+/// Beside a log, a file that is none loses nothing by being skipped.
+pub fn is_all_read(results: &[Result<Report>]) -> bool {
+    let has_a_log = results.iter().any(Result::is_ok);
+    results.iter().filter_map(|result| result.as_ref().err()).all(|error| has_a_log && error.is::<NoLog>())
+}
 
 /// Complains of each error. What was not read comes back redacted.
 pub fn set_apart(results: Vec<Result<Report>>) -> (Vec<Report>, Vec<Unread>) {
     let mut reports = Vec::new();
     let mut unread = Vec::new();
+    let has_a_log = results.iter().any(Result::is_ok);
     for result in results {
         match result {
             Ok(mut report) => {
@@ -20,6 +28,7 @@ pub fn set_apart(results: Vec<Result<Report>>) -> (Vec<Report>, Vec<Unread>) {
                 complain(&error);
                 match error.downcast_ref() {
                     Some(NothingWasRead(stored)) => unread.extend_from_slice(stored),
+                    None if has_a_log && error.is::<NoLog>() => {}
                     None => unread.push(of_error(&error)),
                 }
             }

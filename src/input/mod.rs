@@ -25,6 +25,7 @@ mod test_results;
 mod unpack;
 
 pub use junit::TestReport;
+pub use no_log::NoLog;
 pub use refusal::is_refusal;
 pub use sources::{Source, expand};
 pub use test_results::{Outcome, Passage, TestCase};

@@ -20,7 +20,7 @@ const MOST_HOLES: usize = 16;
 
 /// The error for a file that says nothing of any build, so that skipping it loses nothing.
 #[derive(Debug)]
-pub(super) enum NoLog {
+pub enum NoLog {
     Binary,
     OwnOutput,
     Marker,

@@ -89,3 +89,12 @@ fn what_a_mail_or_an_archive_has_lost_is_unread() {
     let archive = zip(&[("build.log", PASSING_LOG)]);
     assert_has(unread(&archive[..archive.len() - 30]), "later members may be missing");
 }
+
+#[test]
+fn an_archive_of_programs_beside_a_log_spoils_no_pass() {
+    let folder = Folder::with(&[("out/build.log", PASSING_LOG)]);
+    folder.write("out/programs.zip", zip(&[("shop", PROGRAM)]));
+    let ran = folder.run(&["out", "--format", "dotenv"], "");
+    assert_eq!(ran.code, 0);
+    assert_has(ran.out, "verdict=passed");
+}
