@@ -95,12 +95,15 @@ fn gather(mut results: Vec<Result<Report>>, option_warnings: &[String], flags: &
     if let Some(report) = results.iter_mut().flatten().min_by_key(|report| report.verdict != Verdict::Failed) {
         report.warnings.extend_from_slice(option_warnings);
     }
-    let redact = |result: Result<Report>| result.and_then(secrets::redact_report);
+    let redact = |result: Result<Report>| match result {
+        Ok(report) => guarded(&report.input.clone(), || vec![secrets::redact_report(report)]),
+        Err(error) => vec![Err(error)],
+    };
     // One log is not worth the start of a pool of threads.
     let results: Vec<_> = if results.len() > 1 {
-        results.into_par_iter().map(redact).collect()
+        results.into_par_iter().flat_map_iter(redact).collect()
     } else {
-        results.into_iter().map(redact).collect()
+        results.into_iter().flat_map(redact).collect()
     };
     let (reports, unread) = unread::set_apart(results);
     if !flags.history {

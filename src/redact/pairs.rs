@@ -109,7 +109,9 @@ fn has_border(between_fields: &str) -> bool {
 }
 
 fn ends_with(word: &str, ending: &str) -> bool {
-    word.len().checked_sub(ending.len()).is_some_and(|start| word[start..].eq_ignore_ascii_case(ending))
+    word.len()
+        .checked_sub(ending.len())
+        .is_some_and(|start| word.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
 }
 
 fn value_of(line: &str, field: &Range<usize>) -> Option<Range<usize>> {

@@ -122,6 +122,7 @@ link /MANIFESTDEPENDENCY:"publicKeyToken='1a2b3c4d5e6f7a8b'"
 static final String STORE_PASSWORD_KEY = "shop.store.password";
 docker build --secret id=registry,src=auth.json .
 AGENT_TOKEN=[REDACTED]
+name: paràmetro key=éaéaéaéaéaé
 e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"#;
 
 fn clean(text: &str) -> String {
@@ -296,7 +297,7 @@ fn advice_that_holds_a_secret_is_withheld() {
 proptest::proptest! {
     #[test]
     fn no_text_makes_it_panic(
-        text in r#"(token|--password|Authorization|Bearer|Cookie|curl|echo|printf|login|name|value|PASSWORD|sqlplus|jdbc:oracle:|<<<|-n|-u|-p|mysql|https://|ghp_|Made0Up|-----BEGIN PRIVATE KEY-----|[ =:@?&'"\\%<>.b/|+,{\né…]){0,16}"#
+        text in r#"(token|--password|Authorization|Bearer|Cookie|curl|echo|printf|login|name|value|PASSWORD|sqlplus|jdbc:oracle:|<<<|<<|name=|value: |PASSWORD=|\+ echo |::set-|::|éa|-n|-u|-p|mysql|https://|ghp_|Made0Up|-----BEGIN PRIVATE KEY-----|[ =:@?&'"\\%<>.b/|+,{\né…]){0,16}"#
     ) {
         clean(&text);
     }
