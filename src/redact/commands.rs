@@ -61,11 +61,7 @@ pub fn find(line: &str, spans: &mut Spans) {
                 command = Command::default();
                 None
             }
-            "BY" | "by"
-                if line[..range.start].ends_with("IDENTIFIED ") || line[..range.start].ends_with("identified ") =>
-            {
-                Some(next())
-            }
+            "BY" | "by" if is_identified_by(line, &range) => Some(next()),
             _ if command.takes_token && is_opaque(word) && !word.contains('/') => Some(range.clone()),
             // As in `vault login TOKEN`.
             "login" | "auth" | "authtoken" if is_opaque(&line[next()]) && !line[next()].contains('/') => Some(next()),
@@ -127,6 +123,12 @@ impl Command {
         let is_secret = !password.starts_with(':') && (self.is_curl || is_password(password));
         is_secret.then_some(pair.start + user.len() + 1..pair.end)
     }
+}
+
+/// SQL's `IDENTIFIED BY 'password'`. A sentence has the same words without the quote.
+fn is_identified_by(line: &str, by: &Range<usize>) -> bool {
+    let before = &line[..by.start];
+    (before.ends_with("IDENTIFIED ") || before.ends_with("identified ")) && line[by.end..].starts_with(" '")
 }
 
 /// Such as `-fsSu`.

@@ -123,6 +123,7 @@ static final String STORE_PASSWORD_KEY = "shop.store.password";
 docker build --secret id=registry,src=auth.json .
 AGENT_TOKEN=[REDACTED]
 name: paràmetro key=éaéaéaéaéaé
+Mend the faults identified by lint.
 e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"#;
 
 fn clean(text: &str) -> String {
