@@ -2,7 +2,7 @@
 
 use crate::extractor::Extractor;
 use crate::input::{Log, LogVerdict, Numbering, PartStep, Stop, is_refusal};
-use crate::model::{Finding, Report, Step, Verdict, cause_id};
+use crate::model::{Finding, Report, Step, Unread, Verdict, cause_id};
 use crate::parser::{Ending, Event, Problem, Scope, ScopeKind, StepStart, Strength};
 use anyhow::Result;
 
@@ -57,6 +57,7 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
     report.input = log.name;
     report.unread = log.unread;
     report.build = log.build.or(std::mem::take(&mut report.build));
+    report.unread.extend(troubles.iter().map(|reason| Unread { input: report.input.clone(), reason: reason.clone() }));
     report.warnings.extend(log.warnings.into_iter().chain(troubles));
     lines.apply(&mut report);
     if !log.outline.is_empty() {

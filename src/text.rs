@@ -166,12 +166,3 @@ pub fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
         list.push(item);
     }
 }
-
-/// A POSIX shell command in which every word from the log stays one argument, and none becomes an option.
-pub fn shell_command(program: &[&str], from_log: &[&str]) -> Option<String> {
-    if from_log.iter().any(|word| word.is_empty() || word.starts_with('-') || word.contains(char::is_control)) {
-        return None;
-    }
-    let quoted = shlex::try_join(from_log.iter().copied()).ok()?;
-    Some(format!("{} {quoted}", program.join(" ")))
-}

@@ -2,7 +2,7 @@
 
 use super::workspace::Workspace;
 use crate::folder::is_in_git_folder;
-use crate::model::{Finding, Report};
+use crate::model::{Finding, Kind, Report};
 use crate::rerun::{MENDING_HINT, Program, Scene, Setting, Trees, printed, stored, whole};
 
 const WITHHELD: &str = "a stored command or patch is left out, since it is not known to be harmless";
@@ -33,8 +33,6 @@ impl<'r> Reproducer<'r> {
         let edge = report.edge_of(finding).and_then(|edge| edge.rerun.as_ref());
         let scene = self.scene(finding, report);
         if finding.rerun.is_none() && edge.is_none() {
-            // A test report's command comes as text.
-            finding.reproduce = finding.reproduce.as_deref().and_then(|text| stored::command(&scene, text));
             return;
         }
         let mut reruns = finding.rerun.iter().chain(edge).filter(|_| !whole::runs_elsewhere(self.wrapped));
@@ -49,6 +47,8 @@ impl<'r> Reproducer<'r> {
     pub fn check_stored(&self, finding: &mut Finding, report: &Report) -> Option<String> {
         let scene = self.scene(finding, report);
         let command = finding.reproduce.as_deref().and_then(|text| stored::command(&scene, text));
+        let unformatted = Finding { kind: Kind::LintError, ..Finding::default() };
+        let scene = self.scene(&unformatted, report);
         let checked_hint = |hint: &String| match hint.strip_prefix(MENDING_HINT) {
             Some(text) => Some(format!("{MENDING_HINT}{}", stored::command(&scene, text)?)),
             None => Some(hint.clone()),

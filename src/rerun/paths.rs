@@ -2,6 +2,7 @@
 
 use super::{Invocation, Scene, Word};
 use crate::folder::{below, below_usual_root, is_in_git_folder, joined};
+use crate::model::Kind;
 use crate::pattern::pattern;
 use crate::text::{SANDBOX, is_absolute, normal_path, path_ends_with};
 
@@ -26,6 +27,10 @@ impl Scene<'_> {
         let path = joined(".", path);
         if is_in_git_folder(&path) {
             return None;
+        }
+        // A stored command stays as it was written, for the machine that wrote it. A formatter's may write the file.
+        if self.report.is_stored && self.finding.kind != Kind::LintError {
+            return Some(Word(path));
         }
         if let Some(rest) = self.below_here(&path) {
             return Some(Word(if stays_inside(rest) { rest.to_owned() } else { format!("./{rest}") }));

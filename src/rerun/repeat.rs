@@ -127,7 +127,9 @@ impl Scene<'_> {
 
     /// A target or an output, if it is known that making it only builds or tests.
     pub fn goal(&self, goal: &str) -> Option<Word> {
-        let is_known = is_product(goal) || is_build_name(goal) || self.is_built(goal);
+        // A stored report opens whole, so it loses only a goal that says that it does more than build.
+        let is_stored = self.report.is_stored && is_plain(goal) && !names_a_deed(goal);
+        let is_known = is_product(goal) || is_build_name(goal) || self.is_built(goal) || is_stored;
         (is_known && stays_inside(goal) && !goal.contains('=')).then(|| Word(goal.to_owned()))
     }
 

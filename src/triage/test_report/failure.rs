@@ -51,7 +51,7 @@ pub fn finding(case: &TestCase, options: &Options) -> Finding {
         tests: vec![Test { name: name.clone() }],
         evidence: passage(&lines, detail_count, reason.index),
         context: reason.index.map(|index| around(&lines, index, options.context_lines)).unwrap_or_default(),
-        reproduce: producers::command(case),
+        rerun: producers::rerun(case),
         ..Finding::default()
     };
     finding.fingerprint = fingerprint(&finding);

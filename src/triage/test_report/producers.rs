@@ -3,7 +3,8 @@
 use crate::input::{Outcome, TestCase};
 use crate::limits::EVIDENCE_BYTES;
 use crate::pattern::pattern;
-use crate::text::{flattened, head, shell_command, starts_with_any};
+use crate::rerun::{Program, Rerun, Selection, Value};
+use crate::text::{flattened, head, starts_with_any};
 
 /// ctest lists a test that it could not start as skipped, though it fails the run.
 pub fn could_not_start(case: &TestCase) -> bool {
@@ -59,11 +60,11 @@ fn lit_name(case: &TestCase) -> Option<String> {
 }
 
 /// Only if the failure's text bears out the path that the name was given.
-pub fn command(case: &TestCase) -> Option<String> {
+pub fn rerun(case: &TestCase) -> Option<Rerun> {
     let name = pytest_name(case)?;
     let frame = format!("{}:", name.split("::").next()?);
     case.details.lines().find(|line| line.text.starts_with(&frame))?;
-    shell_command(&["pytest"], &[&name])
+    Some(Rerun::of(Selection { program: Program::new(&["pytest"], Value::Test), operand: Some(name) }))
 }
 
 /// The message says how the test ended at most, so that its reason is in its text.
