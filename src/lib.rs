@@ -12,7 +12,6 @@ mod history;
 mod input;
 mod limits;
 mod model;
-mod order;
 mod parser;
 mod pattern;
 mod prefilter;

@@ -2,7 +2,6 @@
 
 use super::diff::Edit;
 use super::tree::Tree;
-use crate::order::OrderBy;
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +70,7 @@ pub fn end_of_line(text: &str, at: usize) -> usize {
 /// The replacements must not collide.
 pub fn applied(text: &str, replacements: &[&Replacement]) -> String {
     let mut ordered = replacements.to_vec();
-    ordered.order_by(|replacement| (replacement.range.start, replacement.range.end));
+    ordered.sort_by_cached_key(|replacement| (replacement.range.start, replacement.range.end));
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut result = String::new();
     let mut done = 0;

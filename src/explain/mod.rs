@@ -22,7 +22,6 @@ pub use baseline::Baseline;
 pub use diff::Change;
 
 use crate::model::{ChangeLink, Finding, Novelty, Relation, Report, Suspect};
-use crate::order::OrderBy;
 use crate::text::push_new;
 use std::collections::HashMap;
 use std::path::Path;
@@ -87,7 +86,7 @@ impl Explainer {
                 finding.change = Some(change::relate(finding, change, precedent, &project));
             }
         }
-        findings.order_by(|finding| finding.baseline == Some(Novelty::Existing));
+        findings.sort_by_cached_key(|finding| finding.baseline == Some(Novelty::Existing));
         report.findings = findings;
         for warning in warnings.into_iter().chain(self.workspace.warnings()) {
             push_new(&mut report.warnings, warning);

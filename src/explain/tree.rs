@@ -2,7 +2,6 @@
 
 use crate::folder::is_in_git_folder;
 use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
-use crate::order::OrderBy;
 use crate::text::{file_name, path_ends_with};
 use anyhow::{Result, ensure};
 use std::path::{Component, Path, PathBuf};
@@ -51,7 +50,7 @@ impl Tree {
         let files = self.files();
         let by_name = self.by_name.get_or_init(|| {
             let mut indexes: Vec<usize> = (0..files.len()).collect();
-            indexes.order_by(|index| file_name(&files[*index]));
+            indexes.sort_by_cached_key(|index| file_name(&files[*index]));
             indexes
         });
         let first = by_name.partition_point(|index| file_name(&files[*index]) < file_name(tail));

@@ -2,7 +2,6 @@
 
 use super::judge::{Epilogue, Unclaimed};
 use super::tools::{self, epilogue, machine, unknown};
-use crate::order::OrderBy;
 use crate::parser::lines::{Block, Vocabulary};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool, wrappers};
@@ -64,14 +63,14 @@ impl Rulebook {
 
     pub fn rules_by_name() -> Vec<&'static Rule> {
         let mut rules: Vec<&Rule> = all_tools().flat_map(|tool| tool.rules).collect();
-        rules.order_by(|rule| rule.name);
+        rules.sort_by_key(|rule| rule.name);
         rules
     }
 
     /// Within one fit, a rule that knows how the line starts is asked before one that only knows a word in it.
     /// Beyond that the order must not matter, and a test reverses it.
     pub fn new(mut rules: Vec<&'static Rule>, is_filtered: bool) -> Self {
-        rules.order_by(|rule| (rule.fit, !is_anchored(rule)));
+        rules.sort_by_cached_key(|rule| (rule.fit, !is_anchored(rule)));
         let mut prefilter = Prefilter::new();
         for (owner, rule) in rules.iter().enumerate() {
             for literal in rule.literals {

@@ -10,7 +10,6 @@ mod tests;
 mod witnesses;
 
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Onset, Report, Sighting, Suspect, Timeline};
-use crate::order::OrderBy;
 use state::Course;
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
@@ -51,7 +50,7 @@ pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagn
     let witnesses: Vec<Witnesses> = timelines.iter().map(|timeline| Witnesses::of(timeline, &reports)).collect();
     for cause in &mut causes {
         // The latest run shows the failure as it is now.
-        cause.sightings.order_by(|sighting| {
+        cause.sightings.sort_by_cached_key(|sighting| {
             let (line, position) = places[sighting.report];
             timelines[line].runs.len() - position
         });
@@ -126,7 +125,7 @@ fn first_seen(finding: &Finding) -> Cause {
 
 /// What needs someone comes first: the new before the old, and what a log leads with before what follows in it.
 fn sort(causes: &mut [Cause]) {
-    causes.order_by(|cause| {
+    causes.sort_by_cached_key(|cause| {
         let leads_no_log = cause.sightings.iter().all(|sighting| sighting.finding > 0);
         let is_old = cause.baseline == Some(Novelty::Existing);
         (

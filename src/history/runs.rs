@@ -1,7 +1,6 @@
 //! Which builder each report is a run of, and in which order the runs came.
 
 use crate::model::{Report, Run, Timeline};
-use crate::order::OrderBy;
 use crate::pattern::pattern;
 use crate::text::{file_name, split_digits};
 use mail_parser::DateTime;
@@ -31,7 +30,7 @@ pub fn timelines(reports: &[Report]) -> Vec<Timeline> {
     let in_order = |(builder, mut runs): (String, Vec<Run>)| {
         // A run without a time has no place among those with one.
         let has_times = runs.iter().all(|run| run.time.is_some());
-        runs.order_by(|run| {
+        runs.sort_by_cached_key(|run| {
             let report = &reports[run.report];
             (run.time.filter(|_| has_times), report.build.number, with_padded_numbers(&report.input))
         });

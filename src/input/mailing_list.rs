@@ -1,7 +1,6 @@
 //! A list's archive has the bots' notifications, and the replies and reviews that quote them.
 
 use super::Visitor;
-use crate::order::OrderBy;
 use crate::text::counted;
 use anyhow::Result;
 use mail_parser::MessageParser;
@@ -30,7 +29,7 @@ pub(super) fn each_build_once<V: Visitor>(posts: Vec<Post<V::Output>>, visitor: 
         posts.iter().map(|post| post.result.as_ref().ok().map(|output| visitor.build(output))).collect();
     let mut notifications: Vec<usize> =
         (0..posts.len()).filter(|index| builds[*index].is_some_and(|build| build.url.is_some())).collect();
-    notifications.order_by(|index| (builds[*index].map(|build| &build.started), posts[*index].is_reply));
+    notifications.sort_by_cached_key(|index| (builds[*index].map(|build| &build.started), posts[*index].is_reply));
     let mut urls = HashSet::new();
     let earliest: HashSet<usize> =
         notifications.into_iter().filter(|index| urls.insert(builds[*index].map(|build| &build.url))).collect();

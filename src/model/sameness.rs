@@ -10,7 +10,6 @@
 
 use super::commit::SHORTEST_HASH;
 use super::{Confidence, Finding, Group, Kind, Report, Test, wording};
-use crate::order::OrderBy;
 use crate::text::{file_name, flattened, normal_path, split_digits, stem};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -66,7 +65,7 @@ pub(super) fn groups(reports: &[Report]) -> Vec<Group> {
         }
         groups[position].inputs.push(report.input.clone());
     }
-    groups.order_by(|group| Reverse(group.inputs.len()));
+    groups.sort_by_cached_key(|group| Reverse(group.inputs.len()));
     groups
 }
 

@@ -3,7 +3,6 @@
 use super::{Cursor, Line};
 use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
 use crate::model::{Confidence, Finding, Kind, Location, Test};
-use crate::order::OrderBy;
 use crate::rerun::{Program, Rerun, Selection};
 use crate::text::{clipped, flattened, head};
 
@@ -111,7 +110,7 @@ impl Finding {
     pub(crate) fn quoting<'a>(mut self, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
         let room = EVIDENCE_LINES.saturating_sub(self.evidence.len());
         self.evidence.extend(lines.into_iter().flat_map(Line::evidence).take(room));
-        self.evidence.order_by(|line| line.log_line);
+        self.evidence.sort_by_key(|line| line.log_line);
         self.evidence.dedup();
         self
     }

@@ -21,7 +21,6 @@ mod urls;
 mod values;
 
 use crate::model::{Report, Unread};
-use crate::order::OrderBy;
 use crate::text::push_new;
 use anyhow::{Context, Result};
 use known::KnownSecrets;
@@ -143,7 +142,7 @@ fn withhold_altered_advice(clean: &mut Report, original: &Report) {
 
 /// `None` if there is nothing to hide.
 fn without(text: &str, mut spans: Spans) -> Option<String> {
-    spans.order_by(|span| span.start);
+    spans.sort_by_key(|span| span.start);
     let mut clean = String::new();
     let mut hidden_to = None;
     for span in spans {

@@ -4,7 +4,6 @@ use super::facts::{plain, same_cause};
 use super::inert;
 use super::label::{Fact, Label};
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Report, Verdict};
-use crate::order::OrderBy;
 use crate::text::{counted, listed};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -101,7 +100,7 @@ pub fn failures(diagnosis: &Diagnosis) -> Vec<Failure<'_>> {
             None => failures.push(Failure::new(report, Some(first))),
         }
     }
-    failures.order_by(|failure| std::cmp::Reverse(failure.inputs.len()));
+    failures.sort_by_cached_key(|failure| std::cmp::Reverse(failure.inputs.len()));
     for report in failed() {
         if report.findings.is_empty() {
             failures.push(Failure::new(report, None));

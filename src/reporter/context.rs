@@ -1,7 +1,6 @@
 //! The log around a finding, as numbered lines: for `--context`, and for the passage of a guess.
 
 use crate::model::{Confidence, Evidence, Finding};
-use crate::order::OrderBy;
 
 pub struct ContextLine<'f> {
     /// The line's number, after a `>` if it is the finding's own line. All margins of a finding have one width.
@@ -34,7 +33,7 @@ impl ContextLine<'_> {
 
 fn numbered<'f>(log: impl IntoIterator<Item = &'f Evidence>, finding: &Finding) -> Vec<ContextLine<'f>> {
     let mut log: Vec<&Evidence> = log.into_iter().collect();
-    log.order_by(|line| line.log_line);
+    log.sort_by_key(|line| line.log_line);
     let highest = log.iter().map(|line| line.log_line).max().unwrap_or(0);
     let digits = highest.to_string().len();
     let mut lines = Vec::new();

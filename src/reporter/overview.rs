@@ -2,7 +2,6 @@
 
 use super::label::{Fact, Label};
 use crate::model::{Finding, Report};
-use crate::order::OrderBy;
 use crate::text::{counted, listed};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -84,6 +83,6 @@ fn commonest<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(&'a str, usize)> 
         *counts.entry(text).or_insert(0) += 1;
     }
     let mut counts: Vec<(&str, usize)> = counts.into_iter().collect();
-    counts.order_by(|(text, count)| (Reverse(*count), *text));
+    counts.sort_by_cached_key(|(text, count)| (Reverse(*count), *text));
     counts
 }

@@ -5,7 +5,6 @@ use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
 use super::{View, batch, build, context, facts, overview, text_table, unread, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
-use crate::order::OrderBy;
 use crate::text::{clipped, counted, file_name, listed};
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -108,7 +107,7 @@ fn failures_of(report: &Report, all: bool) -> Vec<Failure<'_>> {
     let mut causes = batch::by_cause(failures);
     // Tests are in the order in which they ran, which says less than how many a mistake broke.
     if report.findings.iter().all(|finding| !finding.tests.is_empty() && finding.baseline.is_none()) {
-        causes[1..].order_by(|cause| Reverse(cause.repeats.len()));
+        causes[1..].sort_by_cached_key(|cause| Reverse(cause.repeats.len()));
     }
     causes
 }

@@ -5,7 +5,6 @@ use crate::explain::{Baseline, Change};
 use crate::history;
 use crate::input::services::{self, Found, Job, Link, Wanted};
 use crate::model::{Finding, Onset, Report, Verdict};
-use crate::order::OrderBy;
 use crate::scan::scan;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -150,7 +149,7 @@ fn add_commits_of_breaks(jobs: &[Box<dyn Job>], results: &mut [Result<Report>]) 
     let causes = |report: &Report| report.findings.iter().map(|own| own.cause().into_owned()).collect::<BTreeSet<_>>();
     let mut runs: Vec<(&Box<dyn Job>, &mut Report)> =
         jobs.iter().zip(results).filter_map(|(job, result)| Some((job, result.as_mut().ok()?))).collect();
-    runs.order_by(|(_, run)| (run.build.builder.clone(), run.build.started.clone(), run.build.number));
+    runs.sort_by_cached_key(|(_, run)| (run.build.builder.clone(), run.build.started.clone(), run.build.number));
     for index in 1..runs.len() {
         let Ok([(_, before), (job, run)]) = runs.get_disjoint_mut([index - 1, index]) else { continue };
         let is_break = before.build.builder == run.build.builder && !causes(run).is_subset(&causes(before));

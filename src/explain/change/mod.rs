@@ -13,7 +13,6 @@ pub use project::Project;
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
 use crate::model::{ChangeLink, Commit, Confidence, Finding, Kind, Location, Relation};
-use crate::order::OrderBy;
 use scene::{Scene, has_word};
 
 const NO_LINK: &str = "no link to the changed files was found, which does not rule one out";
@@ -155,7 +154,7 @@ fn ranked<'c>(scene: &Scene, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
             }
         }
     }
-    suspects.order_by(|suspect| suspect.weakness);
+    suspects.sort_by_key(|suspect| suspect.weakness);
     suspects
 }
 

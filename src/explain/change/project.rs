@@ -2,7 +2,6 @@
 
 use super::programs::Manifest;
 use crate::explain::workspace::Workspace;
-use crate::order::OrderBy;
 use crate::text::{extension, file_name, is_absolute, is_source, normal_path, path_ends_with, stem};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
@@ -68,7 +67,7 @@ impl<'w> Project<'w> {
         let files = self.workspace.source().map_or(&[][..], |source| source.files());
         let by_name = self.by_name.get_or_init(|| {
             let mut positions: Vec<usize> = (0..files.len()).collect();
-            positions.order_by(|position| file_name(&files[*position]));
+            positions.sort_by_cached_key(|position| file_name(&files[*position]));
             positions
         });
         let first = by_name.partition_point(|position| file_name(&files[*position]) < name);

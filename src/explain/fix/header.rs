@@ -5,7 +5,6 @@ use super::{Advice, Case, moves};
 use crate::explain::build_files::{IncludeFolder, library_name};
 use crate::explain::code::{includes, is_code};
 use crate::explain::edit::{Replacement, folder_of, joined, shared_folders};
-use crate::order::OrderBy;
 use crate::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
 
 /// Further headers of the same name that a hint has room for.
@@ -70,7 +69,7 @@ impl Missing<'_, '_> {
     fn in_checkout(&self) -> Option<Advice> {
         let mut found = self.case.source()?.ending_with(&self.header);
         // The copy nearest to the file that includes it is the likeliest.
-        found.order_by(|file| std::cmp::Reverse(shared_folders(file, self.includer)));
+        found.sort_by_cached_key(|file| std::cmp::Reverse(shared_folders(file, self.includer)));
         let (file, others) = found.split_first()?;
         let folder = self.root_of(file);
         let project = self.case.project();

@@ -4,7 +4,6 @@ use super::candidate::Candidate;
 use super::reason::{Fate, Reason, Tier};
 use crate::limits::{EVIDENCE_LINES, FINDINGS, SYMBOLS, USES_PER_SYMBOL};
 use crate::model::Finding;
-use crate::order::OrderBy;
 use crate::text::{counted, file_name, is_source, push_new};
 
 /// Repeats are merged only at the end, so more is kept than is reported.
@@ -50,9 +49,9 @@ impl Candidates {
     fn add_lead(&mut self, lead: Candidate) {
         if self.leads.len() >= 2 * LEADS_KEPT && lead.traits.is_empty() {
             let mut latest = self.leads.split_off(self.leads.len() - LATEST_LEADS_KEPT);
-            self.leads.order_by(|lead| -lead.score());
+            self.leads.sort_by_cached_key(|lead| -lead.score());
             self.leads.truncate(LEADS_KEPT - LATEST_LEADS_KEPT);
-            self.leads.order_by(|lead| lead.at.position);
+            self.leads.sort_by_key(|lead| lead.at.position);
             self.leads.append(&mut latest);
         }
         self.leads.insert(start_of(&self.leads, lead.at.position + 1), lead);

@@ -4,7 +4,6 @@ use super::candidate::{Candidate, NEAR, RIGHT_ABOVE};
 use super::candidates::Candidates;
 use super::reason::{Fate, LEAST_SCORE, Reason, Tier, score};
 use crate::model::{Confidence, Kind, PassedOver};
-use crate::order::OrderBy;
 use crate::parser::{Problem, Strength};
 use std::collections::BTreeMap;
 
@@ -23,7 +22,7 @@ pub fn choose(candidates: Candidates) -> Chosen {
     let mut rest: Vec<Option<Candidate>> = all.into_iter().map(Some).collect();
     let findings = order.into_iter().filter_map(|index| rest[index].take()).map(into_problem).collect();
     let mut lost: Vec<Candidate> = rest.into_iter().flatten().collect();
-    lost.order_by(rank);
+    lost.sort_by_cached_key(rank);
     Chosen { findings, passed_over: lost.iter().take(PASSED_OVER_SHOWN).map(passed_over).collect() }
 }
 
@@ -68,7 +67,7 @@ fn mark_forgiven_steps(all: &mut [Candidate]) {
 pub fn settled(candidates: Candidates) -> Vec<Candidate> {
     let mut all = candidates.errors;
     all.extend(candidates.leads);
-    all.order_by(|candidate| candidate.at.position);
+    all.sort_by_key(|candidate| candidate.at.position);
     // A CI system's own kill looks like the kernel's.
     if all.iter().any(Candidate::is_halt) {
         all.retain(|candidate| !candidate.problem.is_kill);
@@ -117,7 +116,7 @@ fn mark_explanations(all: &mut [Candidate]) {
 fn known_errors(all: &[Candidate]) -> Vec<usize> {
     let first_blamed = all.iter().position(|error| error.tier() == Tier::Blamed).unwrap_or(0);
     let mut chosen: Vec<usize> = (first_blamed..all.len()).filter(|index| all[*index].tier() != Tier::Guess).collect();
-    chosen.order_by(|index| rank(&all[*index]));
+    chosen.sort_by_cached_key(|index| rank(&all[*index]));
     chosen
 }
 
@@ -169,7 +168,7 @@ fn with_its_equals(all: &[Candidate], index: usize) -> Vec<usize> {
     if best.is_known() {
         let mut errors: Vec<usize> =
             others.filter(|other| all[*other].is_known() && all[*other].fate == best.fate).collect();
-        errors.order_by(|index| rank(&all[*index]));
+        errors.sort_by_cached_key(|index| rank(&all[*index]));
         return errors;
     }
     others.filter(|other| all[*other].finding().message == best.finding().message).take(1).collect()

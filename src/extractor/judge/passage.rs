@@ -8,7 +8,6 @@ use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
 use super::{Judge, context};
 use crate::model::{Confidence, Evidence};
-use crate::order::OrderBy;
 use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
 
 /// A log with more failures than this has its cause among the first, or at the end.
@@ -96,7 +95,7 @@ impl Judge {
         self.add_fitted_reasons(&mut lines);
         let scores: Vec<i32> = lines.iter_mut().map(|line| self.lead_of(line).map_or(0, |lead| lead.score())).collect();
         let mut best: Vec<usize> = (0..lines.len()).collect();
-        best.order_by(|index| -scores[*index]);
+        best.sort_by_cached_key(|index| -scores[*index]);
         best.truncate(if self.fitting == Fitting::Kept { usize::MAX } else { KEPT_OF_A_PASSAGE });
         for index in best {
             let shown: Vec<Line> = lines[best_stretch(&scores, index)].iter().map(|line| line.at.line()).collect();

@@ -3,7 +3,6 @@
 use super::reason::{self, Reason};
 use crate::limits::EVIDENCE_LINES;
 use crate::model::{Activity, Evidence, Kind, Test, Unfinished};
-use crate::order::OrderBy;
 use crate::parser::{Channel, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use crate::text::push_new;
 
@@ -98,7 +97,7 @@ impl OpenTest {
             finding.evidence.extend(detail.evidence);
         }
         let evidence = &mut test.finding.evidence;
-        evidence.order_by(|line| line.log_line);
+        evidence.sort_by_key(|line| line.log_line);
         evidence.dedup();
         evidence.truncate(EVIDENCE_LINES);
         test

@@ -3,7 +3,6 @@
 use super::marks::Marks;
 use super::{left_out, most};
 use crate::model::{Diagnosis, Report, Run, State, Timeline, Verdict};
-use crate::order::OrderBy;
 use crate::reporter::{View, build, facts, inert};
 use crate::text::push_new;
 use maud::{Markup, html};
@@ -40,7 +39,7 @@ impl<'d> Grid<'d> {
         if rows.len() > most(MOST_ROWS, view) {
             let has_failure =
                 |row: &Row| row.cells.iter().flatten().any(|at| diagnosis.reports[*at].verdict == Verdict::Failed);
-            rows.order_by(|row| !has_failure(row));
+            rows.sort_by_cached_key(|row| !has_failure(row));
             rows.truncate(MOST_ROWS);
         }
         let hidden = diagnosis.reports.len() - rows.iter().flat_map(|row| row.cells.iter().flatten()).count();

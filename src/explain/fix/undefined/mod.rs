@@ -9,7 +9,6 @@ use super::{Advice, Case, declarations, renames, sources};
 use crate::explain::code::{Look, Names};
 use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, is_object};
 use crate::explain::signature::{Likeness, Wanted};
-use crate::order::OrderBy;
 use crate::text::{counted, listed, push_new};
 use cause::Cause;
 use link::Link;
@@ -112,7 +111,7 @@ fn search(link: &Link, count: usize) -> Found {
 fn ranked<'f>(case: &Case, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
     let mut definitions: Vec<&Definition> = found.definitions.iter().filter(|own| own.wanted == symbol).collect();
     // An umbrella library holds many others, so the smallest is the one that owns the symbol.
-    definitions.order_by(|own| {
+    definitions.sort_by_cached_key(|own| {
         let has_no_target = case.workspace.graph().target_of(&own.file).is_none();
         (own.likeness, own.reach, is_object(&own.file), has_no_target, own.file_bytes)
     });

@@ -6,7 +6,6 @@ use crate::explain::build_files::{library_name, link_flag};
 use crate::explain::edit::folder_of;
 use crate::explain::fix::alterations::{dropped_wiring, restoring};
 use crate::explain::fix::{Advice, sources};
-use crate::order::OrderBy;
 use crate::text::{counted, file_name, listed, push_new};
 
 /// What a hint names, so that it stays a few lines long.
@@ -29,7 +28,7 @@ fn needs<'c>(link: &Link, causes: &'c [Cause], provider_of: fn(&'c Cause) -> Opt
             None => needs.push(Need { user: link.user_of(index), provider, symbols: vec![index] }),
         }
     }
-    needs.order_by(|need| (need.user.target.clone(), need.provider));
+    needs.sort_by_cached_key(|need| (need.user.target.clone(), need.provider));
     needs
 }
 

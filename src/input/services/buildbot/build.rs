@@ -6,7 +6,6 @@ use crate::input::services::records::{items, listed_commit, subject, text};
 use crate::input::services::{FAILURES_SO_FAR, Job, NO_FAILURE_YET, stated, unread};
 use crate::input::{Log, Numbering, Part, PartStep};
 use crate::model::{Build, ListedCommit, Step, Verdict};
-use crate::order::OrderBy;
 use crate::pattern::pattern;
 use crate::text::{push_new, rfc3339};
 use anyhow::{Context, Result, ensure};
@@ -97,7 +96,7 @@ impl RemoteBuild {
     /// All since the last success, the oldest first.
     fn changes(&self) -> Result<Vec<Value>> {
         let mut changes = self.master.list(&format!("{}/changes", self.path()), "changes")?;
-        changes.order_by(|change| change["changeid"].as_u64());
+        changes.sort_by_cached_key(|change| change["changeid"].as_u64());
         Ok(changes)
     }
 
@@ -135,7 +134,7 @@ impl RemoteBuild {
             }
         }
         // A master may ignore the query's filter and order.
-        builds.order_by(|(build, _)| std::cmp::Reverse(build.number));
+        builds.sort_by_cached_key(|(build, _)| std::cmp::Reverse(build.number));
         builds.truncate(EARLIER_BUILDS);
         Ok(builds)
     }

@@ -4,7 +4,6 @@ use super::{Attempts, Forge, JobRecord, Run, State};
 use crate::input::Log;
 use crate::input::services::{Job, http, stated, unread};
 use crate::model::{Build, ListedCommit, Verdict};
-use crate::order::OrderBy;
 use anyhow::Result;
 use std::sync::Arc;
 
@@ -27,7 +26,7 @@ fn runs_before(forge: &dyn Forge, run: &Run, branch: &str) -> Result<Vec<Run>> {
     runs.retain(|other| {
         other.id < run.id && other.state.is_decided() && other.build.branch.as_deref().is_none_or(|own| own == branch)
     });
-    runs.order_by(|other| std::cmp::Reverse(other.id));
+    runs.sort_by_cached_key(|other| std::cmp::Reverse(other.id));
     Ok(runs)
 }
 

@@ -4,7 +4,6 @@ use super::{GitHub, state};
 use crate::input::services::forge::{Check, Standing, State};
 use crate::input::services::records::{encoded, one_line, text};
 use crate::input::services::{http, unread};
-use crate::order::OrderBy;
 use crate::text::starts_with_any;
 use anyhow::Result;
 use serde_json::Value;
@@ -35,7 +34,7 @@ impl GitHub {
     fn check_runs(&self, commit: &str, page: &str) -> Result<Vec<Check>> {
         let mut records = self.client.pages(&format!("{commit}/check-runs"), "check_runs")?;
         // A check that was run again in a new suite is listed once for each.
-        records.order_by(|record| std::cmp::Reverse(record["id"].as_u64()));
+        records.sort_by_cached_key(|record| std::cmp::Reverse(record["id"].as_u64()));
         let mut seen = HashSet::new();
         records.retain(|record| !is_job(record) && seen.insert((text(&record["app"]["slug"]), text(&record["name"]))));
         let check = |record: &Value| Check {

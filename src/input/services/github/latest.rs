@@ -5,7 +5,6 @@ use crate::input::services::forge::{Attempts, Forge, Run, Standing, State};
 use crate::input::services::http::PAGE;
 use crate::input::services::records::{encoded, text};
 use crate::input::services::unread;
-use crate::order::OrderBy;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -70,7 +69,7 @@ impl GitHub {
                 standing.unread.extend(own.unread);
             }
         }
-        standing.runs.order_by(|run| Reverse(run.id));
+        standing.runs.sort_by_cached_key(|run| Reverse(run.id));
         Ok(standing)
     }
 
@@ -100,7 +99,7 @@ impl GitHub {
     /// Of one workflow's runs: the newest that has a result, and those for other events on the same commit.
     fn latest_results(&self, mut runs: Vec<Run>) -> Result<Vec<Run>> {
         runs.retain(|run| !run.build.is_of_pull_request());
-        runs.order_by(|run| Reverse(run.id));
+        runs.sort_by_cached_key(|run| Reverse(run.id));
         // A run in which a job met its time limit is listed as cancelled.
         let undecided = runs.iter_mut().take_while(|run| !run.state.is_decided());
         for run in undecided.filter(|run| run.state == State::Cancelled).take(CANCELLED_RUNS_OPENED) {
@@ -118,7 +117,7 @@ impl GitHub {
 
 /// A run's name is no key, since `run-name` gives each its own.
 fn newest_of_each_event(mut runs: Vec<Run>) -> Vec<Run> {
-    runs.order_by(|run| Reverse(run.id));
+    runs.sort_by_cached_key(|run| Reverse(run.id));
     let mut seen = HashSet::new();
     runs.retain(|run| seen.insert((run.record["workflow_id"].as_u64(), text(&run.record["event"]))));
     runs
