@@ -4,26 +4,16 @@
 //! interfaces are the command line and its JSON; [`diagnose`] gives that JSON without a process.
 
 mod cli;
-mod demangle;
 mod explain;
 mod extractor;
-mod folder;
 mod history;
 mod input;
-mod limits;
 mod model;
 mod parser;
-mod pattern;
-mod prefilter;
-mod progress;
 mod redact;
 mod reporter;
 mod rerun;
-mod rules;
-mod scan;
-mod target;
-mod test_output;
-mod text;
+mod support;
 mod triage;
 
 #[doc(hidden)]

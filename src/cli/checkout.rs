@@ -3,7 +3,7 @@
 use super::args::Flags;
 use crate::input::Source;
 use crate::reporter::Checkout;
-use crate::text::normal_path;
+use crate::support::text::normal_path;
 use std::path::{Path, PathBuf};
 
 /// The first of these that the repository has stands for the build as a whole.

@@ -1,7 +1,7 @@
 //! Which job a log is of, by `--name` and by the environment of the CI system that we run in.
 
 use crate::model::{Build, Report};
-use crate::text::non_empty;
+use crate::support::text::non_empty;
 
 /// The names of one CI system's variables.
 struct Variables {

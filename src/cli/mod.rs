@@ -15,7 +15,7 @@ mod unread;
 use crate::history::{self, Window};
 use crate::input::{self, Source};
 use crate::model::{Diagnosis, Report, Verdict};
-use crate::scan;
+use crate::triage::scan;
 use crate::triage::{self, Triage};
 use anyhow::{Result, anyhow};
 use args::{Cli, Command, Flags};

@@ -2,7 +2,7 @@
 
 use super::diff::ChangedCommit;
 use crate::model::{Build, Finding, Novelty, Report, Sighting, Verdict};
-use crate::text::push_new;
+use crate::support::text::push_new;
 use std::collections::{HashMap, HashSet};
 
 /// A folder of baselines could otherwise bury the report in warnings.

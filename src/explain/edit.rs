@@ -114,7 +114,7 @@ pub fn folder_of(path: &str) -> &str {
 }
 
 pub fn joined(folder: &str, path: &str) -> String {
-    crate::text::normal_path(&format!("./{folder}/{path}"))
+    crate::support::text::normal_path(&format!("./{folder}/{path}"))
 }
 
 /// The number of folders that two paths start with alike.

@@ -1,7 +1,7 @@
 //! Hints that follow from the log alone, each for a whole class of failures.
 
 use crate::model::{FailedEdge, Finding, Kind, Nature};
-use crate::text::{contains_any, extension, file_name, starts_with_any};
+use crate::support::text::{contains_any, extension, file_name, starts_with_any};
 
 const POSIX_HEADERS: &[&str] = &[
     "unistd.h", "pthread.h", "dlfcn.h", "dirent.h", "poll.h", "pwd.h", "grp.h", "netdb.h", "termios.h", "strings.h",

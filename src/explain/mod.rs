@@ -22,7 +22,7 @@ pub use baseline::Baseline;
 pub use diff::Change;
 
 use crate::model::{ChangeLink, Finding, Novelty, Relation, Report, Suspect};
-use crate::text::push_new;
+use crate::support::text::push_new;
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};

@@ -2,7 +2,7 @@
 
 use super::signature::{Likeness, Wanted};
 use super::tree::Tree;
-use crate::text::{extension, file_name};
+use crate::support::text::{extension, file_name};
 use aho_corasick::AhoCorasick;
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef};

@@ -1,9 +1,9 @@
 //! Makes a finding's paths relative to the repository, where its root can be told.
 
 use super::tree::Tree;
-use crate::folder::below_usual_root;
 use crate::model::{Finding, Location};
-use crate::text::{SANDBOX, is_absolute, is_system_file, normal_path};
+use crate::support::folder::below_usual_root;
+use crate::support::text::{SANDBOX, is_absolute, is_system_file, normal_path};
 
 fn places(finding: &mut Finding) -> impl Iterator<Item = &mut Location> {
     finding.location.iter_mut().chain(&mut finding.origin).chain(&mut finding.include_chain)

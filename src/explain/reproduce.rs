@@ -1,9 +1,9 @@
 //! Asks a finding's tool for the command that shows the failure again, from where the user stands.
 
 use super::workspace::Workspace;
-use crate::folder::is_in_git_folder;
 use crate::model::{Finding, Kind, Report};
 use crate::rerun::{MENDING_HINT, Program, Scene, Setting, Trees, printed, stored, whole};
+use crate::support::folder::is_in_git_folder;
 
 const WITHHELD: &str = "a stored command or patch is left out, since it is not known to be harmless";
 
@@ -63,7 +63,7 @@ impl<'r> Reproducer<'r> {
 
 fn edits_git_folder(patch: &str) -> bool {
     const HEADERS: &[&str] = &["diff ", "--- ", "+++ ", "rename ", "copy "];
-    let headers = patch.lines().filter(|line| crate::text::starts_with_any(line, HEADERS));
+    let headers = patch.lines().filter(|line| crate::support::text::starts_with_any(line, HEADERS));
     headers.flat_map(|line| line.split([' ', '\t', '"'])).any(is_in_git_folder)
 }
 

@@ -1,10 +1,10 @@
 //! Compares a symbol that a linker wanted with one that a library has.
 
 use super::code::{Look, Occurrence, has_name};
-use crate::demangle::demangle;
 use crate::model::Symbol;
-use crate::pattern::pattern;
-use crate::text::clipped;
+use crate::support::demangle::demangle;
+use crate::support::pattern::pattern;
+use crate::support::text::clipped;
 
 const NAME_BYTES: usize = 200;
 

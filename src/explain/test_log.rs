@@ -1,8 +1,8 @@
 //! Reads a test driver's own log from the build tree.
 
 use super::Explainer;
-use crate::folder::{below, joined};
-use crate::limits::DOCUMENT_BYTES;
+use crate::support::folder::{below, joined};
+use crate::support::limits::DOCUMENT_BYTES;
 use anyhow::{Result, ensure};
 use std::time::SystemTime;
 

@@ -1,8 +1,8 @@
 //! A folder that the user named. Every read of the explain stage goes through here, and none leaves the folder.
 
-use crate::folder::is_in_git_folder;
-use crate::limits::{SOURCE_FILE_BYTES, TREE_FILES};
-use crate::text::{file_name, path_ends_with};
+use crate::support::folder::is_in_git_folder;
+use crate::support::limits::{SOURCE_FILE_BYTES, TREE_FILES};
+use crate::support::text::{file_name, path_ends_with};
 use anyhow::{Result, ensure};
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;

@@ -2,11 +2,11 @@
 
 use super::judge::{Epilogue, Unclaimed};
 use super::tools::{self, epilogue, machine, unknown};
+use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{Block, Vocabulary};
+use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool, wrappers};
-use crate::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
-use crate::rules::ProjectRules;
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.

@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod judge;
+pub mod project_rules;
 #[cfg(test)]
 mod rule_tests;
 #[cfg(test)]
@@ -9,10 +10,10 @@ pub mod testing;
 mod threads;
 mod tools;
 
+use crate::extractor::project_rules::ProjectRules;
 use crate::model::{Report, Verdict};
 use crate::parser::lines::{Block, Chunker, Rest, Splitter, Window};
 use crate::parser::{Cursor, Event, Role};
-use crate::rules::ProjectRules;
 pub use dispatch::programs;
 use dispatch::{Dispatcher, Rulebook};
 use judge::Judge;

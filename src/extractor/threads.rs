@@ -3,7 +3,7 @@
 use super::Extractor;
 use super::dispatch::dismiss_lines;
 use crate::parser::lines::{Block, Chunk, Rest, Splitter};
-use crate::prefilter::Prefilter;
+use crate::parser::prefilter::Prefilter;
 use std::io::{self, Read};
 use std::sync::mpsc::{Receiver, SyncSender, TrySendError, channel, sync_channel};
 

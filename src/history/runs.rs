@@ -1,8 +1,8 @@
 //! Which builder each report is a run of, and in which order the runs came.
 
 use crate::model::{Report, Run, Timeline};
-use crate::pattern::pattern;
-use crate::text::{file_name, split_digits};
+use crate::support::pattern::pattern;
+use crate::support::text::{file_name, split_digits};
 use mail_parser::DateTime;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};

@@ -5,7 +5,7 @@ use super::retries::Recoveries;
 use super::witnesses::Witnesses;
 use super::{FindSuspects, Window};
 use crate::model::{Cause, Finding, Onset, Report, Run, State, Timeline};
-use crate::text::listed;
+use crate::support::text::listed;
 use std::collections::{BTreeMap, HashMap};
 
 /// A flaky test that fails so many times in a row may be broken as well.

@@ -2,8 +2,8 @@
 
 use super::Visitor;
 use super::unpack::{ByteStream, Unpacker};
-use crate::limits::ARCHIVE_MEMBERS;
 use crate::model::Unread;
+use crate::support::limits::ARCHIVE_MEMBERS;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! Bounds how far packed input may grow, through all its layers together.
 
 use super::refusal::PastLimit;
-use crate::limits::{EXPANSION_BYTES, EXPANSION_RATIO};
+use crate::support::limits::{EXPANSION_BYTES, EXPANSION_RATIO};
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -1,7 +1,7 @@
 //! The text of a saved page or an HTML mail, in the lines that a browser would show.
 
 use super::Numbering;
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 /// Browsers stop nesting at about this depth too.

@@ -5,8 +5,8 @@
 use super::refusal::PastLimit;
 use super::test_results::{Failure, Outcome, Passage, TestCase};
 use super::unpack::ByteStream;
-use crate::limits::DOCUMENT_BYTES;
-use crate::pattern::pattern;
+use crate::support::limits::DOCUMENT_BYTES;
+use crate::support::pattern::pattern;
 use quick_xml::events::{BytesStart, Event};
 use std::io::{self, BufRead, BufReader, Read};
 

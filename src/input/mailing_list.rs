@@ -1,7 +1,7 @@
 //! A list's archive has the bots' notifications, and the replies and reviews that quote them.
 
 use super::Visitor;
-use crate::text::counted;
+use crate::support::text::counted;
 use anyhow::Result;
 use mail_parser::MessageParser;
 use std::collections::HashSet;

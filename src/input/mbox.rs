@@ -2,8 +2,8 @@
 
 use super::mail::is_known_header;
 use super::refusal::PastLimit;
-use crate::limits::DOCUMENT_BYTES;
-use crate::pattern::pattern;
+use crate::support::limits::DOCUMENT_BYTES;
+use crate::support::pattern::pattern;
 use std::io::{self, BufRead, Read};
 
 /// Yields each mail without its `From ` line. The input must start with such a line.

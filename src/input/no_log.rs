@@ -1,6 +1,6 @@
 //! Tells the files that lie among logs and are none: programs, pictures, and our own pages.
 
-use crate::text::{contains_any, file_name};
+use crate::support::text::{contains_any, file_name};
 use std::fmt;
 
 /// Formats whose first bytes may pass for text.

@@ -2,7 +2,7 @@
 
 use super::unpack::{ByteStream, read_up_to};
 use super::{Log, Numbering, Part};
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 use std::io::Cursor;
 
 /// A longer text is a log that happens to quote a notification.

@@ -56,7 +56,7 @@ fn until_control_key(terminal: &mut io::StdinLock) -> io::Result<Vec<u8>> {
             return Ok(pasted);
         }
         if lines > lines_shown && rustix::io::ioctl_fionread(&*terminal)? == 0 {
-            eprint!("\r{} so far", crate::text::counted(lines, "line"));
+            eprint!("\r{} so far", crate::support::text::counted(lines, "line"));
             lines_shown = lines;
         }
     }

@@ -1,6 +1,6 @@
 //! The errors that refuse a whole input. Any other error of a read only ends the text early.
 
-use crate::limits::{DOCUMENT_BYTES, EXPANSION_BYTES, EXPANSION_RATIO};
+use crate::support::limits::{DOCUMENT_BYTES, EXPANSION_BYTES, EXPANSION_RATIO};
 use std::{fmt, io};
 
 const MIB: u64 = 1 << 20;

@@ -4,8 +4,8 @@ use super::Visitor;
 use super::archive::finish_damaged;
 use super::refusal::is_refusal;
 use super::unpack::{ByteStream, Unpacker};
-use crate::limits::ARCHIVE_MEMBERS;
-use crate::text::file_name;
+use crate::support::limits::ARCHIVE_MEMBERS;
+use crate::support::text::file_name;
 use anyhow::{Result, anyhow, ensure};
 use std::io::{self, Read};
 

@@ -1,8 +1,8 @@
 //! What a test report says of one test.
 
-use crate::limits::EVIDENCE_BYTES;
 use crate::model::Evidence;
-use crate::text::head;
+use crate::support::limits::EVIDENCE_BYTES;
+use crate::support::text::head;
 use std::collections::VecDeque;
 
 /// So many of a text's first lines are kept, and as many of its last.

@@ -6,8 +6,8 @@ use super::refusal::PastLimit;
 use super::{
     Log, Numbering, Part, TestReport, Visitor, archive, captured, gzip, html, json, junit, mail, notifications, tarball,
 };
-use crate::limits::{DOCUMENT_BYTES, NESTING};
-use crate::text::{counted, listed};
+use crate::support::limits::{DOCUMENT_BYTES, NESTING};
+use crate::support::text::{counted, listed};
 use anyhow::{Result, anyhow, bail};
 use niffler::compression::Format;
 use std::io::{self, Cursor, Read};

@@ -1,7 +1,7 @@
 //! Commits, and which builds are from before a change.
 
 use super::Build;
-use crate::text::{clipped, contains_any, head, starts_with_any};
+use crate::support::text::{clipped, contains_any, head, starts_with_any};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;

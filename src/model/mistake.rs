@@ -2,7 +2,7 @@
 
 use super::sameness::{FEWEST_SPECIFIC_WORDS, hash, stable_text};
 use super::{Finding, Kind, Symbol, wording};
-use crate::text::{file_name, is_system_file};
+use crate::support::text::{file_name, is_system_file};
 use std::borrow::Cow;
 
 /// Two files may each have an `i` of their own.

@@ -10,7 +10,7 @@
 
 use super::commit::SHORTEST_HASH;
 use super::{Confidence, Finding, Group, Kind, Report, Test, wording};
-use crate::text::{file_name, flattened, normal_path, split_digits, stem};
+use crate::support::text::{file_name, flattened, normal_path, split_digits, stem};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! What a message is about, in whichever tool's words. [`super::cause_id`] is made from this.
 
-use crate::pattern::{Pattern, pattern};
-use crate::text::contains_any;
+use crate::support::pattern::{Pattern, pattern};
+use crate::support::text::contains_any;
 
 /// Words that any failed test may end with.
 const VAGUE_WORDS: &[&str] = &[

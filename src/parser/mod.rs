@@ -5,6 +5,7 @@ mod event;
 pub mod lines;
 mod notes;
 mod place;
+pub mod prefilter;
 mod problem;
 mod rule;
 pub mod wrappers;
@@ -22,7 +23,7 @@ pub mod prelude {
     pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Read, Role, Rule};
     pub use super::{Scope, ScopeKind, StepStart, Strength, Tool};
     pub use crate::model::{Activity, Finding, Kind};
-    pub(crate) use crate::pattern::{pattern, starting_with};
     pub use crate::rerun::{Program, Value};
-    pub use crate::text::{contains_any, head, non_empty, split_digits, starts_with_any, strip_any};
+    pub(crate) use crate::support::pattern::{pattern, starting_with};
+    pub use crate::support::text::{contains_any, head, non_empty, split_digits, starts_with_any, strip_any};
 }

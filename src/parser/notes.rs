@@ -3,9 +3,9 @@
 //! The methods that add an event return the role that such a line has, so that a rule can end with one.
 
 use super::{Channel, Cursor, Ending, Event, Problem, Role, Scope, ScopeKind, StepStart, Strength};
-use crate::limits::{EVIDENCE_BYTES, FINDINGS, PATH_BYTES};
 use crate::model::{Activity, Build, Finding, GnAnalyze, Test, TestCount};
-use crate::text::{flattened, head, non_empty, push_new};
+use crate::support::limits::{EVIDENCE_BYTES, FINDINGS, PATH_BYTES};
+use crate::support::text::{flattened, head, non_empty, push_new};
 use std::any::{Any, TypeId};
 
 const NAME_BYTES: usize = 300;

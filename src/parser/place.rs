@@ -1,7 +1,7 @@
 //! Reads the source position with which a diagnostic starts.
 
 use crate::model::Location;
-use crate::text::{head, is_absolute};
+use crate::support::text::{head, is_absolute};
 
 /// `file:line[:column]` or `file(line[,column])` at the end of `text`, after whatever a wrapper put first.
 pub fn place_at_end(text: &str) -> Option<Location> {

@@ -1,10 +1,10 @@
 //! Something that a line says went wrong, and helpers to state it.
 
 use super::{Cursor, Line};
-use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
 use crate::model::{Confidence, Finding, Kind, Location, Test};
 use crate::rerun::{Program, Rerun, Selection};
-use crate::text::{clipped, flattened, head};
+use crate::support::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
+use crate::support::text::{clipped, flattened, head};
 
 /// How much a line proves by itself, from the least to the most. The judge's table gives each its weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,9 +3,9 @@
 use super::problem::found;
 use super::{Cursor, Ending, Notes, Role, ScopeKind, Strength};
 use crate::model::Kind;
-use crate::pattern::Pattern;
-use crate::prefilter::holds;
+use crate::parser::prefilter::holds;
 use crate::rerun::Program;
+use crate::support::pattern::Pattern;
 
 pub struct Tool {
     /// What the tool puts before another tool's output, which it passes on unchanged. Rules see lines without it.

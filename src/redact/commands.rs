@@ -2,7 +2,7 @@
 
 use super::values::{is_opaque, is_placeholder, is_random, value_at};
 use super::{Spans, runs};
-use crate::text::file_name;
+use crate::support::text::file_name;
 use std::ops::Range;
 
 /// A program or subcommand, and its options that take a secret.

@@ -21,7 +21,7 @@ mod urls;
 mod values;
 
 use crate::model::{Report, Unread};
-use crate::text::push_new;
+use crate::support::text::push_new;
 use anyhow::{Context, Result};
 use known::KnownSecrets;
 use serde_json::Value;

@@ -3,7 +3,7 @@
 use super::passage::Found;
 use super::runs;
 use super::values::{is_hash, is_opaque, is_placeholder, is_random, value_at};
-use crate::text::file_name;
+use crate::support::text::file_name;
 use std::ops::Range;
 
 /// Commands and options that read a secret from standard input.

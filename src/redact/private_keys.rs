@@ -1,7 +1,7 @@
 //! Private keys in PEM, OpenSSH and PGP form.
 
 use super::Spans;
-use crate::text::find as find_text;
+use crate::support::text::find as find_text;
 
 const BEGIN: &str = "-----BEGIN ";
 const END: &str = "-----END ";

@@ -3,7 +3,7 @@
 use super::names::is_name_byte;
 use super::values::{CUT, is_opaque, is_random};
 use super::{Spans, runs};
-use crate::text::{starts_with_any, strip_any};
+use crate::support::text::{starts_with_any, strip_any};
 
 /// The starts of one issuer's tokens, and the fewest characters that follow.
 const SHAPES: &[(&[&str], usize)] = &[

@@ -2,7 +2,7 @@
 
 use super::values::{CUT, is_placeholder, is_random};
 use super::{Spans, runs};
-use crate::text::find as find_text;
+use crate::support::text::find as find_text;
 use std::ops::Range;
 
 /// Parameters that are secret in a query only. Those named like a secret are assignments like any other.

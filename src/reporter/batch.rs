@@ -4,7 +4,7 @@ use super::facts::{plain, same_cause};
 use super::inert;
 use super::label::{Fact, Label};
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Report, Verdict};
-use crate::text::{counted, listed};
+use crate::support::text::{counted, listed};
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 

@@ -1,7 +1,7 @@
 //! Makes a log's text shorter without losing what it says.
 
-use crate::pattern::pattern;
-use crate::text::{SANDBOX, file_name};
+use crate::support::pattern::pattern;
+use crate::support::text::{SANDBOX, file_name};
 
 /// Dropping the folders of a shorter path gains too little.
 const SHORT_PATH_BYTES: usize = 24;

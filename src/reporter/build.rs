@@ -4,7 +4,7 @@ use super::facts::MOST_LISTED;
 use super::label::{Fact, Label};
 use super::overview;
 use crate::model::{Activity, Finding, Report, Step, Unfinished, Verdict};
-use crate::text::{counted, listed};
+use crate::support::text::{counted, listed};
 
 const MOST_SKIPPED: usize = 12;
 /// A longer configure command would take over the screen, since a command is never cut.

@@ -2,7 +2,7 @@
 
 use super::batch::Failure;
 use super::facts::{self, Anchor};
-use crate::text::{is_absolute, normal_path};
+use crate::support::text::{is_absolute, normal_path};
 use std::collections::HashMap;
 
 /// The repository as this machine has it.

@@ -2,7 +2,7 @@
 
 use super::batch;
 use crate::model::{Diagnosis, Verdict};
-use crate::text::head;
+use crate::support::text::head;
 
 /// GitLab takes a file of at most 5 KB.
 const UNREAD_BYTES: usize = 1000;

@@ -4,7 +4,7 @@ use super::batch::{self, Failure};
 use super::brevity::tidied;
 use super::{Checkout, facts, inert};
 use crate::model::{Diagnosis, Unread};
-use crate::text::flattened;
+use crate::support::text::flattened;
 
 pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> String {
     let failures = batch::failures(diagnosis);

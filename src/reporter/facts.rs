@@ -6,7 +6,7 @@ use super::{context, inert, patch};
 use crate::model::{
     Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
 };
-use crate::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
+use crate::support::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
 use std::collections::HashSet;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";

@@ -3,7 +3,7 @@
 use super::batch::{self, Failure};
 use super::{Checkout, build, facts, inert, unread};
 use crate::model::Diagnosis;
-use crate::text::{clipped, counted};
+use crate::support::text::{clipped, counted};
 
 /// The runner keeps this many of each level per step, and cuts a message at 4096 characters.
 const MOST: usize = 10;

@@ -2,7 +2,7 @@
 
 use super::{Checkout, facts, inert, unread};
 use crate::model::{Diagnosis, Finding, Report, Unread, Verdict};
-use crate::text::clipped;
+use crate::support::text::clipped;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use std::io;
 

@@ -1,7 +1,7 @@
 //! A labelled line, which is how the formats for people say most things.
 
 use super::inert;
-use crate::text::starts_with_any;
+use crate::support::text::starts_with_any;
 use std::fmt;
 
 const MOST_URL_BYTES: usize = 600;

@@ -8,7 +8,7 @@ use super::context::ContextLine;
 use super::label::{Fact, Label};
 use super::{View, build, context, facts, inert, overview, table, unread, why};
 use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
-use crate::text::{clipped, counted};
+use crate::support::text::{clipped, counted};
 
 /// GitHub refuses a comment of 65,536 characters or more. The rest is left for the warnings and the closing lines.
 const MOST_BYTES: usize = 60_000;

@@ -2,7 +2,7 @@
 
 use super::label::{Fact, Label};
 use crate::model::{Finding, Report};
-use crate::text::{counted, listed};
+use crate::support::text::{counted, listed};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! The fixes as one diff for `git apply`.
 
 use crate::model::Diagnosis;
-use crate::text::{counted, listed};
+use crate::support::text::{counted, listed};
 use std::collections::HashSet;
 
 const FILE_HEADER: &str = "diff --git ";

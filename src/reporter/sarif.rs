@@ -3,7 +3,7 @@
 use super::batch::{self, Failure};
 use super::{Checkout, facts, unread};
 use crate::model::{Diagnosis, Unread};
-use crate::text::is_absolute;
+use crate::support::text::is_absolute;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use super::facts;
 use crate::model::{Cause, Diagnosis, Finding, Novelty, State};
-use crate::text::{counted, file_name};
+use crate::support::text::{counted, file_name};
 
 pub struct Section<'d> {
     /// Empty for the first, which has the mistakes in the code.

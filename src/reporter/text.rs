@@ -5,7 +5,7 @@ use super::label::{Fact, Label};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
 use super::{View, batch, build, context, facts, overview, text_table, unread, why};
 use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
-use crate::text::{clipped, counted, file_name, listed};
+use crate::support::text::{clipped, counted, file_name, listed};
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;

@@ -3,7 +3,7 @@
 use super::screen::{Screen, Style};
 use super::table::{Row, Section, sections};
 use crate::model::{Diagnosis, State};
-use crate::text::{clipped, counted};
+use crate::support::text::{clipped, counted};
 use unicode_width::UnicodeWidthStr;
 
 /// With the headings that is a screen.

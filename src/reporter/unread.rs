@@ -2,7 +2,7 @@
 
 use super::label::{Fact, Label};
 use crate::model::{Diagnosis, Unread};
-use crate::text::{counted, flattened};
+use crate::support::text::{counted, flattened};
 
 /// The name of the check, in the formats that name one.
 pub const ID: &str = "unread";

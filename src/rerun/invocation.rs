@@ -1,8 +1,8 @@
 //! A command that ran, as words to be read. It is never printed.
 
 use super::variables::is_assignment;
-use crate::folder::joined;
-use crate::text::file_name;
+use crate::support::folder::joined;
+use crate::support::text::file_name;
 
 #[derive(Clone, Debug, Default)]
 pub struct Invocation {

@@ -1,6 +1,6 @@
 //! What the name of a goal, a script or a file says of what it does.
 
-use crate::text::{extension, file_name, is_source};
+use crate::support::text::{extension, file_name, is_source};
 
 /// A goal that is made of these alone builds or tests.
 const BUILDING: &[&str] = &[

@@ -1,10 +1,10 @@
 //! Turns the paths of a log into the reader's. None leads out of the checkout or of a folder that the user named.
 
 use super::{Invocation, Scene, Word};
-use crate::folder::{below, below_usual_root, is_in_git_folder, joined};
 use crate::model::Kind;
-use crate::pattern::pattern;
-use crate::text::{SANDBOX, is_absolute, normal_path, path_ends_with};
+use crate::support::folder::{below, below_usual_root, is_in_git_folder, joined};
+use crate::support::pattern::pattern;
+use crate::support::text::{SANDBOX, is_absolute, normal_path, path_ends_with};
 
 /// Whether a path leads no higher than where it starts, and can be read as nothing but a path.
 pub(super) fn stays_inside(path: &str) -> bool {

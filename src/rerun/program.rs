@@ -1,7 +1,7 @@
 //! How a tool states the parts of its command line that only build or test.
 
 use super::{Command, Invocation, Scene, Word};
-use crate::text::file_name;
+use crate::support::text::file_name;
 
 /// Whatever it does not list is not taken from a log.
 #[derive(Clone, Copy, Debug)]
@@ -152,7 +152,7 @@ impl Program {
     /// Where the command works, after the arguments that change its folder.
     pub fn folder(&self, command: &Invocation) -> String {
         let folders = self.values(command, |kind| matches!(kind, Value::Folder));
-        folders.into_iter().fold(command.directory.clone(), |from, to| crate::folder::joined(&from, to))
+        folders.into_iter().fold(command.directory.clone(), |from, to| crate::support::folder::joined(&from, to))
     }
 
     pub fn operands<'r>(&self, command: &'r Invocation) -> Vec<&'r str> {

@@ -4,8 +4,8 @@ use super::names::{is_build_name, is_compiled, is_plain, is_product, names_a_dee
 use super::paths::stays_inside;
 use super::program::Part;
 use super::{Command, Invocation, Program, Scene, Value, Word, variables};
-use crate::folder::joined;
-use crate::text::{file_name, is_absolute};
+use crate::support::folder::joined;
+use crate::support::text::{file_name, is_absolute};
 
 impl Scene<'_> {
     /// Text of the log as a word, if it is of that kind.

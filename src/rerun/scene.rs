@@ -3,9 +3,9 @@
 use super::names::{is_compiled, is_product, names_a_deed};
 use super::{Command, Invocation, Program, Rerun, Setting};
 use crate::model::{Finding, Kind, Report};
-use crate::pattern::pattern;
-use crate::target::target_of_object;
-use crate::text::file_name;
+use crate::support::object_path::target_of_object;
+use crate::support::pattern::pattern;
+use crate::support::text::file_name;
 use std::path::Path;
 
 /// `--source` and `--build-dir`.

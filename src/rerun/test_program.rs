@@ -2,9 +2,9 @@
 
 use super::names::names_a_deed;
 use super::{Command, Invocation, Program, Scene};
-use crate::folder::{below, joined};
-use crate::pattern::pattern;
-use crate::text::{extension, file_name, is_absolute, stem};
+use crate::support::folder::{below, joined};
+use crate::support::pattern::pattern;
+use crate::support::text::{extension, file_name, is_absolute, stem};
 
 const FOLDERS_OF_TOOLS: &[&str] = &["ci", ".ci", ".github", "script", "scripts", "debian", "node_modules", "vendor"];
 const TOOLS: &[&str] = &["configure", "bootstrap", "gradlew", "mvnw", "lit", "llvm-lit", "release", "run", "setup"];

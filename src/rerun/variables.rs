@@ -1,7 +1,7 @@
 //! The variables that may come from a log: those that choose how code is compiled, with values that run nothing.
 
 use super::names::names_a_deed;
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 
 /// Whether the shell would take the word for an assignment.
 pub fn is_assignment(word: &str) -> bool {

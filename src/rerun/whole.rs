@@ -2,7 +2,7 @@
 
 use super::names::{is_build_name, is_product, names_a_deed};
 use super::{Command, Invocation, Scene, Word};
-use crate::text::{file_name, stem};
+use crate::support::text::{file_name, stem};
 
 /// The build that these run sees other files and tools than the user's shell does.
 const ELSEWHERE: &[&str] =

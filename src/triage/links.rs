@@ -5,7 +5,7 @@ use crate::explain::{Baseline, Change};
 use crate::history;
 use crate::input::services::{self, Found, Job, Link, Wanted};
 use crate::model::{Finding, Onset, Report, Verdict};
-use crate::scan::scan;
+use crate::triage::scan::scan;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use std::collections::BTreeSet;

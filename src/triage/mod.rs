@@ -1,6 +1,8 @@
 //! The whole job: inputs in, explained reports out.
 
 mod links;
+pub mod scan;
+pub mod side_logs;
 mod stored;
 mod test_report;
 
@@ -10,9 +12,9 @@ use crate::explain::{Baseline, Explainer};
 use crate::history::Window;
 use crate::input::{self, Log, Source, TestReport, Visitor};
 use crate::model::{Build, Report, Suspect, Unread, Verdict};
-use crate::progress::Progress;
-use crate::scan::{self, scan};
-use crate::text::push_new;
+use crate::support::progress::Progress;
+use crate::support::text::push_new;
+use crate::triage::scan::{self, scan};
 use anyhow::{Context, Result};
 use links::Surroundings;
 use std::io::Read;
@@ -63,7 +65,7 @@ impl Triage {
     }
 
     fn explain(&self, report: &mut Report, fetched: &Surroundings) {
-        crate::test_output::add_reasons(report, &self.explainer, &self.scan_options);
+        crate::triage::side_logs::add_reasons(report, &self.explainer, &self.scan_options);
         for finding in &mut report.findings {
             if finding.known_issue.is_none() {
                 finding.known_issue = self.scan_options.rules.known_issue(finding);

@@ -1,8 +1,8 @@
 //! How the command ended, where that says more than its output can.
 
 use super::platform::Signal;
+use crate::extractor::project_rules::ProjectRules;
 use crate::model::{Confidence, Finding, Kind, Report, cause_id, fingerprint};
-use crate::rules::ProjectRules;
 use std::io::{self, Read};
 
 /// The codes that a shell gives.

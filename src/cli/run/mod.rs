@@ -18,7 +18,7 @@ use super::output::{self, Sharing, complain};
 use super::{gather, guarded};
 use crate::input::Log;
 use crate::model::{Report, Verdict};
-use crate::text::{clipped, file_name};
+use crate::support::text::{clipped, file_name};
 use crate::triage::Triage;
 use anyhow::Result;
 use ending::{Ending, LineCount};
@@ -66,7 +66,7 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     // A panic has been reported by the time it is caught, and the command's result still stands.
     let _ = catch_unwind(AssertUnwindSafe(|| {
         for report in results.iter_mut().flatten() {
-            report.build.started = started.map(crate::text::rfc3339);
+            report.build.started = started.map(crate::support::text::rfc3339);
             ending.add_to(report, &program, last_line, &setup.triage.scan_options.rules);
         }
         let diagnosis = gather(results, &setup.warnings, flags, &setup.triage);

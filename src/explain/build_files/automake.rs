@@ -2,7 +2,7 @@
 
 use super::{Declaration, Dialect, IncludeFolder, Project, Statement, make};
 use crate::explain::edit::{Replacement, relative_path};
-use crate::text::{extension, file_name, stem};
+use crate::support::text::{extension, file_name, stem};
 
 pub struct Automake;
 

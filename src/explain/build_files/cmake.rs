@@ -3,7 +3,7 @@
 use super::tokens::{Shape, closing, tokens};
 use super::{Declaration, Dialect, IncludeFolder, Project, Statement, llvm};
 use crate::explain::edit::{Replacement, relative_path};
-use crate::text::{contains_any, file_name};
+use crate::support::text::{contains_any, file_name};
 
 const SCOPES: [&str; 3] = ["PRIVATE", "PUBLIC", "INTERFACE"];
 /// Any other keyword has an underscore, which tells it from a name such as LLVM's component `MC`.

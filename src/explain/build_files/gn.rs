@@ -3,7 +3,7 @@
 use super::tokens::{Shape, Token, closing, tokens};
 use super::{Declaration, Dialect, IncludeFolder, Project, Statement};
 use crate::explain::edit::{Replacement, before_on_line, indentation, joined};
-use crate::text::{extension, path_ends_with};
+use crate::support::text::{extension, path_ends_with};
 
 const MARKS: &[u8] = b"()[]{},=+-";
 const INDENT: &str = "  ";

@@ -2,7 +2,7 @@
 
 use super::{Declaration, Statement};
 use crate::explain::edit::Replacement;
-use crate::text::contains_any;
+use crate::support::text::contains_any;
 
 pub fn is_llvm_macro(statement: &Statement) -> bool {
     let projects = ["llvm_", "_clang_", "_mlir_", "_flang_", "_lld_", "_lldb_"];
@@ -46,5 +46,5 @@ fn add_components(user: Declaration, components: &[String]) -> Replacement {
 pub fn unlisted_source(message: &str) -> Option<&str> {
     let phrases = ["Found erroneous configuration for source file ", "Found unknown source file "];
     let rest = phrases.iter().find_map(|phrase| Some(message.split_once(phrase)?.1))?;
-    rest.split_whitespace().next().map(crate::text::file_name)
+    rest.split_whitespace().next().map(crate::support::text::file_name)
 }

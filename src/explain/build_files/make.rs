@@ -2,7 +2,7 @@
 
 use super::{BuildFile, Declaration, Dialect, IncludeFolder, Mention, Project, Statement, Word};
 use crate::explain::edit::{Replacement, relative_path};
-use crate::text::{extension, file_name, path_ends_with};
+use crate::support::text::{extension, file_name, path_ends_with};
 
 /// The lists of a rule. The words of an assignment are listed under its variable.
 pub const TARGETS: &str = "targets";

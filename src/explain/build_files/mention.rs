@@ -2,7 +2,7 @@
 
 use super::{BuildFile, Declaration, Language, Word, make};
 use crate::explain::edit::{Replacement, before_on_line, folder_of, joined, relative_path};
-use crate::text::{contains_any, extension, file_name, is_source, normal_path, path_ends_with, strip_any};
+use crate::support::text::{contains_any, extension, file_name, is_source, normal_path, path_ends_with, strip_any};
 
 const OWN_FOLDER: &[&str] =
     &["${CMAKE_CURRENT_SOURCE_DIR}", "${CMAKE_CURRENT_LIST_DIR}", "$(srcdir)", "%D%", "%reldir%"];

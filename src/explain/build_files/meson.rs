@@ -3,7 +3,7 @@
 use super::tokens::{Shape, Token, closing, tokens};
 use super::{Declaration, Dialect, IncludeFolder, Project, Statement};
 use crate::explain::edit::{Replacement, before_on_line, folder_of, indentation, joined, relative_path};
-use crate::text::{contains_any, file_name};
+use crate::support::text::{contains_any, file_name};
 
 const MARKS: &[u8] = b"()[]{},=+:\n";
 

@@ -15,7 +15,7 @@ pub use mention::Mention;
 
 use super::edit::{Replacement, folder_of, shared_folders};
 use super::tree::Tree;
-use crate::text::{contains_any, stem, strip_any};
+use crate::support::text::{contains_any, stem, strip_any};
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -126,8 +126,8 @@ impl Statement {
             "configs",
         ];
         contains_any(&names, &lists)
-            || crate::text::starts_with_any(&word.text, &["-l", "-I", "-pthread"])
-            || matches!(crate::text::extension(&word.text), "a" | "la")
+            || crate::support::text::starts_with_any(&word.text, &["-l", "-I", "-pthread"])
+            || matches!(crate::support::text::extension(&word.text), "a" | "la")
     }
 }
 

@@ -4,7 +4,7 @@ use super::Case;
 use super::scene::{Scene, has_word, is_code, is_included_code, source_of};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::model::Kind;
-use crate::text::{contains_any, extension, file_name, is_source, path_ends_with, starts_with_any, stem};
+use crate::support::text::{contains_any, extension, file_name, is_source, path_ends_with, starts_with_any, stem};
 use std::collections::HashSet;
 
 /// Files that are searched for a symbol, for one build file.

@@ -4,7 +4,7 @@ use super::Case;
 use super::build_file::is_build_file;
 use super::scene::{Scene, has_word, is_code, is_included_code, without_template_ending};
 use crate::explain::diff::ChangedFile;
-use crate::text::{contains_any, extension, file_name, starts_with_any, stem};
+use crate::support::text::{contains_any, extension, file_name, starts_with_any, stem};
 
 pub fn ingredient(case: &Case) -> Option<String> {
     let scene = case.scene;

@@ -3,7 +3,7 @@
 use super::Case;
 use super::scene::{has_word, is_code, source_of, words};
 use crate::explain::diff::{ChangedFile, Edit};
-use crate::text::{is_source, stem};
+use crate::support::text::{is_source, stem};
 
 /// A name as short as `size` is in most changes by chance.
 const COMMON_NAME_BYTES: usize = 4;

@@ -5,7 +5,7 @@ use super::build_file::is_build_file;
 use super::scene::{TESTS_SEARCHED, has_word, is_code, source_of};
 use crate::explain::diff::ChangedFile;
 use crate::model::Kind;
-use crate::text::{extension, file_name, is_source, normal_path, path_ends_with, stem};
+use crate::support::text::{extension, file_name, is_source, normal_path, path_ends_with, stem};
 
 /// A test's name as short as `unit` is in most changes by chance.
 const COMMON_NAME_BYTES: usize = 5;

@@ -1,7 +1,7 @@
 //! What a test runs, as CTest, Meson and lit are told.
 
 use crate::explain::tree::Tree;
-use crate::text::{file_name, normal_path};
+use crate::support::text::{file_name, normal_path};
 use serde::Deserialize;
 use std::collections::HashMap;
 

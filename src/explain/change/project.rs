@@ -2,7 +2,7 @@
 
 use super::programs::Manifest;
 use crate::explain::workspace::Workspace;
-use crate::text::{extension, file_name, is_absolute, is_source, normal_path, path_ends_with, stem};
+use crate::support::text::{extension, file_name, is_absolute, is_source, normal_path, path_ends_with, stem};
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -141,6 +141,6 @@ pub(super) fn after_each_dash(name: &str) -> impl Iterator<Item = &str> {
 
 fn included_name(line: &str) -> Option<&str> {
     let directive = line.trim_start().trim_start_matches('#').trim_start();
-    let rest = crate::text::strip_any(directive, &["include", "import"])?.trim_start();
+    let rest = crate::support::text::strip_any(directive, &["include", "import"])?.trim_start();
     rest.strip_prefix(['"', '<'])?.split(['"', '>']).next()
 }

@@ -5,7 +5,7 @@ use super::project::{Project, after_each_dash};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::explain::signature::Wanted;
 use crate::model::{Finding, Kind, Location};
-use crate::text::{contains_any, extension, file_name, is_source, normal_path, push_new, stem};
+use crate::support::text::{contains_any, extension, file_name, is_source, normal_path, push_new, stem};
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
@@ -178,7 +178,8 @@ impl<'s> Scene<'s> {
         let goals: Vec<&str> = goals.flat_map(|goal| after_each_dash(stem(goal))).collect();
         let is_aside = |file: &str| {
             let mut folders = file.split('/').rev().skip(1);
-            folders.any(|folder| crate::text::starts_with_any(folder, SIDE_FOLDERS)) && !goals.contains(&stem(file))
+            folders.any(|folder| crate::support::text::starts_with_any(folder, SIDE_FOLDERS))
+                && !goals.contains(&stem(file))
         };
         let compiled = self.project.compiled().iter().filter(|file| !is_aside(file));
         Ingredients { files: self.place_files().chain(compiled.cloned()).collect(), ..Ingredients::default() }

@@ -1,7 +1,7 @@
 //! Whether a name is defined, declared or used where it stands.
 
 use super::{has_name, is_name_character};
-use crate::text::contains_any;
+use crate::support::text::contains_any;
 use std::ops::Range;
 
 /// How far to look on either side of a name, so that a file without statements takes no quadratic time.
@@ -61,7 +61,7 @@ fn end_of_literal(bytes: &[u8], start: usize) -> usize {
 /// `None` in an `#include`, where it is a file's name.
 pub fn at(code: &str, name: Range<usize>) -> Option<Seen<'_>> {
     let window = &code[code.ceil_char_boundary(name.start.saturating_sub(LEAD_BYTES))..name.start];
-    let tail = crate::text::head(&code[name.end..], TAIL_BYTES).trim_start();
+    let tail = crate::support::text::head(&code[name.end..], TAIL_BYTES).trim_start();
     let is_function = tail.starts_with('(');
     let own_line = window.rsplit('\n').next().unwrap_or("");
     if let Some(directive) = own_line.trim_start().strip_prefix('#').map(str::trim) {
@@ -90,7 +90,7 @@ fn statement_start(window: &str) -> &str {
         lead = lead[directive..].split_once('\n').map_or("", |(_, rest)| rest);
     }
     let lead = lead.trim_start();
-    crate::text::strip_any(lead, &["public:", "private:", "protected:"]).unwrap_or(lead).trim_start()
+    crate::support::text::strip_any(lead, &["public:", "private:", "protected:"]).unwrap_or(lead).trim_start()
 }
 
 /// `int` and `Cart` for `int shop::Cart<T>::`.

@@ -6,7 +6,7 @@ mod look;
 pub use look::{Look, blanked};
 
 use super::tree::Tree;
-use crate::text::{extension, is_source};
+use crate::support::text::{extension, is_source};
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use std::ops::Range;

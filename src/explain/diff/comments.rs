@@ -1,7 +1,7 @@
 //! Tells the edits that change code from those that change only comments or layout.
 
 use super::Edit;
-use crate::text::{extension, file_name, flattened, is_source, starts_with_any};
+use crate::support::text::{extension, file_name, flattened, is_source, starts_with_any};
 
 #[derive(Clone, Copy)]
 pub enum HunkLine<'t> {

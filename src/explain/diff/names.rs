@@ -1,6 +1,6 @@
 //! The names of files in a diff's headers, which may be quoted and may have any prefix.
 
-use crate::text::{file_name, normal_path};
+use crate::support::text::{file_name, normal_path};
 
 /// More spaces than any real pair of names has; each is tried as the one between the two.
 const MOST_SPACES: usize = 64;
@@ -50,7 +50,7 @@ pub fn shared_path(old: &str, new: &str) -> Option<String> {
     let pairs = old.rsplit('/').zip(new.rsplit('/'));
     let mut parts: Vec<&str> = pairs.take_while(|(old, new)| old == new).map(|(part, _)| part).collect();
     parts.reverse();
-    crate::text::non_empty(&parts.join("/"))
+    crate::support::text::non_empty(&parts.join("/"))
 }
 
 /// The file in `a/x y.c b/x y.c`, as `diff --git` is followed by it.

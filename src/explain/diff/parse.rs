@@ -4,7 +4,7 @@ use super::comments::{self, HunkLine};
 use super::names::{Side, path_of_pair, shared_path, unquoted};
 use super::{ChangedCommit, ChangedFile, Edit};
 use crate::model::Commit;
-use crate::text::{non_empty, normal_path, split_digits, strip_any};
+use crate::support::text::{non_empty, normal_path, split_digits, strip_any};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashMap;
 

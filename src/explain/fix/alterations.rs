@@ -5,7 +5,7 @@ use crate::explain::build_files::{BuildFile, Declaration, Mention};
 use crate::explain::code::is_code;
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, applied};
-use crate::text::{listed, push_new};
+use crate::support::text::{listed, push_new};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 

@@ -6,7 +6,7 @@ use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurre
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, folder_of};
 use crate::model::wording::{Misuse, known_only_by_name, misuse};
-use crate::text::{contains_any, file_name, listed, push_new};
+use crate::support::text::{contains_any, file_name, listed, push_new};
 
 /// How gcc and clang begin a message that only a missing declaration explains, without naming what is missing.
 const LACKS_DECLARATION: &[&str] = &["incomplete", "undefined template", "does not name a", "storage size of"];

@@ -4,7 +4,7 @@ use super::{Advice, Case};
 use crate::explain::code::{Look, Occurrence, has_name, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
-use crate::text::{clipped, flattened};
+use crate::support::text::{clipped, flattened};
 
 const SIGNATURE_BYTES: usize = 120;
 

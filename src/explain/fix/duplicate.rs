@@ -6,7 +6,7 @@ use crate::explain::edit::Replacement;
 use crate::explain::objects::{DEFINITIONS_KEPT, Lookup, Reach, is_object};
 use crate::explain::signature::{Likeness, Wanted};
 use crate::model::Symbol;
-use crate::text::{extension, file_name, is_source, listed, push_new, stem};
+use crate::support::text::{extension, file_name, is_source, listed, push_new, stem};
 
 /// What a hint names, so that it stays a few lines long.
 const PLACES_LISTED: usize = 3;

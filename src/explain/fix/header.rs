@@ -5,7 +5,7 @@ use super::{Advice, Case, moves};
 use crate::explain::build_files::{IncludeFolder, library_name};
 use crate::explain::code::{includes, is_code};
 use crate::explain::edit::{Replacement, folder_of, joined, shared_folders};
-use crate::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
+use crate::support::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
 
 /// Further headers of the same name that a hint has room for.
 const OTHERS_LISTED: usize = 2;

@@ -6,7 +6,7 @@ use super::{Advice, Case, moves, sources};
 use crate::explain::build_files::{Mention, library_name, llvm};
 use crate::explain::code::is_code;
 use crate::explain::edit::{Replacement, folder_of, start_of_line};
-use crate::text::{counted, extension, file_name, path_ends_with, stem};
+use crate::support::text::{counted, extension, file_name, path_ends_with, stem};
 use std::collections::HashSet;
 
 fn is_in_word(character: char) -> bool {
@@ -132,10 +132,11 @@ fn misspelt_file(case: &Case, named: &Named) -> Option<Advice> {
         let path =
             mention.path().filter(|path| named.has(file_name(path)) && !case.has_file(path) && !is_generated(path))?;
         let is_like = |file: &&String| {
-            let is_same_kind = mention.is_object() && crate::text::is_source(file) || is_code(file);
+            let is_same_kind = mention.is_object() && crate::support::text::is_source(file) || is_code(file);
             let is_near = is_typo(stem(file), stem(&path))
                 && (mention.is_object() || extension(file) == extension(&path))
-                || stem(file) == stem(&path) && crate::text::is_source(file) == crate::text::is_source(&path);
+                || stem(file) == stem(&path)
+                    && crate::support::text::is_source(file) == crate::support::text::is_source(&path);
             is_same_kind && (file_name(file) == file_name(&path) || folder_of(file) == folder_of(&path) && is_near)
         };
         let mut unlisted =

@@ -18,7 +18,7 @@ pub use case::Case;
 use super::edit::{self, Replacement};
 use super::tree::Tree;
 use crate::model::{Finding, Fix, Kind};
-use crate::text::push_new;
+use crate::support::text::push_new;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]

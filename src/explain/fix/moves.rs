@@ -6,7 +6,7 @@ use crate::explain::code::{Look, Names, includes, is_code, is_header, is_name_ch
 use crate::explain::diff::ChangedFile;
 use crate::explain::edit::{Replacement, folder_of, joined, relative_path};
 use crate::explain::tree::Tree;
-use crate::text::{file_name, path_ends_with};
+use crate::support::text::{file_name, path_ends_with};
 use rayon::prelude::*;
 
 /// Functions of a deleted file whose uses are looked for.

@@ -4,7 +4,7 @@ use super::{Advice, Case};
 use crate::explain::code::{Look, Names, Occurrence, is_name_character, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
-use crate::text::counted;
+use crate::support::text::counted;
 
 /// A longer patch is a job for a refactoring tool.
 const MOST_PLACES: usize = 100;

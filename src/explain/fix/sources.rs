@@ -4,7 +4,7 @@ use super::alterations::restoring;
 use super::{Advice, Case};
 use crate::explain::build_files::Mention;
 use crate::explain::edit::{Replacement, folder_of, shared_folders};
-use crate::text::{file_name, is_source, stem};
+use crate::support::text::{file_name, is_source, stem};
 use std::collections::{HashMap, HashSet};
 
 /// `reason` says why the file is needed.

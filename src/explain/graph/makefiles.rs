@@ -2,7 +2,7 @@
 
 use super::{Edge, Graph};
 use crate::explain::tree::Tree;
-use crate::target::target_of_object;
+use crate::support::object_path::target_of_object;
 use std::collections::BTreeMap;
 
 pub fn read(build: &Tree, graph: &mut Graph) {
@@ -10,7 +10,7 @@ pub fn read(build: &Tree, graph: &mut Graph) {
     let Some(live_folders) = build.text("CMakeFiles/TargetDirectories.txt") else { return };
     for file in build.files() {
         if let Some(folder) = file.strip_suffix("/build.make")
-            && live_folders.lines().any(|live| crate::text::path_ends_with(live, folder))
+            && live_folders.lines().any(|live| crate::support::text::path_ends_with(live, folder))
             && let Some(text) = build.text(file)
         {
             read_target(build, &text, target_of_object(file), graph);

@@ -4,8 +4,8 @@ mod makefiles;
 mod ninja;
 
 use super::tree::Tree;
-use crate::target::target_of_object;
-use crate::text::{extension, file_name, is_absolute, normal_path, path_ends_with, stem};
+use crate::support::object_path::target_of_object;
+use crate::support::text::{extension, file_name, is_absolute, normal_path, path_ends_with, stem};
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
@@ -121,7 +121,7 @@ impl Graph {
     pub fn compilations(&self) -> impl Iterator<Item = (&str, &str)> {
         self.edges.iter().filter(|edge| !edge.is_phony).filter_map(|edge| {
             let object = edge.outputs.first().filter(|output| matches!(extension(output), "o" | "obj"))?;
-            let source = edge.inputs.iter().find(|input| crate::text::is_source(input))?;
+            let source = edge.inputs.iter().find(|input| crate::support::text::is_source(input))?;
             Some((&**source, &**object))
         })
     }

@@ -2,8 +2,8 @@
 
 use super::{Edge, Graph};
 use crate::explain::tree::Tree;
-use crate::target::target_of_object;
-use crate::text::{normal_path, starts_with_any, strip_any};
+use crate::support::object_path::target_of_object;
+use crate::support::text::{normal_path, starts_with_any, strip_any};
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 

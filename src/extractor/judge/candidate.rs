@@ -3,7 +3,7 @@
 use super::reason::{self, Fate, Reason, Tier};
 use crate::model::{Confidence, Finding, Kind};
 use crate::parser::{Channel, Cursor, Edge, Problem, Strength};
-use crate::text::{file_name, stem};
+use crate::support::text::{file_name, stem};
 
 /// An error's own notes, a stack and a summary usually fit in so many lines above the report of failure.
 pub const RIGHT_ABOVE: u64 = 15;

@@ -2,9 +2,9 @@
 
 use super::candidate::Candidate;
 use super::reason::{Fate, Reason, Tier};
-use crate::limits::{EVIDENCE_LINES, FINDINGS, SYMBOLS, USES_PER_SYMBOL};
 use crate::model::Finding;
-use crate::text::{counted, file_name, is_source, push_new};
+use crate::support::limits::{EVIDENCE_LINES, FINDINGS, SYMBOLS, USES_PER_SYMBOL};
+use crate::support::text::{counted, file_name, is_source, push_new};
 
 /// Repeats are merged only at the end, so more is kept than is reported.
 const ERRORS_KEPT: usize = 2 * FINDINGS;

@@ -5,10 +5,10 @@ use super::candidate::{Candidate, Place};
 use super::passage::{Lookback, Passage};
 use super::reason::{Fate, Tier};
 use super::scopes::EXCUSED_LINES;
-use crate::limits::FAILED_EDGES;
 use crate::model::FailedEdge;
 use crate::parser::{Edge, Role};
-use crate::text::{counted, extension};
+use crate::support::limits::FAILED_EDGES;
+use crate::support::text::{counted, extension};
 
 /// With parallel jobs the build goes on for a while between an error and the report of its command.
 const LINES_TO_REPORT: u64 = 40;

@@ -1,9 +1,9 @@
 //! Makes one finding of each failure, however often the log shows it.
 
-use crate::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
 use crate::model::{Finding, Kind, fingerprint};
 use crate::parser::Problem;
-use crate::text::{clipped, counted, push_new};
+use crate::support::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
+use crate::support::text::{clipped, counted, push_new};
 use std::collections::HashMap;
 
 /// The problems come best first, and a merged one keeps the place of its best mention.

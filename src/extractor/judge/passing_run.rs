@@ -11,7 +11,7 @@ pub fn key_of(text: &str) -> u64 {
     let mut stable = Vec::with_capacity(text.len());
     for word in text.split_ascii_whitespace() {
         // Of a path only the file's name is kept, since the same message about another file is another message.
-        let word = crate::text::file_name(word);
+        let word = crate::support::text::file_name(word);
         let tokens = word.split(|c: char| !c.is_alphanumeric());
         stable.extend(tokens.filter(|token| !token.contains(|c: char| c.is_ascii_digit())).flat_map(str::bytes));
     }

@@ -1,10 +1,10 @@
 //! The steps of a build, and which of them the log is in.
 
 use super::candidate::Place;
-use crate::limits::STEPS;
 use crate::model::{Activity, Step, Unfinished, Verdict};
 use crate::parser::StepStart;
-use crate::text::{clipped, counted};
+use crate::support::limits::STEPS;
+use crate::support::text::{clipped, counted};
 
 const NAME_BYTES: usize = 200;
 

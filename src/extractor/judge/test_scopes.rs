@@ -1,10 +1,10 @@
 //! Gives what a test prints to that test, so that it is a detail of one failure, or nothing if the test passes.
 
 use super::reason::{self, Reason};
-use crate::limits::EVIDENCE_LINES;
 use crate::model::{Activity, Evidence, Kind, Test, Unfinished};
 use crate::parser::{Channel, Ending, Event, Problem, Scope, ScopeKind, Strength};
-use crate::text::push_new;
+use crate::support::limits::EVIDENCE_LINES;
+use crate::support::text::push_new;
 
 /// Tests whose outputs are interleaved.
 const CHANNELS: usize = 256;

@@ -5,7 +5,7 @@ use super::msbuild::{project_of, without_project};
 use super::spack::start_of_broken_path;
 use crate::model::Location;
 use crate::parser::prelude::*;
-use crate::text::{extension, file_name, find, is_source};
+use crate::support::text::{extension, file_name, find, is_source};
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

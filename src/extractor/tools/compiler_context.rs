@@ -1,7 +1,7 @@
 //! What C-family compilers print around an error: include chains, quoted source and instantiations.
 
 use crate::parser::prelude::*;
-use crate::text::is_system_file;
+use crate::support::text::is_system_file;
 
 pub fn has_gutter(line: Line) -> bool {
     line.trimmed().trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ').starts_with('|')

@@ -106,7 +106,7 @@ fn read_stack_dump(at: Cursor, notes: &mut Notes) -> Option<Role> {
         (None, Some(activity)) => format!("crashed: {activity}"),
         (None, None) => "crashed with a stack dump".to_owned(),
     };
-    note_crash(Finding { message: crate::text::clipped(&message, 500), ..finding }, Strength::Known, notes)
+    note_crash(Finding { message: crate::support::text::clipped(&message, 500), ..finding }, Strength::Known, notes)
 }
 
 /// The numbered entries that say what LLVM was doing, but for its arguments.

@@ -1,8 +1,8 @@
 //! The linkers of Arm's compiler (Keil) and of IAR.
 
 use super::symbols::{symbol, symbol_finding, undefined_symbol};
-use crate::limits::PATH_BYTES;
 use crate::parser::prelude::*;
+use crate::support::limits::PATH_BYTES;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -36,7 +36,7 @@ fn without_workflow_command(text: &str) -> &str {
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let report = Report::split(without_workflow_command(at.text())).filter(|report| !report.column.is_empty())?;
-    let is_python = matches!(crate::text::extension(report.file), "py" | "pyi" | "ipynb");
+    let is_python = matches!(crate::support::text::extension(report.file), "py" | "pyi" | "ipynb");
     if !is_python || !pattern!(r"^(?:[A-Z]{1,5}\d{3,4}|SyntaxError:|invalid-syntax:) ").matches(report.message) {
         return None;
     }

@@ -88,7 +88,7 @@ struct Diff {
 
 /// The formatter for this file that was last named above, or else by the command that `run` wraps.
 fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<Named> {
-    let extension = crate::text::extension(file);
+    let extension = crate::support::text::extension(file);
     let fitting = FORMATTERS.iter().filter(|(_, extensions, _)| extensions.contains(&extension));
     let named_in = |text: &str| fitting.clone().find(|(name, ..)| text.contains(name)).map(|(.., named)| *named);
     at.before().find_map(|line| named_in(line.text())).or_else(|| named_in(&notes.wrapped_command))

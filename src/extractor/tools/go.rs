@@ -124,7 +124,8 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let [file, line, message] = split_logged(output[last])?;
         // testify starts its message on the next line.
         let labelled = output[last..].iter().find_map(|line| line.trimmed().strip_prefix("Error:"));
-        test.message = crate::text::flattened(if message.is_empty() { labelled.unwrap_or("failed") } else { message });
+        test.message =
+            crate::support::text::flattened(if message.is_empty() { labelled.unwrap_or("failed") } else { message });
         test = test.located(file, line, "").quoting(output[last.saturating_sub(3)..].iter().copied().take(8));
     }
     notes.failed_case(keeping_fingerprint(at, test))

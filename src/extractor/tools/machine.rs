@@ -1,9 +1,9 @@
 //! Faults of the machine: memory, disk and the network.
 
 use crate::model::{Fault, Nature};
+use crate::parser::prefilter::Prefilter;
 use crate::parser::prelude::*;
-use crate::pattern::Pattern;
-use crate::prefilter::Prefilter;
+use crate::support::pattern::Pattern;
 use std::sync::LazyLock;
 
 pub static TOOL: Tool = Tool::new(&[

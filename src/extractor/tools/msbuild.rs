@@ -1,7 +1,7 @@
 //! MSBuild and Visual Studio, which end each message with its project file.
 
 use crate::parser::prelude::*;
-use crate::text::file_name;
+use crate::support::text::file_name;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -2,7 +2,7 @@
 
 use super::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
-use crate::text::file_name;
+use crate::support::text::file_name;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

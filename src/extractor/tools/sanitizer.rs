@@ -2,7 +2,7 @@
 
 use crate::model::Location;
 use crate::parser::prelude::*;
-use crate::text::is_system_file;
+use crate::support::text::is_system_file;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

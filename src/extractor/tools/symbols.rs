@@ -1,12 +1,12 @@
 //! Undefined and duplicate symbols, as each linker reports them.
 
 use super::msbuild::{project_of, without_project};
-use crate::demangle::demangle;
-use crate::limits::{PATH_BYTES, SYMBOL_BYTES, USES_PER_SYMBOL};
 use crate::model::Symbol;
 use crate::parser::prelude::*;
-use crate::target::target_of_object;
-use crate::text::{clipped, extension};
+use crate::support::demangle::demangle;
+use crate::support::limits::{PATH_BYTES, SYMBOL_BYTES, USES_PER_SYMBOL};
+use crate::support::object_path::target_of_object;
+use crate::support::text::{clipped, extension};
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -1,10 +1,10 @@
 //! Lines of tools that have no rules of their own, weighed by how much they sound like an error.
 
 use crate::model::{Location, fingerprint};
+use crate::parser::prefilter::holds;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::actions::ANNOTATION;
-use crate::pattern::Pattern;
-use crate::prefilter::holds;
+use crate::support::pattern::Pattern;
 
 pub static TOOL: Tool = Tool::new(&[Rule {
     name: "unknown/error",

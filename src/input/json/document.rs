@@ -2,7 +2,7 @@
 
 use crate::input::unpack::{ByteStream, read_up_to};
 use crate::input::{Log, Numbering, Part};
-use crate::limits::DOCUMENT_BYTES;
+use crate::support::limits::DOCUMENT_BYTES;
 use json_event_parser::{JsonEvent, SliceJsonParser};
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;

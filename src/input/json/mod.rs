@@ -9,8 +9,8 @@ mod tool_record;
 pub(super) use tool_lines::ToolLines;
 pub(super) use tool_record::has_tool_record;
 
-use crate::pattern::pattern;
-use crate::text::contains_any;
+use crate::support::pattern::pattern;
+use crate::support::text::contains_any;
 
 /// Whether the text starts as our own JSON output does, even after a tool has sorted its keys, or it was cut off.
 pub(super) fn is_stored(start: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The text in one JSON record of `go test -json`, cargo, rustc or gcc.
 
 use super::gcc;
-use crate::text::starts_with_any;
+use crate::support::text::starts_with_any;
 use serde::Deserialize;
 
 /// The most of one line of a test's output that waits for its end.

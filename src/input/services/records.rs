@@ -1,7 +1,7 @@
 //! Reads the services' JSON, in which any field may be missing, and the parts of their URLs.
 
 use crate::model::{Commit, ListedCommit};
-use crate::text::{clipped, flattened, non_empty};
+use crate::support::text::{clipped, flattened, non_empty};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 

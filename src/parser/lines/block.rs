@@ -1,8 +1,8 @@
 //! A stretch of clean lines in one buffer, so that a line costs no allocation.
 
-use crate::limits::EVIDENCE_BYTES;
 use crate::model::Evidence;
-use crate::text::head;
+use crate::support::limits::EVIDENCE_BYTES;
+use crate::support::text::head;
 use std::cell::Cell;
 
 /// One of several outputs that are interleaved and told apart by a prefix.

@@ -2,7 +2,7 @@
 
 use super::SAMPLE_LINES;
 use super::escapes::has_spelled_escapes;
-use crate::limits::LINE_BYTES;
+use crate::support::limits::LINE_BYTES;
 use std::io::{self, Read};
 
 /// Large enough that handing a chunk to another thread costs little, and small enough to stay in the cache.

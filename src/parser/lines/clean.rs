@@ -8,7 +8,7 @@ use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
 use super::streams::{StreamMark, Streams};
 use super::{Block, Vocabulary};
 use crate::parser::wrappers::{actions, buildbot};
-use crate::text::contains_any;
+use crate::support::text::contains_any;
 
 #[derive(Clone, Copy)]
 pub struct RawLine<'t> {

@@ -1,8 +1,8 @@
 //! Removes colour and other terminal sequences, also where they were spelled out on the way.
 
 use super::split::printable_run;
-use crate::pattern::pattern;
-use crate::text::contains_any;
+use crate::support::pattern::pattern;
+use crate::support::text::contains_any;
 use memchr::memmem::Finder;
 use std::sync::LazyLock;
 

@@ -4,7 +4,7 @@ use super::block::{Channel, Marks};
 use super::shared_prefix::may_have_tag;
 use super::streams::StreamMark;
 use super::template::Template;
-use crate::text::{head, leading_digits, split_digits, starts_with_any};
+use crate::support::text::{head, leading_digits, split_digits, starts_with_any};
 
 /// Wrappers nest, but not without end.
 const MOST_PREFIXES: usize = 12;

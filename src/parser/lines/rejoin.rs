@@ -2,9 +2,9 @@
 
 use super::block::{Marks, Piece};
 use super::{Block, Line};
-use crate::limits::LINE_BYTES;
-use crate::pattern::pattern;
-use crate::text::{contains_any, starts_with_any};
+use crate::support::limits::LINE_BYTES;
+use crate::support::pattern::pattern;
+use crate::support::text::{contains_any, starts_with_any};
 
 const MAIL_WIDTHS: std::ops::RangeInclusive<usize> = 50..=100;
 

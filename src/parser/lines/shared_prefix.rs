@@ -4,7 +4,7 @@
 //! that names one of several jobs, must have one of a few forms and is learned from a run of lines.
 
 use super::block::Channel;
-use crate::text::{contains_any, leading_digits, split_digits};
+use crate::support::text::{contains_any, leading_digits, split_digits};
 
 /// Tells whether some rule reads lines that start in this way, which are then a tool's own.
 pub type IsKnown = fn(&str) -> bool;

@@ -2,8 +2,8 @@
 
 use super::clean::{Cleaner, RawLine};
 use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
-use crate::limits::LINE_BYTES;
-use crate::text::{counted, head};
+use crate::support::limits::LINE_BYTES;
+use crate::support::text::{counted, head};
 use wide::{i8x32, u8x32};
 
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.

@@ -2,8 +2,8 @@
 
 use super::Block;
 use super::block::{Marks, Piece};
-use crate::limits::LINE_BYTES;
-use crate::text::{contains_any, head};
+use crate::support::limits::LINE_BYTES;
+use crate::support::text::{contains_any, head};
 use std::collections::VecDeque;
 
 /// How many lines may wait behind one that could still go on.

@@ -1,8 +1,8 @@
 //! The log of LLVM's gn bot: its steps, the commit, and the input and output of `gn analyze`.
 
-use crate::limits::STEPS;
 use crate::model::GnAnalyze;
 use crate::parser::prelude::*;
+use crate::support::limits::STEPS;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -2,7 +2,7 @@
 
 use crate::model::Build;
 use crate::parser::prelude::*;
-use crate::text::push_new;
+use crate::support::text::push_new;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

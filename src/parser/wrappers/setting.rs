@@ -1,9 +1,9 @@
 //! Remembers the commands and folders that a log names, for the command to reproduce a failure.
 
-use crate::folder::joined;
-use crate::limits::PATH_BYTES;
 use crate::parser::prelude::*;
 use crate::rerun::{Rerun, Setting, Subject};
+use crate::support::folder::joined;
+use crate::support::limits::PATH_BYTES;
 use std::sync::Arc;
 
 /// A longer script is not kept, since a part of one would mislead.

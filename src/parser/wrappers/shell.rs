@@ -2,7 +2,7 @@
 
 use super::setting;
 use crate::parser::prelude::*;
-use crate::text::file_name;
+use crate::support::text::file_name;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -1,8 +1,8 @@
 //! Derives the CMake or Meson target, or the gn label, from the paths that an edge names.
 
 use crate::model::FailedEdge;
-use crate::target::target_of_object;
-use crate::text::{extension, non_empty, stem};
+use crate::support::object_path::target_of_object;
+use crate::support::text::{extension, non_empty, stem};
 
 pub(super) fn target_of_edge(edge: &FailedEdge, description: &str) -> Option<String> {
     if let Some(action) = description.strip_prefix("ACTION //") {

@@ -4,7 +4,7 @@ use super::marks::Marks;
 use super::{left_out, most};
 use crate::model::{Diagnosis, Report, Run, State, Timeline, Verdict};
 use crate::reporter::{View, build, facts, inert};
-use crate::text::push_new;
+use crate::support::text::push_new;
 use maud::{Markup, html};
 use std::collections::{BTreeSet, HashMap};
 

@@ -7,7 +7,7 @@ mod marks;
 use super::batch::{self, Failure};
 use super::{View, build, inert, overview, table, unread};
 use crate::model::{Diagnosis, Report, Verdict};
-use crate::text::counted;
+use crate::support::text::counted;
 use marks::Marks;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 

@@ -2,10 +2,10 @@
 
 use super::{place, producers};
 use crate::input::{Log, LogVerdict, Passage, TestCase};
-use crate::limits::{EVIDENCE_BYTES, EVIDENCE_LINES};
 use crate::model::{Evidence, Finding, Kind, Location, Test, Verdict, cause_id, fingerprint};
-use crate::scan::{Options, scan};
-use crate::text::{clipped, flattened};
+use crate::support::limits::{EVIDENCE_BYTES, EVIDENCE_LINES};
+use crate::support::text::{clipped, flattened};
+use crate::triage::scan::{Options, scan};
 use std::collections::HashSet;
 
 const RULE: &str = "junit-xml/failure";

@@ -5,10 +5,10 @@ mod place;
 mod producers;
 
 use crate::input::{Outcome, TestReport};
-use crate::limits::FINDINGS;
 use crate::model::{Finding, Report, Test, TestCount, Unread, Verdict};
-use crate::scan::Options;
-use crate::text::counted;
+use crate::support::limits::FINDINGS;
+use crate::support::text::counted;
+use crate::triage::scan::Options;
 use anyhow::Result;
 use std::collections::HashSet;
 

@@ -3,8 +3,8 @@
 use super::producers::is_filler;
 use crate::input::TestCase;
 use crate::model::{Evidence, Location};
-use crate::pattern::pattern;
-use crate::text::{contains_any, is_system_file, stem};
+use crate::support::pattern::pattern;
+use crate::support::text::{contains_any, is_system_file, stem};
 
 pub fn of_failure(case: &TestCase, details: &[Evidence]) -> Option<Location> {
     let lines = || details.iter().map(|line| line.text.as_str()).filter(|line| !is_filler(line));

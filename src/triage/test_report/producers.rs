@@ -1,10 +1,10 @@
 //! Where the producers of JUnit XML differ: how they name a test, and what their messages are worth.
 
 use crate::input::{Outcome, TestCase};
-use crate::limits::EVIDENCE_BYTES;
-use crate::pattern::pattern;
 use crate::rerun::{Program, Rerun, Selection, Value};
-use crate::text::{flattened, head, starts_with_any};
+use crate::support::limits::EVIDENCE_BYTES;
+use crate::support::pattern::pattern;
+use crate::support::text::{flattened, head, starts_with_any};
 
 /// ctest lists a test that it could not start as skipped, though it fails the run.
 pub fn could_not_start(case: &TestCase) -> bool {

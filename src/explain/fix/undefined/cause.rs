@@ -5,7 +5,7 @@ use crate::explain::code::{Look, Occurrence, occurrences};
 use crate::explain::fix::{Advice, declarations};
 use crate::explain::objects::{Definition, Reach, is_archive, is_library, is_object};
 use crate::explain::signature::{Likeness, Wanted};
-use crate::text::{file_name, is_source, path_ends_with};
+use crate::support::text::{file_name, is_source, path_ends_with};
 
 pub enum Cause {
     /// A library of the project has it, and is not linked.

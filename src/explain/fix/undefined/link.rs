@@ -3,7 +3,7 @@
 use crate::explain::fix::Case;
 use crate::explain::objects::{Lookup, is_archive, is_library, is_object};
 use crate::model::Symbol;
-use crate::text::{file_name, is_source, stem};
+use crate::support::text::{file_name, is_source, stem};
 
 pub struct Link<'c, 'a> {
     pub case: &'c Case<'a>,

@@ -9,7 +9,7 @@ use super::{Advice, Case, declarations, renames, sources};
 use crate::explain::code::{Look, Names};
 use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, is_object};
 use crate::explain::signature::{Likeness, Wanted};
-use crate::text::{counted, listed, push_new};
+use crate::support::text::{counted, listed, push_new};
 use cause::Cause;
 use link::Link;
 

@@ -6,7 +6,7 @@ use crate::explain::build_files::{library_name, link_flag};
 use crate::explain::edit::folder_of;
 use crate::explain::fix::alterations::{dropped_wiring, restoring};
 use crate::explain::fix::{Advice, sources};
-use crate::text::{counted, file_name, listed, push_new};
+use crate::support::text::{counted, file_name, listed, push_new};
 
 /// What a hint names, so that it stays a few lines long.
 const LIBRARIES_LISTED: usize = 4;

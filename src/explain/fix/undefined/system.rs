@@ -1,6 +1,6 @@
 //! The parts of the C library that a link must ask for by name.
 
-use crate::text::starts_with_any;
+use crate::support::text::starts_with_any;
 
 /// Each also with the suffix `f` or `l`.
 const MATH: &str = "acos acosh asin asinh atan atan2 atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fdim floor fma fmax \

@@ -1,7 +1,7 @@
 //! What can be said of a line in a passage without knowing its tool: its words, its shape, its neighbours and its place.
 
 use crate::parser::{Line, Strength};
-use crate::text::head;
+use crate::support::text::head;
 use std::collections::HashMap;
 
 /// Words further into a line are mostly names and values.

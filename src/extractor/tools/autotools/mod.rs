@@ -76,7 +76,7 @@ fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.close(ScopeKind::Probe, Ending::Passed);
     }
     let question = text.strip_prefix("checking ")?;
-    let answer = crate::text::find(question, "... ").map(|dots| &question[dots..]);
+    let answer = crate::support::text::find(question, "... ").map(|dots| &question[dots..]);
     if answer.is_some() {
         notes.close(ScopeKind::Probe, Ending::Passed);
     } else {

@@ -1,7 +1,7 @@
 //! The command line of a `configure` script.
 
-use crate::pattern::pattern;
 use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed};
+use crate::support::pattern::pattern;
 
 pub const CONFIGURE: Program = Program {
     is_own_file: true,

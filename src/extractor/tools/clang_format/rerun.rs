@@ -1,10 +1,10 @@
 //! clang-format's command lines: the check that fails, and the command that mends the file.
 
 use crate::extractor::tools::formatter::COMPARE;
-use crate::folder::joined;
-use crate::pattern::pattern;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value};
-use crate::text::file_name;
+use crate::support::folder::joined;
+use crate::support::pattern::pattern;
+use crate::support::text::file_name;
 
 /// By its name, written out, or in a file of the checkout.
 const STYLE: Value = Value::Passing(|style| {

@@ -6,7 +6,7 @@ use super::vcpkg::with_port_and_logs;
 use crate::model::{Location, fingerprint};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::setting;
-use crate::text::file_name;
+use crate::support::text::file_name;
 
 pub static TOOL: Tool = Tool {
     // Visual Studio Code's CMake Tools.

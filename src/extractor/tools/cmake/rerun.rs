@@ -1,7 +1,7 @@
 //! CMake's command lines, for configuring and for `cmake --build`.
 
-use crate::pattern::pattern;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word, is_plain, names_a_deed, variables};
+use crate::support::pattern::pattern;
 
 pub const CONFIGURE: Program = Program {
     is_flag: |flag| matches!(flag, "-Wdev" | "-Wno-dev" | "-Werror=dev" | "--no-warn-unused-cli" | "--fresh"),

@@ -145,7 +145,7 @@ fn split_result(text: &str) -> Option<(u32, &str, &str)> {
         .find(|hash| text[..*hash].trim_ascii_end().ends_with("Test") && text[..*hash].ends_with(' '))?;
     let (number, rest) = split_digits(&text[hash + 1..])?;
     let rest = rest.strip_prefix(": ")?;
-    let dots = crate::text::find(rest, " .")?;
+    let dots = crate::support::text::find(rest, " .")?;
     let status = rest[dots + 1..].trim_start_matches('.').trim_ascii_start();
     // A pattern that the output lacks is quoted with its line end, which puts the time on the next line.
     let status = match status.strip_suffix(" sec") {
@@ -186,7 +186,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.result(output, Ending::Passed);
     }
     let failed_numbers = &mut notes.state::<Ctest>().failed_numbers;
-    if failed_numbers.len() < crate::limits::FINDINGS && !failed_numbers.contains(&number) {
+    if failed_numbers.len() < crate::support::limits::FINDINGS && !failed_numbers.contains(&number) {
         failed_numbers.push(number);
     }
     notes.result(output, Ending::Failed);

@@ -2,9 +2,9 @@
 
 use super::TestRun;
 use crate::extractor::tools::cmake::rerun::{BUILD, PRESET};
-use crate::folder::below;
-use crate::pattern::pattern;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
+use crate::support::folder::below;
+use crate::support::pattern::pattern;
 use std::path::Path;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! gn's command lines.
 
-use crate::pattern::pattern;
 use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed};
+use crate::support::pattern::pattern;
 
 pub const GENERATE: Program = Program {
     is_flag: |flag| matches!(flag, "--check" | "--fail-on-unused-args" | "-q"),

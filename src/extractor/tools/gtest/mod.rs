@@ -42,7 +42,7 @@ pub static TOOL: Tool = Tool::new(&[
 
 /// The tag and the name in `[ RUN      ] Cart.Adds`, also after other output.
 fn split_result(text: &str) -> Option<(&str, &str)> {
-    let end = crate::text::find(text, " ] ")?;
+    let end = crate::support::text::find(text, " ] ")?;
     let tag = text[memchr::memrchr(b'[', &text.as_bytes()[..end])? + 1..end].strip_prefix(' ')?.trim_ascii();
     Some((tag, text[end + 3..].split([' ', ',']).next()?))
 }

@@ -1,7 +1,7 @@
 //! The command line of a GoogleTest program, and the command for one case.
 
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, is_test_program};
-use crate::text::is_absolute;
+use crate::support::text::is_absolute;
 
 pub const PROGRAM: Program = Program {
     is_alias: is_test_program,

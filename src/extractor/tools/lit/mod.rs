@@ -6,7 +6,7 @@ use crate::model::{Location, Test};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::setting::{rerun, whole_path};
 use crate::rerun::Invocation;
-use crate::text::{find, flattened};
+use crate::support::text::{find, flattened};
 
 pub static TOOL: Tool = Tool {
     relays: &["# | "],

@@ -1,9 +1,9 @@
 //! lit's command line, and the command for one test. A filter that matches nothing is an error to lit, so none of these
 //! can pass by running nothing.
 
-use crate::pattern::pattern;
 use crate::rerun::{Command, Program, Scene, Subject, Value, Word};
-use crate::text::file_name;
+use crate::support::pattern::pattern;
+use crate::support::text::file_name;
 
 /// It knows where the build put each suite's configuration.
 const OWN_LIT: &str = "bin/llvm-lit";

@@ -1,7 +1,7 @@
 //! Meson's command lines, and the commands that set a project up or run one test, which Meson rebuilds first.
 
-use crate::pattern::pattern;
 use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed, variables};
+use crate::support::pattern::pattern;
 
 /// The options that can decide whether a test fails.
 const DECIDING: &[&str] = &["--setup", "--wrapper", "--repeat", "-t", "--timeout-multiplier", "--suite"];

@@ -7,7 +7,7 @@ mod steps;
 use super::records::{decoded, encoded, items, path_parts};
 use super::{Found, Job, Link, MOST_NESTING, Outcome, RECENT_RUNS, Wanted};
 use crate::model::Verdict;
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 use anyhow::{Context, Result, ensure};
 use build::RemoteBuild;
 use master::Master;
@@ -82,7 +82,7 @@ fn latest_builds(master: &Arc<Master>, wanted: Wanted, found: &mut Found) -> Res
         latest.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
     ensure!(!latest.is_empty(), "the master has no build that ran to a result");
     if latest.len() < ids.len() {
-        let idle = crate::text::counted(ids.len() - latest.len(), "builder");
+        let idle = crate::support::text::counted(ids.len() - latest.len(), "builder");
         found.warnings.push(format!("{idle} without a recent build that ran to a result"));
     }
     let is_wanted = |verdict: Verdict| wanted == Wanted::RecentRuns || verdict == Verdict::Failed;

@@ -4,7 +4,7 @@ use super::job::{ForgeJob, earlier_runs};
 use super::{Attempts, Check, Forge, JobRecord, Run, Standing, State, Subject};
 use crate::input::services::{FAILURES_SO_FAR, Found, NO_FAILURE_YET, Outcome, RECENT_RUNS, Wanted, unread};
 use crate::model::{Build, Verdict};
-use crate::text::{counted, listed};
+use crate::support::text::{counted, listed};
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use std::collections::HashSet;

@@ -4,7 +4,7 @@ use super::GitHub;
 use crate::input::Stop;
 use crate::input::services::records::one_line;
 use crate::model::Kind;
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 use anyhow::Result;
 use serde_json::Value;
 

@@ -4,7 +4,7 @@ use super::{GitHub, state};
 use crate::input::services::forge::{Check, Standing, State};
 use crate::input::services::records::{encoded, one_line, text};
 use crate::input::services::{http, unread};
-use crate::text::starts_with_any;
+use crate::support::text::starts_with_any;
 use anyhow::Result;
 use serde_json::Value;
 use std::collections::HashSet;

@@ -15,8 +15,8 @@ use super::records::{decoded, encoded, items, listed_commit, path_parts, subject
 use super::{Found, Link, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
-use crate::pattern::{Pattern, pattern};
-use crate::text::non_empty;
+use crate::support::pattern::{Pattern, pattern};
+use crate::support::text::non_empty;
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
 use serde_json::Value;

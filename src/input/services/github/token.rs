@@ -3,7 +3,7 @@
 use super::{PUBLIC_HOST, is_public};
 use crate::input::services::Link;
 use crate::input::services::http::{Credentials, Origin, variable};
-use crate::text::non_empty;
+use crate::support::text::non_empty;
 use std::process::{Command, Stdio};
 
 const PUBLIC_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];

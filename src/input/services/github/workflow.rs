@@ -3,7 +3,7 @@
 use super::GitHub;
 use crate::input::services::forge::{JobRecord, Run, State};
 use crate::input::services::records::encoded;
-use crate::text::starts_with_any;
+use crate::support::text::starts_with_any;
 use anyhow::{Context, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;

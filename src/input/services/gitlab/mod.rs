@@ -8,7 +8,7 @@ use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
 use super::{Found, Link, MOST_NESTING, Wanted, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit};
-use crate::pattern::pattern;
+use crate::support::pattern::pattern;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use std::sync::Arc;

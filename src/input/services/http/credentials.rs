@@ -2,8 +2,8 @@
 
 use super::Origin;
 use crate::input::services::Link;
-use crate::pattern::pattern;
-use crate::text::non_empty;
+use crate::support::pattern::pattern;
+use crate::support::text::non_empty;
 use anyhow::{Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;

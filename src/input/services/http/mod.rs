@@ -9,7 +9,7 @@ pub use credentials::{Credentials, variable};
 pub use origin::Origin;
 
 use crate::input::unpack::{decoded, peek, whole};
-use crate::text::{clipped, flattened};
+use crate::support::text::{clipped, flattened};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;
 use std::collections::HashMap;

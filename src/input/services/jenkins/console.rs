@@ -1,9 +1,9 @@
 //! Finds the builds of a pipeline's `build` steps in its console, since the API does not list them.
 
 use crate::input::services::records::encoded;
-use crate::limits::LINE_BYTES;
-use crate::pattern::{Pattern, pattern};
-use crate::text::push_new;
+use crate::support::limits::LINE_BYTES;
+use crate::support::pattern::{Pattern, pattern};
+use crate::support::text::push_new;
 use anyhow::{Result, ensure};
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
@@ -63,7 +63,7 @@ impl Console {
 }
 
 fn failed_build(line: &str) -> Option<(String, u64)> {
-    crate::text::find(line, " completed")?;
+    crate::support::text::find(line, " completed")?;
     let (name, number) = match FAILED_BUILD.groups(line)? {
         ["", "", name, number] | [name, number, ..] => (name, number),
     };

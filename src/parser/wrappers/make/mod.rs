@@ -4,12 +4,12 @@ mod rerun;
 
 use super::setting::{rerun, whole_path};
 use super::target::target_of_edge;
-use crate::folder::below;
-use crate::limits::PATH_BYTES;
 use crate::model::FailedEdge;
 use crate::parser::prelude::*;
 use crate::rerun::Rerun;
-use crate::target::target_of_object;
+use crate::support::folder::below;
+use crate::support::limits::PATH_BYTES;
+use crate::support::object_path::target_of_object;
 use rerun::{AutomakeTest, Failure, Recipe};
 use std::collections::BTreeMap;
 

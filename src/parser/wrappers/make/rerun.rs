@@ -3,8 +3,8 @@
 use crate::model::Kind;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::rerun::{is_compiled, is_plain, is_product, names_a_deed, stands_in_sources, variables};
-use crate::target::target_of_object;
-use crate::text::{extension, file_name};
+use crate::support::object_path::target_of_object;
+use crate::support::text::{extension, file_name};
 
 const BUILD_FILE: &str = "Makefile";
 const MAKEFILE: &[&str] = &["-f", "--file", "--makefile"];

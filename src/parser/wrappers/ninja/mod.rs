@@ -4,10 +4,10 @@ mod rerun;
 
 use super::setting::{rerun, whole_path};
 use super::target::target_of_edge;
-use crate::limits::LINE_BYTES;
 use crate::model::FailedEdge;
 use crate::parser::prelude::*;
-use crate::text::leading_digits;
+use crate::support::limits::LINE_BYTES;
+use crate::support::text::leading_digits;
 
 pub static TOOL: Tool = Tool::new(&[
     Rule {

@@ -1,7 +1,7 @@
 //! ninja's command line, and the command for one of its outputs.
 
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word, stands_in_sources};
-use crate::text::{extension, file_name};
+use crate::support::text::{extension, file_name};
 
 const BUILD_FILE: &str = "build.ninja";
 const USUAL_CONFIGS: &[&str] = &["Debug", "Release", "RelWithDebInfo", "MinSizeRel"];

@@ -1,6 +1,6 @@
 //! Turns Itanium, MSVC and Rust symbol names into what a person wrote.
 
-use crate::limits;
+use crate::support::limits;
 use std::fmt::{self, Write};
 
 /// msvc-demangler recurses without a limit of its own, so the input's length has to bound the stack.

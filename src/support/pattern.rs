@@ -16,9 +16,9 @@ pub struct Pattern {
 /// A `&'static Pattern` from one or more string literals, which are joined.
 macro_rules! pattern {
     ($($source:expr),+ $(,)?) => {{
-        static PATTERN: $crate::pattern::Pattern = $crate::pattern::Pattern::new(concat!($($source),+));
+        static PATTERN: $crate::support::pattern::Pattern = $crate::support::pattern::Pattern::new(concat!($($source),+));
         #[cfg(test)]
-        inventory::submit!($crate::pattern::Listed(&PATTERN));
+        inventory::submit!($crate::support::pattern::Listed(&PATTERN));
         &PATTERN
     }};
 }
@@ -27,7 +27,7 @@ pub(crate) use pattern;
 /// A pattern for text that starts in any of these ways.
 macro_rules! starting_with {
     ($first:expr $(, $other:expr)* $(,)?) => {
-        $crate::pattern::pattern!("^(?:", $first, $("|", $other,)* ")")
+        $crate::support::pattern::pattern!("^(?:", $first, $("|", $other,)* ")")
     };
 }
 pub(crate) use starting_with;

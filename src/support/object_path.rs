@@ -1,6 +1,6 @@
 //! Tells from an object's path which CMake or Meson target, or which gn label, it belongs to.
 
-use crate::text::{file_name, non_empty};
+use crate::support::text::{file_name, non_empty};
 
 /// Also takes a gn stamp, or a target's folder of objects.
 pub fn target_of_object(path: &str) -> Option<String> {

@@ -4,8 +4,8 @@ use crate::explain::Explainer;
 use crate::extractor::test_logs::{self, Replay};
 use crate::input::Log;
 use crate::model::{Finding, Report};
-use crate::scan::{Options, scan};
-use crate::text::push_new;
+use crate::support::text::push_new;
+use crate::triage::scan::{Options, scan};
 use std::collections::HashMap;
 use std::time::{Duration, SystemTime};
 

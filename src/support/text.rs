@@ -1,6 +1,6 @@
 //! Small helpers for the strings and paths of a log, which may come from any platform.
 
-use crate::pattern::{Pattern, pattern};
+use crate::support::pattern::{Pattern, pattern};
 
 /// The folder in which Bazel or nix puts its copy of the repository. Group 1 is the character before it.
 pub static SANDBOX: &Pattern = pattern!(

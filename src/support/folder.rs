@@ -1,6 +1,6 @@
 //! Arithmetic on the folders that commands and logs name. It never looks at the disk.
 
-use crate::text::{is_absolute, normal_path};
+use crate::support::text::{is_absolute, normal_path};
 
 /// `/home/travis/build/OWNER/REPO`, with the empty part before the first slash.
 const TRAVIS_ROOT_PARTS: usize = 6;

@@ -1,0 +1,9 @@
+//! Text, paths, patterns and limits, for every stage. It knows no tool.
+
+pub mod demangle;
+pub mod folder;
+pub mod limits;
+pub mod object_path;
+pub mod pattern;
+pub mod progress;
+pub mod text;
