@@ -1,35 +1,17 @@
 //! Gets text from files, folders, archives, mail, the terminal and CI services.
 //! It knows nothing of what a log says, nor of what becomes of one: it hands each to a [`Visitor`].
 
-mod archive;
-mod captured;
-mod encoding;
-mod expansion;
-mod flowed;
-mod gzip;
-mod html;
-mod json;
-mod junit;
+pub mod files;
+pub mod formats;
 mod mail;
-mod mailing_list;
-mod mbox;
-mod no_log;
-mod notifications;
-mod paste;
-mod refusal;
-mod rewritten;
 pub mod services;
-mod sources;
-mod tarball;
-mod test_results;
-mod unpack;
 
-pub use junit::TestReport;
-pub use no_log::NoLog;
-pub use refusal::is_refusal;
-pub use sources::{Source, expand};
-pub use test_results::{Outcome, Passage, TestCase};
-pub use unpack::{read_text, unpack};
+pub use files::no_log::NoLog;
+pub use files::refusal::is_refusal;
+pub use files::sources::{Source, expand};
+pub use files::unpack::{read_text, unpack};
+pub use formats::junit::TestReport;
+pub use formats::test_results::{Outcome, Passage, TestCase};
 
 use crate::model::{Build, Kind, Step, Unread, Verdict};
 use anyhow::Result;

@@ -8,7 +8,7 @@ mod proxy;
 pub use credentials::{Credentials, variable};
 pub use origin::Origin;
 
-use crate::input::unpack::{decoded, peek, whole};
+use crate::input::files::unpack::{decoded, peek, whole};
 use crate::support::text::{clipped, flattened};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::Value;

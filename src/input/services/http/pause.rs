@@ -1,7 +1,7 @@
 //! Waits as long as a busy server says, a few times and within a bound.
 
 use super::header;
-use crate::input::unpack::whole;
+use crate::input::files::unpack::whole;
 use anyhow::{Result, bail};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ureq::Body;

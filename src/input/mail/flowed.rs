@@ -1,6 +1,6 @@
 //! Undoes `format=flowed` (RFC 3676), in which a line that ends in a space goes on in the next.
 
-use super::Numbering;
+use crate::input::Numbering;
 
 const SIGNATURE_MARK: &str = "-- ";
 

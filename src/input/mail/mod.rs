@@ -1,10 +1,13 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
-use super::encoding::decoded;
-use super::mailing_list::{self, Post};
-use super::mbox::Mails;
-use super::unpack::{ByteStream, Unpacker, is_archive, peek};
-use super::{Log, Numbering, Part, PartStep, Visitor, flowed, html, junit, no_log};
+use super::files::encoding::decoded;
+use super::files::no_log;
+use super::files::unpack::{ByteStream, Unpacker, is_archive, peek};
+use super::formats::{html, junit};
+use super::mail::flowed;
+use super::mail::mailing_list::{self, Post};
+use super::mail::mbox::Mails;
+use super::{Log, Numbering, Part, PartStep, Visitor};
 use crate::model::{Unread, Verdict};
 use crate::support::limits::NESTING;
 use crate::support::text::{push_new, rfc3339};
@@ -280,3 +283,7 @@ fn numbering(part: &MessagePart, raw: &[u8], lines_before: u64) -> Option<Number
 fn line_ends(bytes: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', bytes).count() as u64
 }
+pub mod flowed;
+pub mod mailing_list;
+pub mod mbox;
+pub mod notifications;

@@ -1,6 +1,6 @@
 //! The text of a saved page or an HTML mail, in the lines that a browser would show.
 
-use super::Numbering;
+use crate::input::Numbering;
 use crate::support::pattern::pattern;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 

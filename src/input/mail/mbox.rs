@@ -1,7 +1,7 @@
 //! Cuts an mbox into its mails.
 
-use super::mail::is_known_header;
-use super::refusal::PastLimit;
+use super::is_known_header;
+use crate::input::files::refusal::PastLimit;
 use crate::support::limits::DOCUMENT_BYTES;
 use crate::support::pattern::pattern;
 use std::io::{self, BufRead, Read};

@@ -1,9 +1,9 @@
 //! Tar archives, whose members can only be read one after another.
 
-use super::Visitor;
-use super::archive::finish_damaged;
 use super::refusal::is_refusal;
 use super::unpack::{ByteStream, Unpacker};
+use super::zip_archive::finish_damaged;
+use crate::input::Visitor;
 use crate::support::limits::ARCHIVE_MEMBERS;
 use crate::support::text::file_name;
 use anyhow::{Result, anyhow, ensure};

@@ -1,7 +1,7 @@
 //! What people paste in place of one log: several of Buildbot's notifications, or only a build's address.
 
-use super::unpack::{ByteStream, read_up_to};
-use super::{Log, Numbering, Part};
+use crate::input::files::unpack::{ByteStream, read_up_to};
+use crate::input::{Log, Numbering, Part};
 use crate::support::pattern::pattern;
 use std::io::Cursor;
 

@@ -2,7 +2,7 @@
 
 use super::tool_record::Records;
 use crate::input::RECORD_BYTES;
-use crate::input::rewritten::push_on_one_line;
+use crate::input::formats::rewritten::push_on_one_line;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;

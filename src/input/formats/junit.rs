@@ -2,9 +2,9 @@
 //!
 //! The format has no standard. This takes the elements that Ant, Surefire and their imitators agree on.
 
-use super::refusal::PastLimit;
 use super::test_results::{Failure, Outcome, Passage, TestCase};
-use super::unpack::ByteStream;
+use crate::input::files::refusal::PastLimit;
+use crate::input::files::unpack::ByteStream;
 use crate::support::limits::DOCUMENT_BYTES;
 use crate::support::pattern::pattern;
 use quick_xml::events::{BytesStart, Event};

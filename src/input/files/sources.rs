@@ -1,7 +1,8 @@
 //! Turns the command line's inputs into files, URLs and standard input.
 
 use super::unpack::why_no_log;
-use super::{Visitor, paste, unpack};
+use super::{paste, unpack};
+use crate::input::Visitor;
 use crate::model::STDIN_NAME;
 use anyhow::{Context, Result, anyhow};
 use std::fs::File;

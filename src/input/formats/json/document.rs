@@ -1,6 +1,6 @@
 //! API answers and other JSON documents that hold a log in their strings.
 
-use crate::input::unpack::{ByteStream, read_up_to};
+use crate::input::files::unpack::{ByteStream, read_up_to};
 use crate::input::{Log, Numbering, Part};
 use crate::support::limits::DOCUMENT_BYTES;
 use json_event_parser::{JsonEvent, SliceJsonParser};

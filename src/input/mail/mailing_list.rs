@@ -1,6 +1,6 @@
 //! A list's archive has the bots' notifications, and the replies and reviews that quote them.
 
-use super::Visitor;
+use crate::input::Visitor;
 use crate::support::text::counted;
 use anyhow::Result;
 use mail_parser::MessageParser;

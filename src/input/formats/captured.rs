@@ -1,8 +1,8 @@
 //! Output as a container runtime or journald stores it: a record for each line. Lines keep their numbers.
 
-use super::RECORD_BYTES;
 use super::rewritten::{Rewrite, Rewritten, push_on_one_line};
-use super::unpack::ByteStream;
+use crate::input::RECORD_BYTES;
+use crate::input::files::unpack::ByteStream;
 use serde::Deserialize;
 use std::io::{self, BufRead, BufReader, Read};
 

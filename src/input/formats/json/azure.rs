@@ -2,8 +2,8 @@
 
 use super::document::log_of_strings;
 use crate::input::Log;
-use crate::input::rewritten::{Rewrite, Rewritten, push_on_one_line};
-use crate::input::unpack::ByteStream;
+use crate::input::files::unpack::ByteStream;
+use crate::input::formats::rewritten::{Rewrite, Rewritten, push_on_one_line};
 use crate::support::pattern::pattern;
 use json_event_parser::{JsonEvent, ReaderJsonParser};
 use std::io;

@@ -1,7 +1,7 @@
 //! Zip archives, such as the download of a GitHub Actions run.
 
-use super::Visitor;
 use super::unpack::{ByteStream, Unpacker};
+use crate::input::Visitor;
 use crate::model::Unread;
 use crate::support::limits::ARCHIVE_MEMBERS;
 use anyhow::{Context, Result, anyhow, bail, ensure};

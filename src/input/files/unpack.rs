@@ -3,9 +3,10 @@
 use super::expansion::Expansion;
 use super::no_log::{self, NoLog};
 use super::refusal::PastLimit;
-use super::{
-    Log, Numbering, Part, TestReport, Visitor, archive, captured, gzip, html, json, junit, mail, notifications, tarball,
-};
+use super::{gzip, tarball, zip_archive};
+use crate::input::formats::{captured, html, json, junit};
+use crate::input::mail::notifications;
+use crate::input::{Log, Numbering, Part, TestReport, Visitor, mail};
 use crate::support::limits::{DOCUMENT_BYTES, NESTING};
 use crate::support::text::{counted, listed};
 use anyhow::{Result, anyhow, bail};
