@@ -1,12 +1,13 @@
 //! Decides which rules see a line, and in which order.
 
 use super::judge::{Epilogue, Unclaimed};
-use super::tools::{self, epilogue, machine, unknown};
+use super::tools::generic::{machine, unknown};
+use super::tools::helpers::epilogue;
 use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{Block, Vocabulary};
 use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
 use crate::parser::prelude::found;
-use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool, wrappers};
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, TOOLS, Tool};
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
@@ -22,7 +23,9 @@ pub struct Rulebook {
 }
 
 fn all_tools() -> impl Iterator<Item = &'static Tool> {
-    wrappers::ALL.iter().chain(tools::ALL).copied()
+    let mut tools: Vec<&Tool> = TOOLS.iter().collect();
+    tools.sort_by_key(|tool| tool.rules[0].name);
+    tools.into_iter()
 }
 
 /// Those of all tools.
@@ -42,9 +45,14 @@ impl Rulebook {
 
     #[cfg(feature = "trainer")]
     pub fn without_tools() -> Self {
-        let general = wrappers::ALL.iter().copied().chain([&machine::TOOL, &tools::script::TOOL, &unknown::TOOL]);
-        let quotations = tools::ALL.iter().flat_map(|tool| tool.rules).filter(|rule| rule.fit == Fit::Quotation);
-        Self::new(general.flat_map(|tool| tool.rules).chain(quotations).collect(), true)
+        let is_general = |rule: &&Rule| {
+            rule.fit <= Fit::Markup
+                || rule.fit == Fit::Quotation
+                || ["ninja/", "make/", "shell/", "machine/", "script/", "unknown/"]
+                    .iter()
+                    .any(|name| rule.name.starts_with(name))
+        };
+        Self::new(Self::rules_by_name().into_iter().filter(is_general).collect(), true)
     }
 
     pub fn vocabulary(&'static self) -> Vocabulary {

@@ -149,6 +149,6 @@ impl<'a> Log<'a> {
 impl<'a> Part<'a> {
     /// Any text may have a tool's JSON records among its lines.
     fn new(text: impl Read + 'a, numbering: Numbering) -> Self {
-        Self { text: Box::new(json::ToolLines::new(text)), numbering, step: None, ends_forgiven: false }
+        Self { text: Box::new(formats::json::ToolLines::new(text)), numbering, step: None, ends_forgiven: false }
     }
 }

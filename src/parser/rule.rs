@@ -7,6 +7,10 @@ use crate::parser::prefilter::holds;
 use crate::rerun::Program;
 use crate::support::pattern::Pattern;
 
+/// Every tool and wrapper. Each enters itself, so its `mod` line is the only list. The order is the linker's.
+#[linkme::distributed_slice]
+pub static TOOLS: [Tool];
+
 pub struct Tool {
     /// What the tool puts before another tool's output, which it passes on unchanged. Rules see lines without it.
     /// A `9` in it stands for any number.

@@ -14,9 +14,9 @@ use crate::input::{self, Log, Source, TestReport, Visitor};
 use crate::model::{Build, Report, Suspect, Unread, Verdict};
 use crate::support::progress::Progress;
 use crate::support::text::push_new;
-use crate::triage::scan::{self, scan};
 use anyhow::{Context, Result};
 use links::Surroundings;
+use scan::scan;
 use std::io::Read;
 
 const NO_CONTEXT: &str = "--context: a stored report has no log to show context from";

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 const UTF_16_LE_MARK: [u8; 2] = [0xff, 0xfe];
 
 /// UTF-16 becomes UTF-8. Other bytes pass, since most lines are never read as text.
-pub(super) fn decoded<'a>(input: impl Read + 'a) -> impl Read + 'a {
+pub fn decoded<'a>(input: impl Read + 'a) -> impl Read + 'a {
     let input = Ends { input, first_bytes: Vec::new(), last_byte: None };
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }

@@ -5,13 +5,13 @@ use std::io::{self, BufRead, BufReader, Read};
 
 const BUFFER_BYTES: usize = 32 << 10;
 
-pub(super) struct Decoder<R> {
+pub struct Decoder<R> {
     /// `None` after the last.
     member: Option<GzDecoder<BufReader<R>>>,
 }
 
 impl<R: Read> Decoder<R> {
-    pub(super) fn new(input: R) -> Self {
+    pub fn new(input: R) -> Self {
         Self { member: Some(GzDecoder::new(BufReader::with_capacity(BUFFER_BYTES, input))) }
     }
 }

@@ -39,7 +39,7 @@ impl fmt::Display for NoLog {
 impl std::error::Error for NoLog {}
 
 /// `head` is the start of the file's unpacked and decoded bytes.
-pub(super) fn recognise(name: &str, head: &[u8]) -> Option<NoLog> {
+pub fn recognise(name: &str, head: &[u8]) -> Option<NoLog> {
     if head.is_empty() {
         return own_name(name).starts_with('.').then_some(NoLog::Marker);
     }
@@ -50,7 +50,7 @@ pub(super) fn recognise(name: &str, head: &[u8]) -> Option<NoLog> {
 }
 
 /// For a file that should have told of a build, and cannot.
-pub(super) fn why_unreadable(name: &str, head: &[u8]) -> Option<String> {
+pub fn why_unreadable(name: &str, head: &[u8]) -> Option<String> {
     if let Some((_, packing)) = FOREIGN_PACKINGS.iter().find(|(magic, _)| head.starts_with(magic)) {
         return Some(format!("it is packed with {packing}; unpack it first"));
     }

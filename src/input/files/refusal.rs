@@ -7,7 +7,7 @@ const MIB: u64 = 1 << 20;
 
 /// The limit that an input is past. It travels through readers and decoders inside an [`io::Error`].
 #[derive(Debug)]
-pub(super) enum PastLimit {
+pub enum PastLimit {
     /// The size of what must be held whole.
     Document,
     /// The size of one text in a test report.

@@ -1,7 +1,7 @@
 //! Turns the command line's inputs into files, URLs and standard input.
 
-use super::unpack::why_no_log;
-use super::{paste, unpack};
+use super::paste;
+use super::unpack::{unpack, why_no_log};
 use crate::input::Visitor;
 use crate::model::STDIN_NAME;
 use anyhow::{Context, Result, anyhow};

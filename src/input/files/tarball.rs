@@ -11,12 +11,12 @@ use std::io::{self, Read};
 
 const MAGIC_OFFSET: usize = 257;
 
-pub(super) fn is_tar(head: &[u8]) -> bool {
+pub fn is_tar(head: &[u8]) -> bool {
     // POSIX's magic and GNU's. Each has a NUL, which the word in a log would not.
     head.get(MAGIC_OFFSET..).is_some_and(|rest| rest.starts_with(b"ustar\0") || rest.starts_with(b"ustar  \0"))
 }
 
-pub(super) fn read<V: Visitor>(
+pub fn read<V: Visitor>(
     unpacker: &Unpacker<V>,
     name: &str,
     input: ByteStream,

@@ -14,7 +14,7 @@ use niffler::compression::Format;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-pub(super) use super::encoding::decoded;
+pub use super::encoding::decoded;
 
 /// Enough to see the end of a mail's headers.
 const HEAD_BYTES: u64 = 16 << 10;
@@ -22,7 +22,7 @@ const MOST_SKIPPED_NAMED: usize = 3;
 /// Text is taken for another encoding if more than one character in this many is NUL or invalid. In UTF-16 every second is.
 const BINARY_IF_ONE_IN: usize = 3;
 
-pub(super) type ByteStream<'a> = Box<dyn Read + 'a>;
+pub type ByteStream<'a> = Box<dyn Read + 'a>;
 
 /// Shows the visitor every log in `input`. Returns a result for each, in order; an error names its log.
 pub fn unpack<V: Visitor>(name: &str, input: impl Read, visitor: &V) -> Vec<Result<V::Output>> {
@@ -47,7 +47,7 @@ pub fn unpack<V: Visitor>(name: &str, input: impl Read, visitor: &V) -> Vec<Resu
 }
 
 /// Why the file would be skipped, as far as that shows without unpacking it.
-pub(super) fn why_no_log(path: &Path) -> Option<NoLog> {
+pub fn why_no_log(path: &Path) -> Option<NoLog> {
     let (head, input) = peek(Box::new(std::fs::File::open(path).ok()?));
     if is_archive(&head) || packing_of(&head) != Format::No {
         return None;
@@ -55,8 +55,8 @@ pub(super) fn why_no_log(path: &Path) -> Option<NoLog> {
     no_log::recognise(&path.to_string_lossy(), &peek(Box::new(decoded(input))).0)
 }
 
-pub(super) fn is_archive(head: &[u8]) -> bool {
-    head.starts_with(archive::MAGIC) || tarball::is_tar(head)
+pub fn is_archive(head: &[u8]) -> bool {
+    head.starts_with(zip_archive::MAGIC) || tarball::is_tar(head)
 }
 
 fn packing_of(head: &[u8]) -> Format {
@@ -72,19 +72,14 @@ fn packing_of(head: &[u8]) -> Format {
 }
 
 /// What the layers of one input share.
-pub(super) struct Unpacker<'v, V> {
-    pub(super) visitor: &'v V,
-    pub(super) expansion: Expansion,
+pub struct Unpacker<'v, V> {
+    pub visitor: &'v V,
+    pub expansion: Expansion,
 }
 
 impl<V: Visitor> Unpacker<'_, V> {
     /// `depth` counts the layers around this one.
-    pub(super) fn unpack_layer<'a>(
-        &'a self,
-        name: &str,
-        input: ByteStream<'a>,
-        depth: usize,
-    ) -> Vec<Result<V::Output>> {
+    pub fn unpack_layer<'a>(&'a self, name: &str, input: ByteStream<'a>, depth: usize) -> Vec<Result<V::Output>> {
         match self.open(name, input, depth) {
             Ok(results) => results,
             Err(error) => vec![Err(error.context(name.to_owned()))],
@@ -94,8 +89,8 @@ impl<V: Visitor> Unpacker<'_, V> {
     fn open<'a>(&'a self, name: &str, input: ByteStream<'a>, depth: usize) -> Result<Vec<Result<V::Output>>> {
         let (input, depth) = self.decompressed(input, depth)?;
         let (head, input) = peek(input);
-        if head.starts_with(archive::MAGIC) {
-            return archive::read(self, name, input, depth + 1);
+        if head.starts_with(zip_archive::MAGIC) {
+            return zip_archive::read(self, name, input, depth + 1);
         }
         if tarball::is_tar(&head) {
             return tarball::read(self, name, input, depth + 1);
@@ -148,7 +143,7 @@ impl<V: Visitor> Unpacker<'_, V> {
     }
 
     /// Removes every layer of compression, and returns the depth below them.
-    pub(super) fn decompressed<'a>(&'a self, input: ByteStream<'a>, depth: usize) -> Result<(ByteStream<'a>, usize)> {
+    pub fn decompressed<'a>(&'a self, input: ByteStream<'a>, depth: usize) -> Result<(ByteStream<'a>, usize)> {
         if depth > NESTING {
             bail!("archives are nested more than {NESTING} deep");
         }
@@ -171,21 +166,21 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 }
 
 /// All of the input, unless it is past the limit for a document.
-pub(super) fn whole(input: impl Read) -> io::Result<Vec<u8>> {
+pub fn whole(input: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(DOCUMENT_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > DOCUMENT_BYTES { Err(PastLimit::Document.into()) } else { Ok(bytes) }
 }
 
 /// All of the input if it ends without an error in fewer bytes than that. Otherwise the stream from its start.
-pub(super) fn read_up_to(mut input: ByteStream, most_bytes: u64) -> Result<Vec<u8>, ByteStream> {
+pub fn read_up_to(mut input: ByteStream, most_bytes: u64) -> Result<Vec<u8>, ByteStream> {
     let mut bytes = Vec::new();
     let is_whole = read_start(&mut input, most_bytes, &mut bytes);
     if is_whole { Ok(bytes) } else { Err(Box::new(Cursor::new(bytes).chain(input))) }
 }
 
 /// The first bytes, and the stream from its start.
-pub(super) fn peek(mut input: ByteStream) -> (Vec<u8>, ByteStream) {
+pub fn peek(mut input: ByteStream) -> (Vec<u8>, ByteStream) {
     let mut head = Vec::with_capacity(HEAD_BYTES as usize);
     read_start(&mut input, HEAD_BYTES, &mut head);
     (head.clone(), Box::new(Cursor::new(head).chain(input)))

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
 /// What each member starts with, and so the archive too.
-pub(super) const MAGIC: &[u8; 4] = b"PK\x03\x04";
+pub const MAGIC: &[u8; 4] = b"PK\x03\x04";
 
 /// The zip format's numbers for the methods that can be read.
 const STORED: u16 = 0;
@@ -20,7 +20,7 @@ const DEFLATED: u16 = 8;
 const BZIP2: u16 = 12;
 
 /// Visits the members in parallel. One that cannot be read costs only its own result.
-pub(super) fn read<V: Visitor>(
+pub fn read<V: Visitor>(
     unpacker: &Unpacker<V>,
     name: &str,
     mut input: ByteStream,
@@ -114,7 +114,7 @@ fn salvage<V: Visitor>(
 }
 
 /// The results of the members that were read before the damage, of which the last has the rest as unread.
-pub(super) fn finish_damaged<V: Visitor>(
+pub fn finish_damaged<V: Visitor>(
     unpacker: &Unpacker<V>,
     name: &str,
     mut results: Vec<Result<V::Output>>,

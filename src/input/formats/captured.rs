@@ -10,12 +10,12 @@ use std::io::{self, BufRead, BufReader, Read};
 const RECORD_SEPARATOR: &[u8] = b"\x1e";
 
 /// Whether any of these lines is such a record.
-pub(super) fn has_record(lines: &str) -> bool {
+pub fn has_record(lines: &str) -> bool {
     lines.lines().any(|line| Record::of(line.as_bytes()).is_some())
 }
 
 /// The text of the records, and any other lines among them.
-pub(super) fn text<'a>(input: ByteStream<'a>) -> impl Read + 'a {
+pub fn text<'a>(input: ByteStream<'a>) -> impl Read + 'a {
     Rewritten::new(Records { input: BufReader::new(input), line: Vec::new(), unfinished: Default::default() })
 }
 

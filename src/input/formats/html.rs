@@ -19,13 +19,13 @@ const UNSEEN: &[&str] = &["script", "style", "title", "noscript", "iframe"];
 const PREFORMATTED: &[&str] = &["pre", "textarea", "xmp", "listing", "plaintext"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub enum Origin {
     /// Its style sheets, which are not read, may make any element keep its line ends.
     Page,
     Mail,
 }
 
-pub(super) fn is_page(start: &str) -> bool {
+pub fn is_page(start: &str) -> bool {
     start.trim_start().starts_with('<')
         && pattern!(
             r"(?is)^\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*",
@@ -35,7 +35,7 @@ pub(super) fn is_page(start: &str) -> bool {
 }
 
 /// The text, and where its lines are in the input. `numbering` is that of the page's source.
-pub(super) fn page_text(page: &str, origin: Origin, numbering: Numbering) -> (Vec<u8>, Numbering) {
+pub fn page_text(page: &str, origin: Origin, numbering: Numbering) -> (Vec<u8>, Numbering) {
     let mut emitter = DefaultEmitter::<usize>::new_with_span();
     emitter.naively_switch_states(true);
     let tokens = Tokenizer::new_with_emitter(page, emitter).flatten();

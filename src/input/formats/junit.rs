@@ -13,7 +13,7 @@ use std::io::{self, BufRead, BufReader, Read};
 /// Far more than suites nest in practice.
 const MOST_DEPTH: usize = 200;
 
-pub(super) fn is_report(start: &str) -> bool {
+pub fn is_report(start: &str) -> bool {
     start.trim_start().starts_with('<')
         && pattern!(r"(?s)^\s*(?:<\?[^>]*>\s*|<!DOCTYPE[^>]*>\s*|<!--.*?-->\s*)*<testsuites?(?:[\s/>]|$)")
             .matches(start)
@@ -46,7 +46,7 @@ enum Element {
 }
 
 impl<'a> TestReport<'a> {
-    pub(super) fn new(input: ByteStream<'a>) -> Self {
+    pub fn new(input: ByteStream<'a>) -> Self {
         let mut xml = quick_xml::Reader::from_reader(Counted { input: BufReader::new(input), line: 1, held_bytes: 0 });
         xml.config_mut().expand_empty_elements = true;
         xml.config_mut().allow_dangling_amp = true;

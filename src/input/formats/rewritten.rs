@@ -3,12 +3,12 @@
 use std::io::{self, Cursor, Read};
 
 /// The reader of a format that has a log inside.
-pub(super) trait Rewrite {
+pub trait Rewrite {
     /// Adds the next piece of text, which may be empty. Returns false at the end.
     fn next_piece(&mut self, text: &mut Vec<u8>) -> io::Result<bool>;
 }
 
-pub(super) struct Rewritten<F> {
+pub struct Rewritten<F> {
     format: F,
     piece: Cursor<Vec<u8>>,
     /// How the format ended. It is told after the last piece.
@@ -16,7 +16,7 @@ pub(super) struct Rewritten<F> {
 }
 
 impl<F: Rewrite> Rewritten<F> {
-    pub(super) fn new(format: F) -> Self {
+    pub fn new(format: F) -> Self {
         Self { format, piece: Cursor::default(), ending: None }
     }
 }
@@ -42,6 +42,6 @@ impl<F: Rewrite> Read for Rewritten<F> {
 }
 
 /// Adds lines that share one line of the input. A lone CR ends a line without changing its number.
-pub(super) fn push_on_one_line(lines: &[u8], text: &mut Vec<u8>) {
+pub fn push_on_one_line(lines: &[u8], text: &mut Vec<u8>) {
     text.extend(lines.iter().map(|byte| if *byte == b'\n' { b'\r' } else { *byte }));
 }

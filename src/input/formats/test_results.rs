@@ -49,7 +49,7 @@ pub struct Failure {
 }
 
 impl TestCase {
-    pub(super) fn fail(&mut self, failure: Failure) {
+    pub fn fail(&mut self, failure: Failure) {
         if self.details.lines.is_empty() && self.failure.message.is_empty() {
             self.failure = failure;
         }
@@ -59,7 +59,7 @@ impl TestCase {
         }
     }
 
-    pub(super) fn skip(&mut self, reason: Failure) {
+    pub fn skip(&mut self, reason: Failure) {
         match self.outcome {
             // Node lists the failure of a test that is still to do.
             _ if reason.class == "todo" => self.outcome = Outcome::Forgiven,
@@ -84,7 +84,7 @@ impl Passage {
     }
 
     /// `piece` has no LF, except as its last character.
-    pub(super) fn add(&mut self, piece: &str, log_line: u64) {
+    pub fn add(&mut self, piece: &str, log_line: u64) {
         // After a lone CR, a terminal starts the line again.
         for (index, text) in piece.trim_end_matches(['\n', '\r']).split('\r').enumerate() {
             if index > 0 || !self.is_inside_line {
@@ -97,7 +97,7 @@ impl Passage {
         self.is_inside_line = !piece.ends_with('\n');
     }
 
-    pub(super) fn end_line(&mut self) {
+    pub fn end_line(&mut self) {
         self.is_inside_line = false;
     }
 

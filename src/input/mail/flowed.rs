@@ -5,7 +5,7 @@ use crate::input::Numbering;
 const SIGNATURE_MARK: &str = "-- ";
 
 /// The text with its lines joined, and where those are in the input. `deletes_space` is the `DelSp` parameter.
-pub(super) fn unflow(text: &str, deletes_space: bool, numbering: Numbering) -> (Vec<u8>, Numbering) {
+pub fn unflow(text: &str, deletes_space: bool, numbering: Numbering) -> (Vec<u8>, Numbering) {
     let mut joined = String::with_capacity(text.len());
     let mut first_lines = Vec::new();
     // The quote depth of the last line, if that goes on.

@@ -7,13 +7,13 @@ use mail_parser::MessageParser;
 use std::collections::HashSet;
 
 /// One log of a mailbox.
-pub(super) struct Post<Output> {
+pub struct Post<Output> {
     pub result: Result<Output>,
     pub is_reply: bool,
 }
 
 /// A forge's relayed comment counts as one, whoever wrote it.
-pub(super) fn is_reply(raw: &[u8]) -> bool {
+pub fn is_reply(raw: &[u8]) -> bool {
     let Some(message) = MessageParser::default().parse_headers(raw) else { return false };
     let subject = message.subject().unwrap_or_default().to_ascii_lowercase();
     !message.in_reply_to().is_empty()
@@ -24,7 +24,7 @@ pub(super) fn is_reply(raw: &[u8]) -> bool {
 
 /// Keeps the earliest mail of each build. Among notifications, a mail that names no build is conversation, unless it
 /// opens a thread with a log.
-pub(super) fn each_build_once<V: Visitor>(posts: Vec<Post<V::Output>>, visitor: &V) -> Vec<Result<V::Output>> {
+pub fn each_build_once<V: Visitor>(posts: Vec<Post<V::Output>>, visitor: &V) -> Vec<Result<V::Output>> {
     let builds: Vec<_> =
         posts.iter().map(|post| post.result.as_ref().ok().map(|output| visitor.build(output))).collect();
     let mut notifications: Vec<usize> =

@@ -7,14 +7,14 @@ use crate::support::pattern::pattern;
 use std::io::{self, BufRead, Read};
 
 /// Yields each mail without its `From ` line. The input must start with such a line.
-pub(super) struct Mails<R> {
+pub struct Mails<R> {
     input: R,
     /// What has been read of the next mail, with its `From ` line.
     pending: Vec<u8>,
 }
 
 impl<R: BufRead> Mails<R> {
-    pub(super) fn new(input: R) -> Self {
+    pub fn new(input: R) -> Self {
         Self { input, pending: Vec::new() }
     }
 

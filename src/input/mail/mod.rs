@@ -1,18 +1,22 @@
 //! Saved mail: one message or an mbox, with its body and the logs attached to it.
 
+pub mod flowed;
+pub mod mailing_list;
+pub mod mbox;
+pub mod notifications;
+
 use super::files::encoding::decoded;
 use super::files::no_log;
 use super::files::unpack::{ByteStream, Unpacker, is_archive, peek};
 use super::formats::{html, junit};
-use super::mail::flowed;
-use super::mail::mailing_list::{self, Post};
-use super::mail::mbox::Mails;
 use super::{Log, Numbering, Part, PartStep, Visitor};
 use crate::model::{Unread, Verdict};
 use crate::support::limits::NESTING;
 use crate::support::text::{push_new, rfc3339};
 use anyhow::{Context, Result, ensure};
 use mail_parser::{Encoding, Message, MessageParser, MessagePart, MimeHeaders, PartType};
+use mailing_list::Post;
+use mbox::Mails;
 use rayon::prelude::*;
 use std::io::{BufReader, Cursor};
 
@@ -31,7 +35,7 @@ const KNOWN_HEADERS: &[&str] = &[
 const FEWEST_KNOWN_HEADERS: usize = 2;
 
 /// The parser takes any text for headers, so a log has to be told from a mail before it is called.
-pub(super) fn is_message(start: &str) -> bool {
+pub fn is_message(start: &str) -> bool {
     let mut lines: Vec<&str> = start.lines().take_while(|line| !line.is_empty()).collect();
     let has_all_headers = start.contains("\n\n") || start.contains("\n\r\n");
     if !has_all_headers {
@@ -55,11 +59,11 @@ pub(super) fn is_message(start: &str) -> bool {
     known >= FEWEST_KNOWN_HEADERS
 }
 
-pub(super) fn is_known_header(name: &str) -> bool {
+pub fn is_known_header(name: &str) -> bool {
     KNOWN_HEADERS.iter().any(|known| known.eq_ignore_ascii_case(name))
 }
 
-pub(super) fn is_mailbox(start: &str) -> bool {
+pub fn is_mailbox(start: &str) -> bool {
     start.starts_with("From ") && start.split_once('\n').is_some_and(|(_, rest)| is_message(rest))
 }
 
@@ -72,7 +76,7 @@ struct RawMessage {
 }
 
 /// Each message is a log, named `name#number` unless it is the only one.
-pub(super) fn read_mailbox<V: Visitor>(
+pub fn read_mailbox<V: Visitor>(
     unpacker: &Unpacker<V>,
     name: &str,
     input: ByteStream,
@@ -145,7 +149,7 @@ struct Contents<'a> {
 
 /// One log, with a part for the body and for each attachment, and then the logs of the attached archives and test reports.
 /// The input has `lines_before` lines before `raw`.
-pub(super) fn read_message<V: Visitor>(
+pub fn read_message<V: Visitor>(
     unpacker: &Unpacker<V>,
     name: &str,
     raw: &[u8],
@@ -283,7 +287,3 @@ fn numbering(part: &MessagePart, raw: &[u8], lines_before: u64) -> Option<Number
 fn line_ends(bytes: &[u8]) -> u64 {
     memchr::memchr_iter(b'\n', bytes).count() as u64
 }
-pub mod flowed;
-pub mod mailing_list;
-pub mod mbox;
-pub mod notifications;

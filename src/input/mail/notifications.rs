@@ -18,12 +18,12 @@ fn opens_notification(line: &str) -> bool {
         && pattern!(r"^\s*(?:(?:\w+ )?Buildbot has detected an? |An? [\w ]+ has been detected on\b)").matches(line)
 }
 
-pub(super) fn starts_with_one(start: &str) -> bool {
+pub fn starts_with_one(start: &str) -> bool {
     start.lines().take(INTRODUCTION_LINES).any(opens_notification)
 }
 
 /// A log for each notification, named `name#number` unless it is the only one.
-pub(super) fn logs<'a>(name: &str, input: ByteStream<'a>) -> Vec<Log<'a>> {
+pub fn logs<'a>(name: &str, input: ByteStream<'a>) -> Vec<Log<'a>> {
     let bytes = match read_up_to(input, MOST_BYTES) {
         Ok(bytes) => bytes,
         Err(stream) => return vec![Log::of_text(name, stream)],
@@ -58,7 +58,7 @@ fn first_lines(lines: &[&[u8]]) -> Vec<usize> {
 }
 
 /// If the text is nothing but the address of a Buildbot build: a log that has that link, and says how to follow it.
-pub(super) fn lone_link<'a>(name: &str, text: &str) -> Option<Log<'a>> {
+pub fn lone_link<'a>(name: &str, text: &str) -> Option<Log<'a>> {
     let url = text.trim().trim_start_matches('<').trim_end_matches('>');
     if !pattern!(r"^https?://[^\s']+builders/[^\s'/]+/builds/\d[^\s']*$").matches(url) {
         return None;

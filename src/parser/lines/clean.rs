@@ -7,7 +7,8 @@ use super::rejoin::Rejoiner;
 use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
 use super::streams::{StreamMark, Streams};
 use super::{Block, Vocabulary};
-use crate::parser::wrappers::{actions, buildbot};
+use crate::parser::wrappers::bots::buildbot;
+use crate::parser::wrappers::ci::actions;
 use crate::support::text::contains_any;
 
 #[derive(Clone, Copy)]

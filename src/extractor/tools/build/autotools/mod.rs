@@ -1,0 +1,146 @@
+//! autoconf's configure scripts, and Automake's test driver.
+
+mod rerun;
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+use crate::parser::wrappers::build::make;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "autoconf/probe",
+        fit: Fit::Status,
+        literals: &["^checking ", "^configure:", "^result: ", "^yes", "^no"],
+        examples: &["checking for z.h...", "checking for z.h... no", "configure:412: result: no", "yes"],
+        read: Read::With(read_probe),
+    },
+    Rule {
+        name: "autoconf/error",
+        fit: Fit::Exact,
+        literals: &["configure:"],
+        examples: &["configure: error: C compiler cannot create executables", "configure:412: error: no zlib"],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "automake/test",
+        fit: Fit::Status,
+        literals: &["^FAIL: "],
+        examples: &["FAIL: test-cart", "FAIL: test-cart\n==============="],
+        read: Read::With(read_test),
+    },
+    Rule {
+        name: "automake/summary",
+        fit: Fit::Status,
+        literals: &["^# ERROR: "],
+        examples: &["# FAIL:  0\n# XPASS: 0\n# ERROR: 0"],
+        read: Read::With(read_summary),
+    },
+    Rule {
+        name: "autoconf/status",
+        fit: Fit::Exact,
+        literals: &["^config.status: error: "],
+        examples: &["config.status: error: cannot find input file: `Makefile.in'"],
+        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Fatal)),
+    },
+    Rule {
+        name: "autoreconf/failure",
+        fit: Fit::Exact,
+        literals: &["^autoreconf: ", "^aclocal: error: ", "^autom4te: "],
+        examples: &["autoreconf: error: automake failed with exit status: 1"],
+        read: Read::Matching(
+            pattern!(r"^(?:autoreconf|aclocal|autom4te): .* failed with exit status"),
+            Meaning::Failure,
+        ),
+    },
+    Rule {
+        name: "libtool/error",
+        fit: Fit::Exact,
+        literals: &["^libtool:   error: ", "^libtool: error: "],
+        examples: &["libtool:   error: cannot find the library 'libzip.la'"],
+        read: Read::With(read_libtool_error),
+    },
+])
+.running(&[rerun::CONFIGURE]);
+
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let above: Vec<&str> = at.before().take(2).map(Line::trimmed).collect();
+    if at.text() == "# ERROR: 0" && above == ["# XPASS: 0", "# FAIL:  0"] { notes.success() } else { None }
+}
+
+fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // config.log puts the script's line number first.
+    let numbered =
+        at.text().strip_prefix("configure:").and_then(split_digits).and_then(|(_, rest)| rest.strip_prefix(": "));
+    let text = numbered.unwrap_or(at.text());
+    if matches!(text, "yes" | "no") || text.starts_with("result: ") {
+        return notes.close(ScopeKind::Probe, Ending::Passed);
+    }
+    let question = text.strip_prefix("checking ")?;
+    let answer = crate::support::text::find(question, "... ").map(|dots| &question[dots..]);
+    if answer.is_some() {
+        notes.close(ScopeKind::Probe, Ending::Passed);
+    } else {
+        notes.open(Scope::Probe, Ending::Unknown);
+    }
+    // The script's last words can share the line.
+    if answer.is_some_and(|answer| answer.len() > 20 && answer.contains(": error: ")) {
+        None
+    } else {
+        Some(Role::Context)
+    }
+}
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = pattern!(r"configure:(?:\d+:)? error: ").after(at.text())?;
+    // It first says where it was.
+    if starts_with_any(message, &["in `", "in '"]) {
+        return Some(Role::Context);
+    }
+    let finding = found(at, Kind::ConfigureError, message).rerun_as(rerun::Configuration, None, notes);
+    notes.problem(finding, Strength::Fatal)
+}
+
+fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let name = at.text().strip_prefix("FAIL: ")?;
+    if name.contains(' ') || !name.contains(char::is_alphabetic) || name.starts_with("//") {
+        return None;
+    }
+    let test = failed_test(at, name, "failed");
+    // The summary shows the test's log under an underlined heading, and there the name has lost its extension.
+    if at.next_text().starts_with("====") && !is_summary_box(at) {
+        return notes.open_case(test, Ending::Failed);
+    }
+    let test = make::automake_test(test, name, notes);
+    if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
+}
+
+/// A heading's underline is as long as the heading.
+fn is_summary_box(at: Cursor) -> bool {
+    at.next_text().len() != at.text().len()
+}
+
+fn read_libtool_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = strip_any(at.text(), &["libtool:   error: ", "libtool: error: "])?;
+    let lacks_library = contains_any(message, &["cannot find the library", "not a valid libtool archive"]);
+    let kind = if lacks_library { Kind::MissingLibrary } else { Kind::CommandError };
+    notes.error(keeping_fingerprint(at, found(at, kind, message)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn the_message_leads_and_not_the_folder() {
+        cause("configure: error: in `/w':\nconfigure: error: C compiler cannot create executables", ConfigureError, 2);
+    }
+
+    #[test]
+    fn probes_may_fail() {
+        harmless(
+            "checking for z.h...\nconftest.c:1:10: fatal error: z.h: No such file or directory\nresult: no\n# FAIL:  0",
+        );
+    }
+}

@@ -1,0 +1,12 @@
+//! colcon, which builds ROS workspaces.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "colcon/failure",
+    fit: Fit::Exact,
+    literals: &["^Failed "],
+    examples: &["Failed   <<< till [2.1s, exited with code 2]"],
+    read: Read::Matching(pattern!(r"^Failed +<<< "), Meaning::Failure),
+}]);

@@ -1,0 +1,158 @@
+//! Meson and its test driver.
+
+pub mod rerun;
+
+use crate::model::fingerprint;
+use crate::parser::prelude::*;
+use crate::parser::wrappers::build::ninja;
+use crate::parser::wrappers::helpers::setting;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "meson/error",
+        fit: Fit::Exact,
+        literals: &[": ERROR: "],
+        examples: &["src/meson.build:3:0: ERROR: Dependency \"z\" not found"],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "meson/probe",
+        fit: Fit::Status,
+        literals: &["^Running compile:"],
+        examples: &["Running compile:"],
+        read: Read::With(read_probe),
+    },
+    Rule {
+        name: "meson/test",
+        fit: Fit::Status,
+        literals: &[" FAIL ", " TIMEOUT ", " ERROR  ", " UNEXPECTEDPASS "],
+        examples: &["2/9 shop:unit / cart   FAIL   0.02s   exit status 1", "3/9 till TIMEOUT 30.01s"],
+        read: Read::With(read_test),
+    },
+    Rule {
+        name: "meson/setup-error",
+        fit: Fit::Family,
+        literals: &["^ERROR: "],
+        examples: &["ERROR: Unknown compiler(s): [['cc']]\nA full log can be found at /w/meson-logs/meson-log.txt"],
+        read: Read::With(read_unplaced_error),
+    },
+    Rule {
+        name: "meson/summary",
+        fit: Fit::Status,
+        literals: &["^Ok: "],
+        examples: &["Ok:   2\nFail: 0"],
+        read: Read::With(read_summary),
+    },
+    Rule {
+        name: "meson/aside",
+        fit: Fit::Exact,
+        literals: &[
+            "^A full log can be found at", "^Full log written to", "^Summary of Failures:", "^Expected Fail: ",
+            "^Fail:   ",
+        ],
+        examples: &["Summary of Failures:"],
+        read: Read::Literal(Meaning::Aside),
+    },
+])
+.running(&[rerun::SETUP, rerun::BARE_SETUP, rerun::COMPILE, rerun::TEST, rerun::RECONFIGURE]);
+
+const CUT_OUTPUT: &str = "Listing only the last ";
+
+fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Ok: ")?;
+    let rows = at.after().take(6).filter_map(|line| line.trimmed().split_once(':'));
+    let mut bad_rows = rows.filter(|(label, _)| matches!(*label, "Fail" | "Unexpected Pass" | "Timeout")).peekable();
+    bad_rows.peek()?;
+    if bad_rows.all(|(_, count)| count.trim() == "0") { notes.success() } else { None }
+}
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !at.text().contains("meson") {
+        return None;
+    }
+    let [file, line, column, message] =
+        pattern!(r"(\S*meson(?:\.build|_options\.txt|\.options)):(\d+):(\d+): ERROR: (.*)").groups(at.text())?;
+    refuse(found(at, Kind::ConfigureError, message).located(file, line, column), notes)
+}
+
+fn refuse(finding: Finding, notes: &mut Notes) -> Option<Role> {
+    let finding = finding.rerun_as(rerun::Configuration, None, notes);
+    notes.problem(finding, Strength::Fatal)
+}
+
+/// In meson-log.txt.
+fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    at.text().strip_prefix("Running compile:")?;
+    notes.open(Scope::Probe, Ending::Unknown)
+}
+
+fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    split_digits(at.text())?.1.strip_prefix('/')?;
+    let [name, status] =
+        pattern!(r"^\d+/\d+ (.+?) +(FAIL|TIMEOUT|ERROR|UNEXPECTEDPASS) +[\d.]+ ?s").groups(at.text())?;
+    let test = match status {
+        "TIMEOUT" => failed_test(at, name, "timed out").of_kind(Kind::Timeout),
+        "UNEXPECTEDPASS" => failed_test(at, name, "passed, but is expected to fail"),
+        _ => failed_test(at, name, "failed"),
+    };
+    let command = at.next_text().strip_prefix(">>> ").unwrap_or_default().to_owned();
+    let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| ninja::directory(notes));
+    let is_output_cut = at.after().take(3).any(|line| line.text().starts_with(CUT_OUTPUT));
+    let subject = rerun::Test { name: own_name(name).to_owned(), command, is_output_cut };
+    let mut test = test.rerun_as(subject, folder, notes);
+    // The failure is the same whether or not its output is printed.
+    test.fingerprint = fingerprint(&test);
+    let has_output = at.after().take(2).any(|line| line.text().contains("― ✀ ") || line.trimmed() == "--- command ---");
+    if !has_output {
+        return notes.failed_case(test);
+    }
+    notes.follow::<TestOutput>(follow_output);
+    notes.open(Scope::Program(Problem::test(test)), Ending::Failed)
+}
+
+/// Without the suites: from `shop:unit / cart`, or since Meson 1.10 from `unit - shop:cart`.
+fn own_name(name: &str) -> &str {
+    let newer = name.split_once(" - ").filter(|(suites, rest)| !suites.contains([':', '/']) && rest.contains(':'));
+    newer.or(name.split_once(" / ")).map_or(name, |(_, own)| own)
+}
+
+fn folder_of_log(text: &str) -> Option<String> {
+    let path = setting::whole_path(text.strip_prefix("Full log written to ")?)?;
+    Some(path.rsplit_once("/meson-logs/")?.0.to_owned())
+}
+
+struct TestOutput;
+
+/// A rule of dashes ends the output.
+fn follow_output(at: Cursor, notes: &mut Notes) -> Follow {
+    let text = at.text();
+    if text == "-------" || text.starts_with("――――") && !text.contains('✀') {
+        notes.close(ScopeKind::Program, Ending::Failed);
+        return Follow::Stop;
+    }
+    let is_markup = text.starts_with("――――") || matches!(text, "stdout:" | "stderr:") || text.starts_with(CUT_OUTPUT);
+    let is_command = at.next_text().contains("― ✀ ");
+    if is_markup || is_command { Follow::Claim(Role::Context) } else { Follow::Pass }
+}
+
+/// Only the pointer to its log shows that the error is Meson's.
+fn read_unplaced_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = at.text().strip_prefix("ERROR: ")?;
+    at.next_text().strip_prefix("A full log can be found at")?;
+    refuse(found(at, Kind::ConfigureError, message), notes)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn errors_and_tests() {
+        let error = cause("src/meson.build:3:0: ERROR: Dependency \"z\" not found", ConfigureError, 1);
+        assert_eq!(place(&error), "src/meson.build:3");
+        let test = cause("2/9 shop:unit / cart   FAIL   0.02s   exit status 1", TestFailure, 1);
+        assert_eq!(test_names(&test), ["shop:unit / cart"]);
+    }
+}

@@ -1,0 +1,61 @@
+//! node-gyp, which builds Node's native add-ons.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "node-gyp/error",
+        fit: Fit::Program,
+        literals: &["gyp ERR! "],
+        examples: &[
+            "gyp ERR! stack Error: `make` failed with exit code: 2",
+            "gyp ERR! stack Error: Could not find any Python installation to use",
+            "gyp ERR! not ok",
+        ],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "gyp/error",
+        fit: Fit::Exact,
+        literals: &["^gyp: "],
+        examples: &["gyp: Undefined variable zip in binding.gyp while trying to load binding.gyp"],
+        read: Read::Matching(
+            pattern!(r"^gyp: (?:Undefined variable|\S+ not found|No Xcode|name .* is not defined)"),
+            Meaning::Problem(Kind::ConfigureError, Strength::Specific),
+        ),
+    },
+]);
+
+/// An optional dependency can fail to build without failing the install, so nothing here proves a failure.
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (_, rest) = at.text().split_once("gyp ERR! ")?;
+    let Some(message) = rest.strip_prefix("stack Error: ") else { return Some(Role::Context) };
+    if contains_any(message, &["failed with exit code", "Failed to execute"]) {
+        return notes.problem(found(at, Kind::CommandError, at.text()).unsure(), Strength::Relay);
+    }
+    let lacks_a_tool = starts_with_any(message, &["Could not find any", "Can't find Python"]);
+    let kind = if lacks_a_tool { Kind::ConfigureError } else { Kind::CommandError };
+    notes.problem(keeping_fingerprint(at, found(at, kind, message)), Strength::Exception)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn make_yields_to_the_compiler() {
+        cause(
+            "../a.cc:3:5: error: no type 'n'\ngyp ERR! build error\ngyp ERR! stack Error: `make` failed with exit code: 2",
+            CompileError,
+            1,
+        );
+        cause(
+            "gyp ERR! find VS\ngyp ERR! stack Error: Could not find any Visual Studio installation to use\ngyp ERR! not ok",
+            ConfigureError,
+            2,
+        );
+    }
+}

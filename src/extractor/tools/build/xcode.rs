@@ -1,0 +1,98 @@
+//! xcodebuild and XCTest.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::model::fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool {
+    // fastlane.
+    relays: &["▸ "],
+    programs: &[],
+    rules: &[
+        Rule {
+            name: "xcodebuild/graph",
+            fit: Fit::Exact,
+            literals: GRAPH_ERRORS,
+            examples: &["error: Build input file cannot be found: '/w/a.m'"],
+            read: Read::With(read_graph_error),
+        },
+        Rule {
+            name: "xcodebuild/failure",
+            fit: Fit::Exact,
+            literals: &["^** ", "^Command "],
+            examples: &["** BUILD FAILED **", "Command CompileC failed with a nonzero exit code"],
+            read: Read::Matching(
+                starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ failed with"),
+                Meaning::Failure,
+            ),
+        },
+        Rule {
+            name: "xcodebuild/success",
+            fit: Fit::Exact,
+            literals: &[" SUCCEEDED **"],
+            examples: &["** TEST SUCCEEDED **"],
+            read: Read::Literal(Meaning::Success),
+        },
+        Rule {
+            name: "xcodebuild/summary",
+            fit: Fit::Exact,
+            literals: &["^The following build commands failed", " failure)", " failures)", " emitted errors but "],
+            examples: &["The following build commands failed:", "(2 failures)"],
+            read: Read::Matching(
+                starting_with!(
+                    r"The following build commands failed", r"\(\d+ failures?\)", r"Command \w+ emitted errors but "
+                ),
+                Meaning::Aside,
+            ),
+        },
+        Rule {
+            name: "xctest/failure",
+            fit: Fit::Status,
+            literals: &["error: -[", " : XCTAssert", " : failed - "],
+            examples: &["/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed"],
+            read: Read::With(read_test),
+        },
+        Rule {
+            name: "xcpretty/failure",
+            fit: Fit::Status,
+            literals: &["^✗ "],
+            examples: &["    ✗ testAdds, XCTAssertTrue failed"],
+            read: Read::With(read_pretty_result),
+        },
+        Rule {
+            name: "xcpretty/report",
+            fit: Fit::Status,
+            literals: &[", XCTAssert", ", failed - ", ", Asynchronous wait failed"],
+            examples: &["  testAdds, XCTAssertTrue failed\n  /w/CartTests.swift:9"],
+            read: Read::With(read_pretty_report),
+        },
+    ],
+};
+
+const GRAPH_ERRORS: &[&str] = &["error: Build input file", "error: Multiple commands produce", "error: Cycle in"];
+
+fn read_graph_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let start = GRAPH_ERRORS.iter().find_map(|phrase| at.text().find(phrase))?;
+    notes.error(found(at, Kind::BuildGraphError, &at.text()[start + "error: ".len()..]))
+}
+
+fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, name, message] =
+        pattern!(r"^(.+?):(\d+): error: (-\[.+?\]|\w+\.test\w*) : (.*)").groups(at.text())?;
+    notes.failed_case(failed_test(at, name, message).located(file, line, ""))
+}
+
+fn read_pretty_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [name, message] = pattern!(r"^✗ (test\w+), (.+)").groups(at.text())?;
+    notes.failed_case(keeping_fingerprint(at, failed_test(at, name, message)))
+}
+
+/// xcpretty repeats each failure at the end, with its place.
+fn read_pretty_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [name, message] =
+        pattern!(r"^(test\w+), ((?:XCTAssert|failed - |Asynchronous wait failed).*)").groups(at.text())?;
+    let mut test = failed_test(at, name, message).placed(place_at_end(at.next_text())).quoting(at.after().take(1));
+    test.fingerprint = fingerprint(&found(at, Kind::TestFailure, &format!("✗ {}", head(at.text(), 996))));
+    notes.failed_case(test)
+}

@@ -1,0 +1,36 @@
+//! clang-tidy, alone or under a build tool. Its warnings and `clang-diagnostic-error` are read as a compiler's.
+
+use super::lint;
+use crate::extractor::tools::helpers::compiler_context::with_context;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "clang-tidy/error",
+        fit: Fit::Exact,
+        literals: &["-warnings-as-errors]"],
+        examples: &["a.cpp:1:22: error: use nullptr [modernize-use-nullptr,-warnings-as-errors]"],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "clang-tidy/failure",
+        fit: Fit::Exact,
+        literals: &["warning treated as error", "warnings treated as errors"],
+        examples: &["2 warnings treated as errors"],
+        read: Read::Matching(pattern!(r"^\d+ warnings? treated as errors?$"), Meaning::Failure),
+    },
+    Rule {
+        name: "clang-tidy/summary",
+        fit: Fit::Exact,
+        literals: &["^Suppressed ", "^Use -header-filter="],
+        examples: &["Suppressed 12 warnings (12 in non-user code)."],
+        read: Read::Matching(pattern!(r"^Suppressed \d+ warnings|^Use -header-filter="), Meaning::Aside),
+    },
+]);
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (origin, message) = at.text().strip_suffix(",-warnings-as-errors]")?.split_once("error: ")?;
+    let finding = found(at, Kind::LintError, &format!("{message}]")).placed(place_at_end(origin));
+    lint::error(at, with_context(at, finding, 0), notes)
+}

@@ -1,0 +1,36 @@
+//! cpplint.
+
+use super::lint::{self, Report};
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "cpplint/offence",
+        fit: Fit::Exact,
+        literals: &["] [1]", "] [2]", "] [3]", "] [4]", "] [5]"],
+        examples: &["a.cpp:4:  Using C-style cast.  [readability/casting] [4]"],
+        read: Read::With(read_offence),
+    },
+    Rule {
+        name: "cpplint/summary",
+        fit: Fit::Exact,
+        literals: &["^Total errors found: ", "^Done processing ", "^Category '"],
+        examples: &["Total errors found: 1"],
+        read: Read::Matching(
+            pattern!(r"^Total errors found: \d|^Done processing \S+$|^Category '.*' errors found"),
+            Meaning::Aside,
+        ),
+    },
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["cpplint"];
+
+fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    pattern!(r" \[\w+/[\w+]+\] \[[1-5]\]$").find(at.text())?;
+    let report = Report::split(at.text())?;
+    // Line 0 stands for the whole file.
+    let report = if report.line == "0" { Report::of_file(report.file, report.message) } else { report };
+    lint::offence(at, report.checked_by(CHECK, at.line()), notes)
+}

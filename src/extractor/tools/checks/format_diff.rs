@@ -1,0 +1,177 @@
+//! The diff or the list of files with which a check shows what a formatter would change.
+
+use super::clang_format::FormatCheck;
+use super::lint::Report;
+use super::{black, clang_format, isort, prettier, ruff};
+use crate::extractor::tools::helpers::formatter::{COMPARE, Formatter};
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "format-diff/git",
+        fit: Fit::Exact,
+        literals: &["^diff --git a/"],
+        examples: &["+ clang-format -i a.c\n+ git diff --exit-code\ndiff --git a/a.c b/a.c"],
+        read: Read::With(read_git_diff),
+    },
+    Rule {
+        name: "format-diff/own",
+        // Any other diff's heading is a status line.
+        fit: Fit::Markup,
+        literals: &["^--- "],
+        examples: &["--- a.c\t(original)\n+++ a.c\t(reformatted)"],
+        read: Read::With(read_own_diff),
+    },
+    Rule {
+        name: "gofmt/diff",
+        fit: Fit::Exact,
+        literals: &[".go.orig "],
+        examples: &["diff -u a.go.orig a.go"],
+        read: Read::With(read_go_diff),
+    },
+    Rule {
+        name: "gofmt/list",
+        fit: Fit::Program,
+        literals: GO_FORMATTERS,
+        examples: &["gofmt -l .\ncart/a.go"],
+        read: Read::With(read_go_list),
+    },
+])
+.running(&[
+    COMPARE,
+    Program::on_file(GOFMT.mend),
+    Program::on_file(GOFUMPT.mend),
+    Program::on_file(GOIMPORTS.mend),
+    Program::on_file(CARGO_FMT.mend),
+    Program::on_file(YAPF.check),
+    Program::on_file(YAPF.mend),
+]);
+
+const GO_FORMATTERS: &[&str] = &["gofmt", "go fmt", "gofumpt", "goimports"];
+const UNFORMATTED: &str = "the file is not formatted";
+
+/// Two changes in one hunk are at most six lines apart.
+const MOST_UNCHANGED_LINES: usize = 7;
+
+const GOFMT: Formatter = Formatter { check: &[], mend: &["gofmt", "-w"] };
+const GOFUMPT: Formatter = Formatter { check: &[], mend: &["gofumpt", "-w"] };
+const GOIMPORTS: Formatter = Formatter { check: &[], mend: &["goimports", "-w"] };
+const CARGO_FMT: Formatter = Formatter { check: &[], mend: &["cargo", "fmt", "--"] };
+const YAPF: Formatter = Formatter { check: &["yapf", "--diff"], mend: &["yapf", "-i"] };
+
+#[derive(Clone, Copy)]
+enum Named {
+    /// Its commands depend on the release and the style that the step used.
+    ClangFormat,
+    Other(&'static Formatter),
+}
+
+/// How a command names each formatter, and the files that it takes.
+const FORMATTERS: &[(&str, &[&str], Named)] = &[
+    ("clang-format", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"], Named::ClangFormat),
+    ("gofumpt", &["go"], Named::Other(&GOFUMPT)),
+    ("goimports", &["go"], Named::Other(&GOIMPORTS)),
+    ("gofmt", &["go"], Named::Other(&GOFMT)),
+    ("go fmt", &["go"], Named::Other(&GOFMT)),
+    ("cargo fmt", &["rs"], Named::Other(&CARGO_FMT)),
+    ("ruff format", &["py", "pyi"], Named::Other(&ruff::FORMATTER)),
+    ("black ", &["py", "pyi"], Named::Other(&black::FORMATTER)),
+    ("isort ", &["py", "pyi"], Named::Other(&isort::FORMATTER)),
+    ("yapf ", &["py"], Named::Other(&YAPF)),
+    ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], Named::Other(&prettier::FORMATTER)),
+];
+
+#[derive(Default)]
+struct Diff {
+    unchanged_lines: usize,
+}
+
+/// The formatter for this file that was last named above, or else by the command that `run` wraps.
+fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<Named> {
+    let extension = crate::support::text::extension(file);
+    let fitting = FORMATTERS.iter().filter(|(_, extensions, _)| extensions.contains(&extension));
+    let named_in = |text: &str| fitting.clone().find(|(name, ..)| text.contains(name)).map(|(.., named)| *named);
+    at.before().find_map(|line| named_in(line.text())).or_else(|| named_in(&notes.wrapped_command))
+}
+
+fn read_git_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (file, _) = at.text().strip_prefix("diff --git a/")?.split_once(" b/")?;
+    let formatter = named_formatter(at, file, notes)?;
+    report_diff(at, file, Some(formatter), FormatCheck::GitDiff, notes)
+}
+
+fn read_go_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file] = pattern!(r"^diff (?:-u )?\S+\.go\.orig (\S+\.go)$").groups(at.text())?;
+    let formatter = named_formatter(at, file, notes).unwrap_or(Named::Other(&GOFMT));
+    report_diff(at, file, Some(formatter), FormatCheck::WholeFile, notes)
+}
+
+/// With `-l` it prints only names, below the command or a script's own words.
+fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
+    let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
+    let Named::Other(formatter) = named_formatter(first, file, notes)? else { return None };
+    let finding = Report::of_file(file, UNFORMATTED).formatted_by(formatter, first.line());
+    notes.problem(finding, Strength::Specific)
+}
+
+fn read_own_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // The second is clang-format-diff's.
+    let check = match at.text() {
+        text if text.ends_with("(original)") => FormatCheck::WholeFile,
+        text if text.ends_with("(before formatting)") => FormatCheck::ChangedLines,
+        _ => return None,
+    };
+    let [file] = pattern!(r"^--- (\S+)\s+\(").groups(at.text())?;
+    report_diff(at, file, named_formatter(at, file, notes), check, notes)
+}
+
+/// Printing a diff fails nothing by itself, so it is only a lead.
+fn report_diff(
+    at: Cursor,
+    file: &str,
+    formatter: Option<Named>,
+    check: FormatCheck,
+    notes: &mut Notes,
+) -> Option<Role> {
+    let hunk = at.after().take(5).find_map(|line| split_digits(line.text().strip_prefix("@@ -")?));
+    let finding = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) }.finding(at.line());
+    let finding = match formatter {
+        Some(Named::ClangFormat) => clang_format::of_file(finding, file, check, notes),
+        Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file),
+        Some(Named::Other(other)) => other.advise(finding, file),
+        None => finding,
+    };
+    let finding = quoting_changes(at, finding);
+    skip_diff(notes);
+    notes.problem(finding, Strength::Telling)
+}
+
+/// With the first removed and added lines of the diff below.
+pub fn quoting_changes(at: Cursor, finding: Finding) -> Finding {
+    let is_change =
+        |line: &Line| line.text().starts_with(['+', '-']) && !starts_with_any(line.text(), &["+++ ", "--- "]);
+    finding.quoting(at.after().take(12).skip_while(|line| !is_change(line)).take_while(is_change).take(6))
+}
+
+/// Keeps the rules off the diff below, whose source code can hold any words.
+pub fn skip_diff(notes: &mut Notes) {
+    notes.state::<Diff>().unchanged_lines = 0;
+    notes.follow::<Diff>(follow_diff);
+}
+
+fn follow_diff(at: Cursor, notes: &mut Notes) -> Follow {
+    let text = at.line().text();
+    let diff = notes.state::<Diff>();
+    diff.unchanged_lines = if at.line().is_indented() { diff.unchanged_lines + 1 } else { 0 };
+    let is_part = if at.line().is_indented() {
+        diff.unchanged_lines <= MOST_UNCHANGED_LINES
+    } else if text.starts_with("--- ") {
+        at.next_text().starts_with("+++ ")
+    } else {
+        let is_traced_command = text.strip_prefix("+ ").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+        starts_with_any(text, &["+", "-", "@@ ", "index ", "diff --git ", "\\ No newline"]) && !is_traced_command
+    };
+    if is_part { Follow::Claim(Role::Context) } else { Follow::Stop }
+}

@@ -1,0 +1,26 @@
+//! isort with `--check`.
+
+use super::format_diff::skip_diff;
+use super::lint::{self, Report};
+use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "isort/file",
+    fit: Fit::Exact,
+    literals: &["Imports are incorrectly sorted"],
+    examples: &["ERROR: a.py Imports are incorrectly sorted and/or formatted."],
+    read: Read::With(read_file),
+}])
+.running(&FORMATTER.programs());
+
+pub const FORMATTER: Formatter = Formatter { check: &["isort", "--check"], mend: &["isort"] };
+
+fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, message] = pattern!(r"^ERROR: (.+) (Imports are incorrectly sorted.*)").groups(at.text())?;
+    if at.next_text().starts_with("--- ") {
+        skip_diff(notes);
+    }
+    lint::error(at, Report::of_file(file, message).formatted_by(&FORMATTER, at.line()), notes)
+}

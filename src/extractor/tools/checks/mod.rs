@@ -1,0 +1,32 @@
+//! Formatters, linters and other checks of the source that build nothing.
+
+pub mod biome;
+pub mod black;
+pub mod clang_format;
+pub mod clang_tidy;
+pub mod codespell;
+pub mod cpplint;
+pub mod eslint;
+pub mod flake8;
+pub mod format_diff;
+pub mod golangci_lint;
+pub mod isort;
+pub mod jvm_checks;
+pub mod libxml;
+pub mod lint;
+pub mod markdownlint;
+pub mod mypy;
+pub mod php_style;
+pub mod phpstan;
+pub mod pre_commit;
+pub mod prettier;
+pub mod pylint;
+pub mod pyright;
+pub mod rubocop;
+pub mod ruff;
+pub mod rustfmt;
+pub mod shellcheck;
+pub mod sphinx;
+pub mod standard;
+pub mod swiftlint;
+pub mod yamllint;

@@ -1,0 +1,46 @@
+//! mypy.
+
+use super::lint::{self, Report};
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "mypy/error",
+        fit: Fit::Exact,
+        literals: &[".py:", ".pyi:"],
+        examples: &["a.py:5: error: Name \"n\" is not defined  [name-defined]"],
+        read: Read::With(read_error),
+    },
+    Rule {
+        name: "mypy/failure",
+        fit: Fit::Exact,
+        literals: &["^Found "],
+        examples: &["Found 2 errors in 1 file (checked 1 source file)"],
+        read: Read::Matching(
+            pattern!(r"^Found \d+ errors? in \d+ files? \((?:checked|errors prevented)"),
+            Meaning::Failure,
+        ),
+    },
+    Rule {
+        name: "mypy/success",
+        fit: Fit::Exact,
+        literals: &["^Success: no issues found in "],
+        examples: &["Success: no issues found in 3 source files"],
+        read: Read::Literal(Meaning::Success),
+    },
+])
+.running(&[Program::on_file(CHECK)]);
+
+const CHECK: &[&str] = &["mypy"];
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let report =
+        Report::split(at.text()).filter(|report| report.file.ends_with(".py") || report.file.ends_with(".pyi"))?;
+    let message = report.message.strip_prefix("error: ")?;
+    // Other tools print such a line too, but without mypy's code.
+    let program: &[&str] = if message.ends_with(']') { CHECK } else { &[] };
+    let advice = at.after().take(3).take_while(|line| line.text().contains(": note: "));
+    let finding = Report { message, ..report }.checked_by(program, at.line()).quoting(advice);
+    lint::error(at, lint::keeping_compilers_fingerprint(finding), notes)
+}

@@ -1,0 +1,41 @@
+//! The GNU assembler's errors that name no line of a file.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "as/error",
+    fit: Fit::Exact,
+    literals: &["^{standard input}:", ".s: Fatal error: ", "too many sections"],
+    examples: &[
+        "{standard input}:9: Error: unknown pseudo-op: `.l'",
+        "/tmp/cc1.s: Fatal error: can't close a.o: File too big",
+        "as.exe: a.obj: too many sections (41877)",
+    ],
+    read: Read::With(read_error),
+}]);
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if let Some(message) = pattern!(r"\bas(?:\.exe)?: ").after(at.text())
+        && message.contains("too many sections")
+    {
+        let finding = found(at, Kind::CompileError, message);
+        return notes.error(finding.hinting("pass -Wa,-mbig-obj to the compiler, or split the source file"));
+    }
+    let message =
+        pattern!(r"^\{standard input\}:(?:\d+:)? (?:Fatal e|E)rror: |\.[sS]: Fatal error: ").after(at.text())?;
+    // A compiler that is killed leaves its output cut short, so this may be only an effect.
+    notes.problem(found(at, Kind::CompileError, message), Strength::Telling)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn piped_input_and_big_objects() {
+        cause("{standard input}:9: Error: selected processor does not support `dmb'", CompileError, 1);
+        cause("C:/bin/as.exe: a.obj: too many sections (41877)", CompileError, 1);
+    }
+}

@@ -1,0 +1,43 @@
+//! Emscripten's drivers.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::extractor::tools::linkers::symbols::undefined_symbol;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "emscripten/error",
+    fit: Fit::Program,
+    literals: &["emcc: error: ", "em++: error: ", "^emmake: error: ", "^emcmake: error: ", "^emconfigure: error: "],
+    examples: &[
+        "emcc: error: 'wasm-ld a.o' failed (returned 1)",
+        "em++: error: undefined exported symbol: \"_f\" [-Wundefined] [-Werror]",
+    ],
+    read: Read::With(read_error),
+}]);
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = pattern!(r"\bem(?:cc|\+\+|c?make|configure): error: ").after(at.text())?;
+    if contains_any(message, &["failed (returned ", "failed (received "]) {
+        return notes.relay(found(at, Kind::CommandError, at.text()));
+    }
+    if let Some([name]) = pattern!(r#"^undefined exported (?:symbol|function): "(.+?)""#).groups(message) {
+        return notes.error(undefined_symbol(at, name, ""));
+    }
+    notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, message)))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn the_driver_yields_to_the_linker() {
+        cause(
+            "wasm-ld: error: a.o: undefined symbol: f\nemcc: error: 'wasm-ld a.o' failed (returned 1)",
+            UndefinedSymbol,
+            1,
+        );
+    }
+}

@@ -1,0 +1,196 @@
+//! Go's test runner, with the compiler's and vet's errors that it passes on.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "go-test/start",
+        fit: Fit::Status,
+        literals: &["^=== "],
+        examples: &["=== RUN   TestAdds"],
+        read: Read::With(read_start),
+    },
+    Rule {
+        name: "go-test/result",
+        fit: Fit::Status,
+        literals: &["^--- FAIL: ", "^--- PASS: ", "^--- SKIP: "],
+        examples: &["--- FAIL: TestAdds (0.00s)\n    cart_test.go:9: got 2", "--- PASS: TestAdds (0.00s)"],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "go-test/package",
+        fit: Fit::Status,
+        literals: &["^FAIL\t", "^ok  \t", "^FAIL "],
+        examples: &["FAIL\texample.org/shop\t0.003s", "ok  \texample.org/shop\t(cached)"],
+        read: Read::With(read_package),
+    },
+    Rule {
+        name: "go-test/timeout",
+        fit: Fit::Status,
+        literals: &["^panic: test timed out after "],
+        examples: &["panic: test timed out after 10m0s\n\trunning tests:\n\t\tTestAdds (10m0s)"],
+        read: Read::With(read_timeout),
+    },
+    Rule {
+        name: "go/modules",
+        fit: Fit::Exact,
+        literals: &[
+            "requires go >= ", "missing go.sum entry", "unknown revision", "invalid version", "^go: updates to",
+            "^go: errors parsing", "^go: inconsistent", ": cannot compile Go ",
+        ],
+        examples: &[
+            "go: go.mod requires go >= 1.23 (running go 1.21.0)",
+            "example.org/shop: cannot compile Go 1.23 code",
+        ],
+        read: Read::Matching(
+            pattern!(
+                r"^go: (?:.*(?:requires go >= .*running|missing go\.sum entry|unknown revision|invalid version)",
+                r"|updates to go\.mod needed|errors parsing go\.mod|inconsistent vendoring)|^\S+: cannot compile Go \S+ code$"
+            ),
+            Meaning::Problem(Kind::ConfigureError, Strength::Telling),
+        ),
+    },
+    Rule {
+        name: "go/source",
+        fit: Fit::Exact,
+        literals: &[".go:"],
+        examples: &["# example.org/shop\n./cart.go:4:9: undefined: euros", "    cart_test.go:9: error: got 2"],
+        read: Read::With(read_source_line),
+    },
+])
+.running(&[TEST]);
+
+const TEST: Program =
+    Program::new(&["go", "test", "./...", "-run"], Value::Passing(|pattern| pattern.starts_with('^')));
+
+/// The test whose output follows `=== RUN   TestAdds`.
+fn announced_test(text: &str) -> Option<&str> {
+    let (verb, name) = text.strip_prefix("=== ")?.split_once(' ')?;
+    matches!(verb, "RUN" | "CONT" | "NAME" | "PAUSE").then(|| name.trim_ascii_start())
+}
+
+/// The file, the line and the message of what `t.Log` or `t.Error` printed.
+fn split_logged(line: Line<'_>) -> Option<[&str; 3]> {
+    let (file, rest) = line.trimmed().split_at(line.trimmed().find(".go:")? + ".go".len());
+    let (number, message) = split_digits(&rest[1..])?;
+    let message = message.strip_prefix(':')?;
+    let has_column = split_digits(message).is_some();
+    (line.is_indented() && !has_column && !file.contains(' ')).then(|| [file, number, message.trim_ascii_start()])
+}
+
+const NAME: &str = "go test";
+
+/// A test has started since the last package's result.
+#[derive(Default)]
+struct InPackage(bool);
+
+fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let name = announced_test(at.text())?;
+    if !std::mem::replace(&mut notes.state::<InPackage>().0, true) {
+        notes.begin(Activity::Command, NAME);
+    }
+    notes.open_case(go_test(at, name, "started and never finished"), Ending::Unknown)
+}
+
+fn go_test(at: Cursor, name: &str, ending: &str) -> Finding {
+    let parts: Vec<String> = name.split('/').map(|part| format!("^{}$", name_pattern(part))).collect();
+    failed_test(at, name, ending).rerun_on(TEST, &parts.join("/")[..])
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (status, rest) = at.text().strip_prefix("--- ")?.split_once(": ")?;
+    let name = rest.split(' ').next()?;
+    if matches!(status, "PASS" | "SKIP") {
+        return notes.close(ScopeKind::Case, Ending::Passed);
+    }
+    if status != "FAIL" {
+        return None;
+    }
+    let nested = at.after().take_while(|line| line.indent() > at.line().indent());
+    // A test fails with its subtests, which say why.
+    if nested.clone().any(|line| line.trimmed().starts_with("--- FAIL: ")) {
+        return notes.close(ScopeKind::Case, Ending::Passed);
+    }
+    let mut output: Vec<Line> = nested.take_while(|line| !line.trimmed().starts_with("--- ")).collect();
+    if output.is_empty() {
+        output = output_above(at, name);
+    }
+    let mut test = go_test(at, name, "failed");
+    if at.next_text().starts_with("panic: ") {
+        test = with_panic(at, test);
+    } else if let Some(last) = output.iter().rposition(|line| split_logged(*line).is_some()) {
+        // Nothing tells an error from a line that was only logged, but a fatal one is the last.
+        let [file, line, message] = split_logged(output[last])?;
+        // testify starts its message on the next line.
+        let labelled = output[last..].iter().find_map(|line| line.trimmed().strip_prefix("Error:"));
+        test.message =
+            crate::support::text::flattened(if message.is_empty() { labelled.unwrap_or("failed") } else { message });
+        test = test.located(file, line, "").quoting(output[last.saturating_sub(3)..].iter().copied().take(8));
+    }
+    notes.failed_case(keeping_fingerprint(at, test))
+}
+
+/// With `-v` the output comes first, and that of parallel tests in turns.
+fn output_above<'a>(at: Cursor<'a>, name: &str) -> Vec<Line<'a>> {
+    let mut output = Vec::new();
+    let mut turn = Vec::new();
+    for line in at.before().filter(|line| !line.trimmed().starts_with("--- ")) {
+        match announced_test(line.trimmed()) {
+            Some(owner) if owner == name => output.append(&mut turn),
+            Some(_) => turn.clear(),
+            None => turn.push(line),
+        }
+    }
+    output.reverse();
+    output
+}
+
+/// The panic's message, at the first frame outside Go's own source.
+fn with_panic(at: Cursor, mut test: Finding) -> Finding {
+    test.message = head(at.next_text().split(" [recovered").next().unwrap_or_default(), 1000).to_owned();
+    let is_own = |line: &Line| !contains_any(line.text(), &["/src/testing/", "/src/runtime/"]);
+    let frame =
+        at.after().filter(is_own).find_map(|line| pattern!(r"^(\S+\.go):(\d+)(?: \+0x\w+)?$").groups(line.trimmed()));
+    let [file, line] = frame.unwrap_or_default();
+    test.located(file, line, "").quoting(at.after().take(1))
+}
+
+fn read_package(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let has_passed = at.text().starts_with("ok  \t");
+    if !has_passed {
+        pattern!(r"^FAIL[\t ]\s*\S+\s+(?:[\d.]+s|\[\w+ failed\])$").find(at.text())?;
+    }
+    if std::mem::take(&mut notes.state::<InPackage>().0) {
+        notes.finish(Activity::Command, NAME);
+    }
+    notes.close(ScopeKind::Command, Ending::of(has_passed))
+}
+
+fn read_timeout(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let message = at.text().strip_prefix("panic: ").filter(|message| message.starts_with("test timed out after "))?;
+    let running = at.after().nth(1).and_then(|line| line.trimmed().split(' ').next());
+    let finding = match running {
+        Some(name) if at.next_text() == "running tests:" => go_test(at, name, message),
+        _ => found(at, Kind::Timeout, message),
+    };
+    notes.problem(finding.of_kind(Kind::Timeout), Strength::Fatal)
+}
+
+fn read_source_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    // It is read with its test's result.
+    if split_logged(at.line()).is_some() {
+        return Some(Role::Context);
+    }
+    let located = pattern!(r"^(?:vet: )?(\S+\.go):(\d+)(?::(\d+))?: (.*)");
+    let [file, line, column, message] = located.groups(at.text())?;
+    let finding = keeping_fingerprint(at, found(at, Kind::CompileError, message).located(file, line, column));
+    // The go command names the package above its errors. Linters print the same lines without that.
+    let heading = at.before().find(|line| !line.is_indented() && !located.matches(line.trimmed()));
+    if heading.is_some_and(|line| line.text().starts_with("# ")) {
+        return notes.problem(finding, Strength::Fatal);
+    }
+    // Programs put such a place before what they log, but never with a column.
+    if column.is_empty() { None } else { notes.problem(finding.unsure(), Strength::Exception) }
+}

@@ -1,0 +1,25 @@
+//! The Kotlin compiler, as Gradle and Maven run it.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "kotlin/error",
+    fit: Fit::Exact,
+    literals: &["^e: ", "^[ERROR] /", "^[ERROR] file:"],
+    examples: &[
+        "e: file:///w/Cart.kt:3:9 Unresolved reference: euros",
+        "e: /w/Cart.kt: (3, 9): Unresolved reference: euros",
+    ],
+    read: Read::With(read_error),
+}]);
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let error = pattern!(
+        r"^(?:e: (?:file://)?|\[ERROR\] file://|\[ERROR\] (/))(.+?\.kts?):(?: \()?(\d+)(?::|, )(\d+)\)?:? (.*)"
+    );
+    let [root, path, line, column, message] = error.groups(at.text())?;
+    let finding = found(at, Kind::CompileError, message).located(&[root, path].concat(), line, column);
+    notes.error(keeping_fingerprint(at, finding))
+}

@@ -1,0 +1,130 @@
+//! Python tracebacks.
+
+use crate::extractor::tools::generic::machine::fault_in;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "python/traceback",
+        fit: Fit::Status,
+        literals: &["^File \""],
+        examples: &["  File \"gen.py\", line 3, in f\n    check(n)\nKeyError: 'n'"],
+        read: Read::With(read_first_frame),
+    },
+    Rule {
+        name: "python/frame",
+        fit: Fit::Quotation,
+        literals: &[],
+        examples: &["  File \"gen.py\", line 3, in f\n    fail(\"error: no\")"],
+        read: Read::With(read_frame),
+    },
+    Rule {
+        name: "python/child-failed",
+        fit: Fit::Exact,
+        literals: &["returned non-zero exit status"],
+        examples: &["Command 'ninja' returned non-zero exit status 1."],
+        read: Read::Matching(
+            pattern!(r"^(?:subprocess\.CalledProcessError: )?Command .* returned non-zero exit status"),
+            Meaning::Failure,
+        ),
+    },
+]);
+
+/// The file and line of `File "a.py", line 3, in f`.
+fn frame(line: Line<'_>) -> Option<(&str, &str)> {
+    let (file, rest) = line.trimmed().strip_prefix("File \"")?.split_once("\", line ")?;
+    Some((file, rest.split(',').next()?))
+}
+
+fn read_frame(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let is_source = at.line().is_indented() && at.before().next().and_then(frame).is_some();
+    let is_frame = is_source || frame(at.line()).is_some();
+    (is_frame || starts_with_any(at.text(), &["Traceback (most", "During handling of", "The above exception"]))
+        .then_some(Role::Context)
+}
+
+/// A traceback goes on until its exception, whose class may have any name.
+struct Traceback;
+
+fn read_first_frame(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    frame(at.line())?;
+    notes.follow::<Traceback>(follow_frames);
+    Some(Role::Context)
+}
+
+fn follow_frames(at: Cursor, notes: &mut Notes) -> Follow {
+    if let Some(role) = read_exception(at, notes) {
+        return Follow::Claim(role);
+    }
+    if at.before().take(3).any(|line| frame(line).is_some()) { Follow::Pass } else { Follow::Stop }
+}
+
+fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    match exception_at(at)? {
+        Raised::ByChild => notes.failure(),
+        Raised::Here(finding) => notes.problem(*finding, Strength::Exception),
+    }
+}
+
+pub enum Raised {
+    /// It says only that a child process failed.
+    ByChild,
+    Here(Box<Finding>),
+}
+
+/// The exception, if this line ends a traceback.
+pub fn exception_at(at: Cursor) -> Option<Raised> {
+    let text = at.text();
+    let class = text.split(": ").next()?.trim_end_matches(':');
+    let is_class = class.chars().all(|c| c.is_alphanumeric() || matches!(c, '.' | '_'))
+        && class.rsplit('.').next()?.starts_with(char::is_uppercase);
+    if !is_class || class.chars().all(|c| !c.is_lowercase()) {
+        return None;
+    }
+    at.before().take(4).find_map(frame)?;
+    let rest: Vec<Line> = at.after().take(3).take_while(|line| line.is_indented() && frame(*line).is_none()).collect();
+    let fault = std::iter::once(text).chain(rest.iter().map(|line| line.trimmed())).find_map(fault_in);
+    let relays_a_child = class.ends_with("CalledProcessError")
+        || contains_any(text, &["Command failed", "returned non-zero exit", "failed with exit"]);
+    if relays_a_child && fault.is_none() && !text.contains("SIGKILL") {
+        return Some(Raised::ByChild);
+    }
+    let kind = match fault {
+        _ if class.ends_with("TimeoutExpired") => Kind::Timeout,
+        None if relays_a_child => Kind::OutOfMemory,
+        None if contains_any(class, &["URLError", "HTTPError", "ConnectionError"]) => Kind::Network,
+        fault => fault.unwrap_or(Kind::CommandError),
+    };
+    let frames = at.before().take_while(|line| !line.text().contains("Traceback (most")).filter_map(frame);
+    let is_own = |(file, _): &(&str, &str)| !contains_any(file, &["/lib/python", "site-packages", "\\Lib\\", "<"]);
+    let (file, line) = frames.clone().find(is_own).or(frames.clone().next())?;
+    Some(Raised::Here(Box::new(found(at, kind, text).located(file, line, "").quoting(rest))))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    const FRAMES: &str = "Traceback (most recent call last):\n  File \"gen.py\", line 3, in f\n    check(error)\n  \
+        File \"/usr/lib/python3.11/a.py\", line 9, in g\n    raise error\n";
+
+    #[test]
+    fn gives_the_exception_at_the_last_frame_of_the_project() {
+        assert_eq!(place(&cause(&format!("{FRAMES}KeyError: 'n'"), CommandError, 6)), "gen.py:3");
+        cause(&format!("{FRAMES}MemoryError"), OutOfMemory, 6);
+    }
+
+    #[test]
+    fn a_relayed_failure_is_no_cause() {
+        let report =
+            scan(&format!("{FRAMES}subprocess.CalledProcessError: Command 'ninja' returned non-zero exit status 1."));
+        assert!(report.findings.is_empty() && report.verdict == crate::model::Verdict::Failed);
+    }
+
+    #[test]
+    fn a_logged_traceback_may_be_survived() {
+        harmless(&format!("{FRAMES}KeyError: 'n'\n[1/1] LINK till"));
+    }
+}

@@ -1,0 +1,81 @@
+//! Ruby's uncaught exceptions, Rake and Bundler.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "ruby/uncaught",
+        fit: Fit::Exact,
+        literals: &[":in `", ":in '"],
+        examples: &["cart.rb:3:in `total': undefined method `euros' for nil (NoMethodError)"],
+        read: Read::With(read_uncaught),
+    },
+    Rule {
+        name: "rake/aborted",
+        fit: Fit::Status,
+        literals: &["rake aborted!", "rails aborted!"],
+        examples: &["rake aborted!\nNo Rakefile found"],
+        read: Read::With(read_aborted),
+    },
+    Rule {
+        name: "bundler/conflict",
+        fit: Fit::Exact,
+        literals: &[
+            "^Could not find ",
+            "^Bundler could not find",
+            "^Your Ruby version is ",
+            "^Your bundle ",
+            "^You are trying to install in deployment",
+            "^The gemspecs for path gems changed",
+            "^The dependencies in your gemfile changed",
+            " requires ruby version ",
+        ],
+        examples: &["Could not find gem 'till' in locally installed gems."],
+        read: Read::With(read_conflict),
+    },
+    Rule {
+        name: "bundler/install",
+        fit: Fit::Exact,
+        literals: &["^An error occurred while installing ", "^Make sure that `gem install"],
+        examples: &["An error occurred while installing pg (1.5.4), and Bundler cannot continue."],
+        read: Read::Matching(
+            pattern!(r"^An error occurred while installing .*Bundler|^Make sure that `gem install"),
+            Meaning::Failure,
+        ),
+    },
+]);
+
+fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, message] = pattern!(r"^(\S+):(\d+):in [`'][^']*': (.* \([A-Z][\w:]+\))$").groups(at.text())?;
+    let finding = found(at, Kind::CommandError, message).located(file, line, "");
+    notes.problem(keeping_fingerprint(at, finding), Strength::Exception)
+}
+
+fn read_aborted(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !at.text().ends_with("rake aborted!") && !at.text().ends_with("rails aborted!") {
+        return None;
+    }
+    let reason = at.downwards().next()?;
+    let frames = reason.after().take(10).filter(|line| !line.text().contains("/gems/"));
+    let place = frames.filter_map(|line| pattern!(r"^(\S+):(\d+):in ").groups(line.trimmed())).next();
+    let [file, line] = place.unwrap_or_default();
+    let finding = keeping_fingerprint(reason, found(reason, Kind::CommandError, reason.text()).located(file, line, ""));
+    if pattern!(r"(?i)\bfailed\b").matches(reason.text()) {
+        return notes.relay(finding);
+    }
+    notes.problem(finding, Strength::Exception);
+    notes.failure()
+}
+
+fn read_conflict(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    starting_with!(
+        r"Could not find (?:gem '|compatible versions|\S+(?:, \S+)* in (?:any of the sources|locally installed))",
+        r"Bundler could not find compatible|Your Ruby version is .*, but|Your bundle (?:only supports|is locked to)",
+        r"You are trying to install in deployment|The (?:gemspecs for path gems|dependencies in your gemfile) changed",
+        r"\S+ requires ruby version ",
+    )
+    .find(at.text())?;
+    notes.problem(found(at, Kind::ConfigureError, at.text()).quoting(at.after().take(2)), Strength::Telling)
+}

@@ -1,0 +1,23 @@
+//! The TypeScript compiler, where it does not print as other compilers do.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "tsc/error",
+    fit: Fit::Exact,
+    literals: &[" - error TS", "^error TS"],
+    examples: &[
+        "cart.ts:1:7 - error TS2322: Type 'string' is not assignable",
+        "error TS5058: The specified path does not exist: 'a'.",
+    ],
+    read: Read::With(read_error),
+}]);
+
+fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, column, message] = pattern!(r"(?:(\S+):(\d+):(\d+) - |^)error (TS\d+: .*)").groups(at.text())?;
+    let details = at.after().take(3).take_while(|line| line.is_indented() || split_digits(line.text()).is_some());
+    let finding = found(at, Kind::CompileError, message).located(file, line, column).quoting(details);
+    notes.error(if file.is_empty() { keeping_fingerprint(at, finding) } else { finding })
+}

@@ -1,0 +1,12 @@
+//! Alpine's apk.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[Rule {
+    name: "apk/conflict",
+    fit: Fit::Exact,
+    literals: &["^ERROR: unable to select packages"],
+    examples: &["ERROR: unable to select packages:\n  zip-dev (no such package):"],
+    read: Read::Listing(pattern!(r"^ERROR: unable to select packages"), Kind::ConfigureError),
+}]);

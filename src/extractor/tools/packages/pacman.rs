@@ -1,0 +1,21 @@
+//! pacman and makepkg.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "pacman/no-package",
+        fit: Fit::Exact,
+        literals: &["^error: target not found"],
+        examples: &["error: target not found: libzip"],
+        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+    },
+    Rule {
+        name: "makepkg/failure",
+        fit: Fit::Exact,
+        literals: &["^==> ERROR: A failure occurred"],
+        examples: &["==> ERROR: A failure occurred in build()."],
+        read: Read::Literal(Meaning::Failure),
+    },
+]);

@@ -1,0 +1,37 @@
+//! Gentoo's Portage.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "portage/failure",
+        fit: Fit::Exact,
+        literals: &["^* ERROR: "],
+        examples: &[" * ERROR: dev-libs/till-1.0::gentoo failed (compile phase):"],
+        read: Read::Matching(pattern!(r"^\* ERROR: .* failed \(\w+ phase\)"), Meaning::Failure),
+    },
+    Rule {
+        name: "portage/call-stack",
+        fit: Fit::Exact,
+        literals: &["^*  ", "^* Call stack"],
+        examples: &[" *   emake failed", " * Call stack:"],
+        read: Read::Matching(
+            pattern!(r"^\* Call stack|^\*  +(?:\S+ failed|ebuild\.sh|environment,|die |.*\|\| die)"),
+            Meaning::Aside,
+        ),
+    },
+    Rule {
+        name: "portage/resolver",
+        fit: Fit::Exact,
+        literals: &[
+            "^emerge: there are no ebuilds",
+            "^!!! All ebuilds that could satisfy",
+            "^!!! The ebuild selected to satisfy",
+            "^!!! Multiple package instances",
+            "^The following USE changes are necessary",
+        ],
+        examples: &["emerge: there are no ebuilds to satisfy \"dev-libs/zip\"."],
+        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+    },
+]);

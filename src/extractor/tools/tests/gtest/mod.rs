@@ -1,0 +1,162 @@
+//! GoogleTest, and LLVM libc's tests, which look the same.
+
+mod rerun;
+
+use crate::parser::prelude::*;
+use crate::rerun::Invocation;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "gtest/result",
+        fit: Fit::Status,
+        literals: &["[ RUN ", " OK ]", "FAILED  ]", "SKIPPED ]", "PASSED  ]", "[ FAILED ", "[ PASSED "],
+        examples: &[
+            "[ RUN      ] Cart.Adds", "[       OK ] Cart.Adds (0 ms)", "[  FAILED  ] Cart.Adds (0 ms)",
+            "[  PASSED  ] 1 test.",
+        ],
+        read: Read::With(read_result),
+    },
+    Rule {
+        name: "gtest/run",
+        fit: Fit::Status,
+        literals: &["^[==========] ", "^Ran "],
+        examples: &["[==========] Running 2 tests from 1 test suite.", "[==========] 2 tests from 1 test suite ran."],
+        read: Read::With(read_run),
+    },
+    Rule {
+        name: "gtest/assertion",
+        fit: Fit::Status,
+        literals: &[": Failure", ": error: Expected", ": error: Value of"],
+        examples: &["t.cc:9: Failure\nValue of: ok", "t.cc(9): error: Expected equality of these values:"],
+        read: Read::With(read_assertion),
+    },
+    Rule {
+        name: "gtest/count",
+        fit: Fit::Exact,
+        literals: &[" FAILED TEST"],
+        examples: &[" 2 FAILED TESTS"],
+        read: Read::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
+    },
+])
+.running(&[rerun::PROGRAM]);
+
+/// The tag and the name in `[ RUN      ] Cart.Adds`, also after other output.
+fn split_result(text: &str) -> Option<(&str, &str)> {
+    let end = crate::support::text::find(text, " ] ")?;
+    let tag = text[memchr::memrchr(b'[', &text.as_bytes()[..end])? + 1..end].strip_prefix(' ')?.trim_ascii();
+    Some((tag, text[end + 3..].split([' ', ',']).next()?))
+}
+
+fn read_run(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    const NAME: &str = "GoogleTest";
+    // LLVM libc's closing line.
+    if pattern!(r"^Ran \d+ tests\. +PASS: ").matches(at.text()) {
+        return notes.finish(Activity::Command, NAME);
+    }
+    let text = at.text().strip_prefix("[==========] ")?;
+    if text.starts_with("Running ") {
+        notes.begin(Activity::Command, NAME)
+    } else {
+        notes.finish(Activity::Command, NAME)
+    }
+}
+
+fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (tag, name) = split_result(at.text())?;
+    let is_count = name.parse::<u32>().is_ok();
+    match tag {
+        "RUN" => {
+            // Every case starts so, which leaves no time to look for the program.
+            let test = rerun_case(failed_test(at, name, "started and never finished"), name, None, notes);
+            notes.open_case(test, Ending::Unknown)
+        }
+        "OK" | "SKIPPED" => notes.close(ScopeKind::Case, Ending::Passed),
+        "PASSED" if is_count => notes.success(),
+        "FAILED" if is_count => notes.failure(),
+        "FAILED" if name.contains(['.', '_']) => {
+            let test = rerun_case(failed_test(at, name, "failed"), name, program(at), notes);
+            notes.failed_case(test)
+        }
+        _ => None,
+    }
+}
+
+/// The test program, if the log echoes its command just above its first line.
+fn program(at: Cursor) -> Option<Invocation> {
+    let above = at.before().map(Line::trimmed).skip_while(|text| !text.starts_with("[==========] Running")).skip(1);
+    let command = above.take(3).find(|text| !starts_with_any(text, &["Running main()", "Note: "]))?;
+    Invocation::echoed(command.trim_start_matches(['+', '$', ' ']), None)
+        .pop()
+        .filter(|ran| !ran.program.ends_with(':'))
+}
+
+pub fn rerun_case(test: Finding, case: &str, stated: Option<Invocation>, notes: &mut Notes) -> Finding {
+    test.rerun_as(rerun::Case { name: head(case, 1000).to_owned(), stated }, None, notes)
+}
+
+/// With --gtest_brief no line starts a case, so its first assertion does, and its result has the name.
+fn unannounced_case<'a>(at: Cursor<'a>) -> Option<&'a str> {
+    for line in at.before() {
+        match split_result(line.trimmed()) {
+            Some(("RUN", _)) => return None,
+            Some(_) => break,
+            None if line.text().ends_with(": Failure") => return None,
+            None => {}
+        }
+    }
+    let (tag, name) = at.after().find_map(|line| split_result(line.trimmed()))?;
+    (tag == "FAILED").then_some(name)
+}
+
+fn read_assertion(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file, line, inline] = pattern!(
+        r"^(?:unknown file|(.+?)[:(](\d+)\)?): (?:Failure$|FAILURE$",
+        r"|error: ((?:Expected equality|Expected: |Value of: ).*))"
+    )
+    .groups(at.text())?;
+    let is_over = |line: &Line| {
+        line.follows_blank()
+            || starts_with_any(line.trimmed(), &["[ ", "[--", "[==", "****", "program finished"])
+            || !file.is_empty() && line.trimmed().starts_with(file)
+    };
+    let body: Vec<Line> = at.after().take(6).take_while(|line| !is_over(line)).collect();
+    let message =
+        Some(inline).filter(|text| !text.is_empty()).or(body.first().map(|line| line.trimmed())).unwrap_or("failed");
+    if let Some(name) = unannounced_case(at) {
+        notes.open_case(failed_test(at, name, "failed"), Ending::Unknown);
+    }
+    notes.error(found(at, Kind::TestFailure, message).located(file, line, "").quoting(body))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+    use crate::model::Kind::*;
+
+    #[test]
+    fn a_failed_case_is_one_finding() {
+        let log = "[ RUN      ] Cart.Adds/0\nt.cc:9: Failure\nValue of: ok\n\
+            [  FAILED  ] Cart.Adds/0, where GetParam() = 1 (0 ms)\n[  FAILED  ] 1 test, listed below:\n\
+            [  FAILED  ] Cart.Adds/0, where GetParam() = 1";
+        assert_eq!(scan(log).findings.len(), 1);
+        let finding = cause(log, TestFailure, 2);
+        assert_eq!((finding.message.as_str(), place(&finding).as_str()), ("Cart.Adds/0: Value of: ok", "t.cc:9"));
+    }
+
+    #[test]
+    fn a_case_that_never_ends_crashed() {
+        assert_eq!(
+            test_names(&cause("[ RUN      ] Cart.Adds\nSegmentation fault (core dumped)", TestFailure, 1)),
+            ["Cart.Adds"]
+        );
+    }
+
+    #[test]
+    fn what_a_passing_case_prints_is_harmless() {
+        harmless(
+            "[ RUN      ] Cart.FAILED_state\na.c:1:1: error: provoked\n[       OK ] Cart.FAILED_state (0 ms)\n\
+                [  PASSED  ] 1 test.",
+        );
+    }
+}

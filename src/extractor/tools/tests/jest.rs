@@ -1,0 +1,85 @@
+//! Jest.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::extractor::tools::helpers::test_report::{end_run, explained_test};
+use crate::extractor::tools::languages::node::own_frame;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "jest/file",
+        fit: Fit::Status,
+        literals: &["^FAIL "],
+        examples: &["FAIL test/cart.test.js (5.2 s)"],
+        read: Read::With(read_file),
+    },
+    Rule {
+        name: "jest/failure",
+        fit: Fit::Status,
+        literals: &["^● "],
+        examples: &["  ● cart › adds\n\n    expect(received).toBe(expected)"],
+        read: Read::With(read_failure),
+    },
+    Rule {
+        name: "jest/coverage",
+        fit: Fit::Exact,
+        literals: &["^Jest: "],
+        examples: &["Jest: \"global\" coverage threshold for lines (90%) not met: 80%"],
+        read: Read::Matching(
+            pattern!(r"^Jest: .*(?:threshold|Coverage data).* not "),
+            Meaning::Problem(Kind::TestFailure, Strength::Known),
+        ),
+    },
+    Rule {
+        name: "jest/count",
+        fit: Fit::Status,
+        literals: &["^Test Suites: "],
+        examples: &["Test Suites: 1 failed, 1 total", "Test Suites: 1 passed, 1 total"],
+        read: Read::With(read_count),
+    },
+])
+.running(&[SUITE, CASE]);
+
+const SUITE: Program = Program::on_file(&["npx", "jest"]);
+const CASE: Program = Program::new(&["npx", "jest", "-t"], Value::Text);
+
+/// The file whose failures are being listed.
+#[derive(Default)]
+struct FailedFile(String);
+
+fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [file] =
+        pattern!(r"^FAIL +(?:[^\s>\[]+ +)?(\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \(.*\))?$").groups(at.text())?;
+    head(file, 1000).clone_into(&mut notes.state::<FailedFile>().0);
+    // It is the best that there is if the report below it was cut off.
+    notes.problem(keeping_fingerprint(at, found(at, Kind::TestFailure, at.text()).unsure()), Strength::Exception)
+}
+
+fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let title = at.text().strip_prefix("● ")?;
+    let file = notes.state::<FailedFile>().0.clone();
+    if !at.line().is_indented() || file.is_empty() && !title.contains(" › ") {
+        return None;
+    }
+    // Open handles and late logging are listed with two spaces.
+    if title == "Console" || starts_with_any(title, &[" ", "Validation Warning", "Deprecation Warning"]) {
+        return Some(Role::Context);
+    }
+    let body =
+        at.after().take_while(|line| !starts_with_any(line.trimmed(), &["● ", "FAIL ", "PASS ", "Test Suites: "]));
+    let (name, program, operand) = if title == "Test suite failed to run" {
+        (file.as_str(), SUITE, file.clone())
+    } else {
+        (title, CASE, name_pattern(&title.replace(" › ", " ")))
+    };
+    let test = explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(program, &operand[..]);
+    notes.failed_case(if title.contains(" › ") { keeping_fingerprint(at, test) } else { test })
+}
+
+fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let counts = at.text().strip_prefix("Test Suites: ").filter(|counts| counts.ends_with(" total"))?;
+    notes.state::<FailedFile>().0.clear();
+    // A run whose tests all pass can still fail on coverage.
+    if at.previous_text().starts_with("Jest: ") { notes.failure() } else { end_run(counts, notes) }
+}

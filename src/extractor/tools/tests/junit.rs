@@ -1,0 +1,60 @@
+//! JUnit's own runners, and the JVM's stack frames.
+
+use crate::extractor::tools::generic::unknown::keeping_fingerprint;
+use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
+use crate::model::Location;
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "junit/failure",
+        fit: Fit::Status,
+        literals: &["^1) "],
+        examples: &["There was 1 failure:\n1) adds(shop.CartTest)\njava.lang.AssertionError: expected:<2> but was:<3>"],
+        read: Read::With(read_first),
+    },
+    Rule {
+        name: "junit/console",
+        fit: Fit::Status,
+        literals: &["^JUnit Jupiter:", "^JUnit Vintage:"],
+        examples: &[
+            "  JUnit Jupiter:CartTest:adds()\n    MethodSource [className = 'shop.CartTest']\n    => java.lang.AssertionError: no",
+        ],
+        read: Read::With(read_console),
+    },
+    Rule {
+        name: "junit/failed",
+        fit: Fit::Exact,
+        literals: &["^FAILURES!!!"],
+        examples: &["FAILURES!!!"],
+        read: Read::Literal(Meaning::Failure),
+    },
+]);
+
+/// The first frame of the class that the test's name holds.
+pub fn frame_of_test<'a>(name: &str, lines: impl Iterator<Item = Line<'a>>) -> Option<Location> {
+    let frame = pattern!(r"(?:\(| at )(([\w$]+)\.(?:java|kt|scala|groovy)):(\d+)\)?$");
+    let mut frames = lines.filter_map(|line| frame.groups(line.trimmed()));
+    let [file, _, line] = frames
+        .find(|[_, class, _]| name.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *class))?;
+    Some(Location::new(file, line, ""))
+}
+
+fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    pattern!(r"^There w(?:as|ere) \d+ failures?:$").find(at.previous_text())?;
+    pattern!(r"^[^:]+\([\w.$]+\)$").find(first_title(at)?)?;
+    read_list(at, notes, |at, name| {
+        Some(keeping_fingerprint(
+            at,
+            explained_test(at, name, entry_body(at)).placed(frame_of_test(name, entry_body(at))),
+        ))
+    })
+}
+
+fn read_console(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let name = strip_any(at.text(), &["JUnit Jupiter:", "JUnit Vintage:"])?;
+    let body = at.after().take_while(|line| !line.trimmed().starts_with("JUnit "));
+    let message = body.clone().take(2).find_map(|line| line.trimmed().strip_prefix("=> "))?;
+    notes.failed_case(failed_test(at, name, message).quoting(body.clone().take(3)).placed(frame_of_test(name, body)))
+}

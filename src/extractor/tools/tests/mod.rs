@@ -1,0 +1,31 @@
+//! Test runners and frameworks, and the checkers that run inside a test.
+
+pub mod bitcoin_tests;
+pub mod boost_test;
+pub mod catch2;
+pub mod coverage;
+pub mod ctest;
+pub mod doctest;
+pub mod dotnet;
+pub mod fatal_log;
+pub mod filecheck;
+pub mod ginkgo;
+pub mod gtest;
+pub mod jasmine;
+pub mod jest;
+pub mod junit;
+pub mod lit;
+pub mod minitest;
+pub mod mocha;
+pub mod nextest;
+pub mod phpunit;
+pub mod playwright;
+pub mod pytest;
+pub mod rspec;
+pub mod rust_test;
+pub mod sanitizer;
+pub mod tap;
+pub mod tox;
+pub mod unittest;
+pub mod valgrind;
+pub mod vitest;

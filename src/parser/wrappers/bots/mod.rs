@@ -1,0 +1,5 @@
+//! Buildbot, and the bots that write to people.
+
+pub mod buildbot;
+pub mod gn_bot;
+pub mod notification;

@@ -1,0 +1,180 @@
+//! The shell: its traces, the commands that a CI system echoes, and its own errors.
+
+use crate::parser::prelude::*;
+use crate::parser::wrappers::helpers::setting;
+use crate::support::text::file_name;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "shell/prompt",
+        fit: Fit::Markup,
+        literals: &["^$ "],
+        examples: &["travis_time:start:1\n$ make"],
+        read: Read::With(read_prompt),
+    },
+    Rule {
+        name: "shell/trace",
+        fit: Fit::Status,
+        literals: &["^+", "^Running: "],
+        examples: &["+ make -j4", "++ pwd", "+ exit 1", "Running: cmake -G Ninja ."],
+        read: Read::With(read_trace),
+    },
+    Rule {
+        name: "shell/cannot-run",
+        fit: Fit::Family,
+        literals: &[
+            "command not found", ": not found", "is not recognized as ", "bad interpreter", "Exec format error",
+            "Argument list too long", "Text file busy", "CreateProcess failed",
+        ],
+        examples: &[
+            "sh: 1: frob: not found",
+            "a.sh: line 3: frob: command not found",
+            "'frob' is not recognized as an internal or external command,",
+            "sh: ./frob: Text file busy",
+        ],
+        read: Read::With(read_cannot_run),
+    },
+    Rule {
+        name: "shell/signal",
+        fit: Fit::Exact,
+        literals: &["Segmentation fault", "Aborted", "Abort trap", "Illegal instruction", "Bus error"],
+        examples: &["Segmentation fault (core dumped)", "a.sh: line 3:  417 Aborted  ./till"],
+        read: Read::With(read_signal),
+    },
+    Rule {
+        name: "shell/timeout",
+        fit: Fit::Fault,
+        literals: &["^timeout: sending signal", "exit code 124", "Error 124"],
+        examples: &["timeout: sending signal TERM to command 'make'", "make: *** [check] Error 124"],
+        read: Read::With(read_timeout),
+    },
+]);
+
+/// What a command after `$ ` is, in a CI system that echoes each one and stops or reports when one fails.
+#[derive(Default, PartialEq)]
+pub enum Prompt {
+    /// No such system has been seen.
+    #[default]
+    Unknown,
+    Step,
+    Cleanup,
+}
+
+fn read_prompt(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let command = at.line().text().strip_prefix("$ ")?.trim_ascii_end();
+    match notes.state::<Prompt>() {
+        Prompt::Unknown => None,
+        Prompt::Cleanup => Some(Role::Frame),
+        Prompt::Step => {
+            note_command(command, notes);
+            setting::note_running(command, notes);
+            notes.close(ScopeKind::Step, Ending::Passed);
+            notes.start_step(StepStart::command(command))
+        }
+    }
+}
+
+/// Builtins that a script runs while it handles a failure.
+const BOOKKEEPING: &[&str] = &[
+    "echo", "printf", "'['", "[", "[[", "test", "set", "trap", "local", "export", "cat", "tail", "tee", "true", "cd",
+    "popd", "return", "exit",
+];
+
+fn read_trace(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if let Some(command) = text.strip_prefix("Running: ") {
+        note_command(command, notes);
+        setting::note_running(command, notes);
+        return notes.start_command();
+    }
+    let command = text.strip_prefix('+')?.trim_start_matches('+').strip_prefix(' ')?;
+    let program = command.split(' ').next()?;
+    // The words after a colon are a script's comment, which a tool may know.
+    if program == ":" {
+        return None;
+    }
+    // Test runners indent the lines of a diff.
+    if at.line().is_indented() {
+        return Some(Role::Context);
+    }
+    note_command(command, notes);
+    if matches!(program, "cd" | "popd") || !BOOKKEEPING.contains(&program) {
+        setting::note_running(command, notes);
+    }
+    if program == "exit" && at.after().all(|line| line.trimmed().starts_with('+')) {
+        return if command == "exit 0" { notes.success() } else { notes.close(ScopeKind::Step, Ending::Failed) };
+    }
+    if text.starts_with("++") || program.contains('=') || BOOKKEEPING.contains(&program) {
+        return Some(Role::Context);
+    }
+    notes.start_command()
+}
+
+/// Remembers the first command that configures the build.
+pub fn note_command(command: &str, notes: &mut Notes) {
+    if notes.facts.build.configure.is_some() {
+        return;
+    }
+    let (program, arguments) = command.split_once(' ').unwrap_or((command, ""));
+    let configures = match file_name(program) {
+        "cmake" => {
+            !arguments.is_empty() && !starts_with_any(arguments, &["--build", "--install", "--version", "-E", "-P"])
+        }
+        "gn" => arguments.starts_with("gen "),
+        "meson" => arguments.starts_with("setup"),
+        name => name == "configure",
+    };
+    if configures && !command.ends_with('\\') && !command.contains(['$', '`']) {
+        notes.facts.build.configure = quoted_afresh(command);
+    }
+}
+
+/// The first command of the line, in a form that stays one command whatever the log held.
+fn quoted_afresh(line: &str) -> Option<String> {
+    let mut quoted = Vec::new();
+    for word in shlex::split(head(line, 8192))? {
+        if matches!(word.as_str(), "&&" | "||" | "|" | ";" | ">" | "2>&1") {
+            break;
+        }
+        let is_plain =
+            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=./,:+".contains(&byte));
+        quoted.push(if is_plain { word } else { shlex::try_quote(&word).ok()?.into_owned() });
+    }
+    non_empty(&quoted.join(" "))
+}
+
+fn read_cannot_run(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    let is_missing =
+        pattern!(r"(?i:command not found)$|: not found$|is not recognized as (?:an internal|the name)").matches(text);
+    let is_unusable = pattern!(
+        r"(?:bad interpreter.*|Exec format error|Argument list too long|Text file busy)$|CreateProcess failed"
+    );
+    if !is_missing && !is_unusable.matches(text) {
+        return None;
+    }
+    let finding = found(at, Kind::CommandError, text).placed(text.split(": ").take(2).find_map(place_at_end));
+    let problem = Problem::new(if is_missing { finding } else { finding.unsure() }, Strength::Specific);
+    // A program that is looked up in PATH is not one that the build makes.
+    notes.state_problem(Problem { is_absence: is_missing && text.contains("./"), ..problem })
+}
+
+fn read_signal(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let by_shell = pattern!(
+        r"(?:^|\d |\] |: )(?:Segmentation fault|Aborted|Abort trap|Illegal instruction|Bus error)(?:$|:? +\S)"
+    );
+    // A compiler's driver reports its child's death in the same words.
+    if !by_shell.matches(at.text()) || at.text().contains("error: ") {
+        return None;
+    }
+    notes.problem(found(at, Kind::CommandError, at.text()).unsure(), Strength::Specific)
+}
+
+/// The message and the exit code of coreutils' `timeout`.
+fn read_timeout(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if !pattern!(r"^timeout: sending signal|(?:exit code|Error) 124\.?$").matches(at.text()) {
+        return None;
+    }
+    notes.problem(found(at, Kind::Timeout, at.text()).unsure(), Strength::Error)
+}

@@ -1,0 +1,21 @@
+//! CircleCI.
+
+use crate::parser::prelude::*;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "circleci/exit-code",
+        fit: Fit::Exact,
+        literals: &["^Exited with code "],
+        examples: &["Exited with code exit status 2"],
+        read: Read::Matching(pattern!(r"^Exited with code (?:exit status )?[1-9]"), Meaning::Failure),
+    },
+    Rule {
+        name: "circleci/timeout",
+        fit: Fit::Status,
+        literals: &["^Too long with no output"],
+        examples: &["Too long with no output (exceeded 10m0s): context deadline exceeded"],
+        read: Read::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
+    },
+]);

@@ -1,0 +1,95 @@
+//! GitLab's runner.
+
+use crate::parser::prelude::*;
+use crate::parser::wrappers::build::shell::Prompt;
+
+#[distributed_slice(TOOLS)]
+static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "gitlab/section",
+        fit: Fit::Markup,
+        literals: &[
+            "^section_start:", "^section_end:", "^Running with gitlab-", "^Running after_script",
+            "^Running after script", "^Uploading artifacts for ",
+        ],
+        examples: &["section_start:1:step_script", "Running after_script"],
+        read: Read::With(read_section),
+    },
+    Rule {
+        name: "gitlab/checkout",
+        fit: Fit::Markup,
+        literals: &["^Initialized empty Git repository in ", "^Reinitialized existing Git repository in "],
+        examples: &["Initialized empty Git repository in /builds/a/shop/.git/"],
+        read: Read::With(read_checkout),
+    },
+    Rule {
+        name: "gitlab/ending",
+        fit: Fit::Markup,
+        literals: &["^ERROR: Job failed", "^WARNING: Job failed", "^Job succeeded", "^Job's log exceeded limit"],
+        examples: &[
+            "ERROR: Job failed: exit code 1",
+            "ERROR: Job failed: execution took longer than 1h0m0s seconds",
+            "ERROR: Job failed (system failure): aborted: terminated",
+            "Job succeeded",
+            "Job's log exceeded limit of 4194304 bytes.",
+        ],
+        read: Read::With(read_ending),
+    },
+]);
+
+fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    let starts_cleanup = match text.strip_prefix("section_start:") {
+        Some(section) => contains_any(section, &[":after_script", ":upload_artifacts", ":archive_cache", ":cleanup_"]),
+        None if starts_with_any(text, &["section_end:", "Running with gitlab-"]) => false,
+        None => strip_any(text, &["Running after_script", "Running after script", "Uploading artifacts for "])
+            .map(|_| true)?,
+    };
+    if text.starts_with("Running with gitlab-runner ") {
+        notes.begin(Activity::Job, "GitLab");
+    }
+    let prompt = notes.state::<Prompt>();
+    if starts_cleanup {
+        *prompt = Prompt::Cleanup;
+        notes.start_cleanup();
+    } else if *prompt == Prompt::Unknown {
+        *prompt = Prompt::Step;
+    }
+    Some(Role::Frame)
+}
+
+fn read_checkout(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let path =
+        strip_any(at.text(), &["Initialized empty Git repository in ", "Reinitialized existing Git repository in "])?;
+    notes.facts.note_source_root(path.strip_suffix("/.git/")?);
+    Some(Role::Context)
+}
+
+fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let text = at.text();
+    if text == "Job succeeded" {
+        return notes.close(ScopeKind::Job, Ending::Passed);
+    }
+    if text.starts_with("Job's log exceeded limit") {
+        notes.warn("GitLab cut this log at its size limit");
+        return Some(Role::Frame);
+    }
+    let reason = strip_any(text, &["ERROR: Job failed", "WARNING: Job failed"])?;
+    notes.close_afterwards(ScopeKind::Job, Ending::Failed);
+    if contains_any(reason, &["execution took longer", ": script timeout"]) {
+        return notes.problem(found(at, Kind::Timeout, text), Strength::Halt);
+    }
+    // The runner's own process got the signal, which is no one's cancelling of the job.
+    if let Some(signal) = strip_any(reason, &[": aborted: ", " (system failure): aborted: "]) {
+        let message = format!("a shutdown of the runner ended the job ({signal})");
+        return notes.problem(found(at, Kind::WorkerLost, &message), Strength::Halt);
+    }
+    if starts_with_any(reason, &[" (system failure)", ": cancel"]) {
+        return notes.problem(found(at, Kind::WorkerLost, text), Strength::Halt);
+    }
+    notes.close_afterwards(ScopeKind::Command, Ending::Failed);
+    // The code of a kill or a timeout says something.
+    let is_plain =
+        starts_with_any(reason, &[": exit", ": command terminated"]) && !contains_any(reason, &[" 137", " 124"]);
+    is_plain.then_some(Role::Context)
+}

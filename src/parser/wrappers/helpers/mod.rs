@@ -1,0 +1,4 @@
+//! What several wrappers and tools share.
+
+pub mod setting;
+pub mod target;
