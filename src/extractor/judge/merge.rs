@@ -84,11 +84,9 @@ fn absorb_repeat(first: &mut Finding, later: Finding) {
     }
 }
 
-/// Gives the finding its fingerprint, unless its tool has, and a message that can stand alone.
+/// Gives the finding its fingerprint and a message that can stand alone.
 fn completed(mut finding: Finding) -> Finding {
-    if finding.fingerprint.is_empty() {
-        finding.fingerprint = fingerprint(&finding);
-    }
+    finding.fingerprint = fingerprint(&finding);
     if let Some(symbol) = finding.symbols.first() {
         let noun = if finding.kind == Kind::DuplicateSymbol { "duplicate symbol" } else { "undefined symbol" };
         finding.message = match finding.symbols.len() {

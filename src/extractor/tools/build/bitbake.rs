@@ -1,6 +1,5 @@
 //! BitBake, which builds Yocto and OpenEmbedded.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::relay::relay_above_output;
 use crate::parser::prelude::*;
 
@@ -100,7 +99,7 @@ fn read_recipe_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_task_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let rest = at.text().strip_prefix("ERROR: ")?;
     let [task, message] = pattern!(r"^(?:\S+ (do_\w+): |QA Issue: )(.*)").groups(rest)?;
-    let finding = keeping_fingerprint(at, found(at, Kind::CommandError, rest));
+    let finding = found(at, Kind::CommandError, rest);
     if starts_with_any(message, &["Fatal QA errors", "QA run found fatal"]) {
         return notes.failure();
     }

@@ -1,6 +1,5 @@
 //! Gradle.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::explained_test;
 use crate::extractor::tools::tests::junit::frame_of_test;
 use crate::parser::prelude::*;
@@ -54,7 +53,7 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let body = at.after().take_while(|line| line.is_indented());
     let test = explained_test(at, name, body.clone()).placed(frame_of_test(name, body));
-    notes.failed_case(keeping_fingerprint(at, test))
+    notes.failed_case(test)
 }
 
 /// A heading follows, and under it a chain of causes of which the innermost says the most.
@@ -72,9 +71,6 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let mut finding = stated_by(cause, kind, unquoted(cause)).quoting(report.iter().copied().take(8));
     if let Some([file, line]) = pattern!(r"^\w+(?: file)? '(.+)' line: (\d+)$").groups(at.previous_text()) {
         finding = finding.located(file, line, "");
-    }
-    if let Some(below) = at.downwards().next() {
-        finding = keeping_fingerprint(below, finding);
     }
     let only_relays = pattern!(
         r"There were failing tests|Compilation (?:failed|error)|non-zero exit value|rule violations were found",

@@ -1,6 +1,5 @@
 //! Maven, with its compiler and Surefire plugins.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{explained_test, recovered};
 use crate::extractor::tools::tests::junit::frame_of_test;
 use crate::parser::prelude::*;
@@ -63,7 +62,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
             |line: &Line| contains_any(line.text(), &["symbol:", "location:", "required:", "found:", "reason:"]);
         let finding =
             found(at, kind, message).located(file, line, column).quoting(at.after().take(3).take_while(is_detail));
-        return notes.error(keeping_fingerprint(at, finding));
+        return notes.error(finding);
     }
     let stops_before_building = starting_with!(
         r"Plugin \S+ or one of its dependencies could not be resolved|No plugin found for prefix",
@@ -72,7 +71,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r"Could not find the selected project",
     );
     if stops_before_building.matches(message) {
-        return notes.error(keeping_fingerprint(at, found(at, Kind::ConfigureError, message)));
+        return notes.error(found(at, Kind::ConfigureError, message));
     }
     let is_boilerplate = starting_with!(
         r"$|To see the full stack trace|Re-run Maven|For more information about the errors|(?:-> )?\[Help \d",
@@ -101,7 +100,7 @@ fn read_goal(at: Cursor, goal: &str, notes: &mut Notes) -> Option<Role> {
         Kind::CommandError
     };
     let details = at.after().take(3).take_while(|line| error_text(line.trimmed()).is_some_and(|text| !text.is_empty()));
-    let finding = keeping_fingerprint(at, found(at, kind, reason).quoting(details));
+    let finding = found(at, kind, reason).quoting(details);
     let only_relays = pattern!(
         r"Compilation fail|test failures|Command execution failed|Failed to run task|Process exited with|returned: \d",
         r"|You have \d+ |failed with \d+ bugs|There (?:are|is) \d+ errors? reported"
@@ -120,17 +119,14 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let is_count = |text: &str| text.contains("Tests run: ");
     if is_count(text) {
-        return notes
-            .problem(keeping_fingerprint(at, found(at, Kind::TestFailure, text).unsure()), Strength::Exception);
+        return notes.problem(found(at, Kind::TestFailure, text).unsure(), Strength::Exception);
     }
     let name = text.split_once(" Time elapsed: ")?.0.trim_end_matches([' ', '-']);
     let body = at.after().take_while(|line| !contains_any(line.text(), &["Time elapsed: ", "[INFO]"]));
     let test = explained_test(at, name, body.clone())
         .placed(frame_of_test(name, body))
         .rerun_on(TEST, selector(name).as_deref());
-    // The count of its class comes first, and so has stood for the first test.
-    let count = at.upwards().nth(1).filter(|above| is_count(above.text()));
-    notes.failed_case(keeping_fingerprint(count.unwrap_or(at), test))
+    notes.failed_case(test)
 }
 
 /// From `shop.CartTest.adds` or `adds(shop.CartTest)`.

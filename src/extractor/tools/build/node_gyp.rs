@@ -1,6 +1,5 @@
 //! node-gyp, which builds Node's native add-ons.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -37,7 +36,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let lacks_a_tool = starts_with_any(message, &["Could not find any", "Can't find Python"]);
     let kind = if lacks_a_tool { Kind::ConfigureError } else { Kind::CommandError };
-    notes.problem(keeping_fingerprint(at, found(at, kind, message)), Strength::Exception)
+    notes.problem(found(at, kind, message), Strength::Exception)
 }
 
 #[cfg(test)]

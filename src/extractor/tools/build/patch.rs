@@ -1,6 +1,5 @@
 //! patch, quilt and git apply. Scripts often try a patch and go on without it, so these are only leads.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 use crate::support::text::file_name;
 
@@ -43,7 +42,7 @@ fn with_patch_name(at: Cursor, mut finding: Finding) -> Finding {
         finding.message = format!("{}: {}", file_name(name), finding.message);
         finding = finding.quoting([line]);
     }
-    keeping_fingerprint(at, finding)
+    finding
 }
 
 fn read_hunk(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! sbt, with the Scala compiler and ScalaTest.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -46,7 +45,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         message = notes.find(|note| note.contains(char::is_alphabetic)).unwrap_or(text);
     }
     let finding = found(at, Kind::CompileError, message).located(file, line, column);
-    notes.error(keeping_fingerprint(at, finding.quoting(details.map(|(line, _)| line))))
+    notes.error(finding.quoting(details.map(|(line, _)| line)))
 }
 
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -54,5 +53,5 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let reason = at.next_text().trim_start_matches("[info]");
     let [message, file, line] = pattern!(r"^(.*) \((\w+\.scala):(\d+)\)$").groups(reason).unwrap_or([reason, "", ""]);
     let test = failed_test(at, name, message).located(file, line, "").quoting(at.after().take(1));
-    notes.failed_case(keeping_fingerprint(at, test))
+    notes.failed_case(test)
 }

@@ -1,7 +1,5 @@
 //! xcodebuild and XCTest.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
-use crate::model::fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -85,14 +83,13 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_pretty_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [name, message] = pattern!(r"^✗ (test\w+), (.+)").groups(at.text())?;
-    notes.failed_case(keeping_fingerprint(at, failed_test(at, name, message)))
+    notes.failed_case(failed_test(at, name, message))
 }
 
 /// xcpretty repeats each failure at the end, with its place.
 fn read_pretty_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [name, message] =
         pattern!(r"^(test\w+), ((?:XCTAssert|failed - |Asynchronous wait failed).*)").groups(at.text())?;
-    let mut test = failed_test(at, name, message).placed(place_at_end(at.next_text())).quoting(at.after().take(1));
-    test.fingerprint = fingerprint(&found(at, Kind::TestFailure, &format!("✗ {}", head(at.text(), 996))));
+    let test = failed_test(at, name, message).placed(place_at_end(at.next_text())).quoting(at.after().take(1));
     notes.failed_case(test)
 }

@@ -2,7 +2,7 @@
 
 use crate::extractor::tools::generic::unknown::weigh_any_line;
 use crate::extractor::tools::helpers::formatter::Formatter;
-use crate::model::{Location, fingerprint};
+use crate::model::Location;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -118,13 +118,6 @@ fn watch_for_survival(at: Cursor, notes: &mut Notes) -> Follow {
     Follow::Stop
 }
 
-/// For what earlier releases took for a compiler's error, which was no mistake.
-pub fn keeping_compilers_fingerprint(finding: Finding) -> Finding {
-    let mut finding = finding.of_kind(Kind::CompileError);
-    finding.fingerprint = fingerprint(&finding);
-    finding.of_kind(Kind::LintError)
-}
-
 /// Several linters and compilers end in these words, so they count only below a linter's list.
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let list = notes.state::<List>();
@@ -154,7 +147,6 @@ fn read_other_check(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.problem(report.finding(at.line()).unsure(), guess.strength.max(Strength::Mention));
     }
     // Nothing shows that a linter printed it, so it stays the guess that it was, and only gains its place.
-    guess.finding.fingerprint = fingerprint(&guess.finding);
     guess.finding.location = Some(Location::new(head(report.file, 1000), report.line, report.column));
     guess.strength = guess.strength.max(Strength::Mention);
     notes.state_problem(guess)

@@ -42,5 +42,5 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let program: &[&str] = if message.ends_with(']') { CHECK } else { &[] };
     let advice = at.after().take(3).take_while(|line| line.text().contains(": note: "));
     let finding = Report { message, ..report }.checked_by(program, at.line()).quoting(advice);
-    lint::error(at, lint::keeping_compilers_fingerprint(finding), notes)
+    lint::error(at, finding, notes)
 }

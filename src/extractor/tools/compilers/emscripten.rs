@@ -1,6 +1,5 @@
 //! Emscripten's drivers.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::linkers::symbols::undefined_symbol;
 use crate::parser::prelude::*;
 
@@ -24,7 +23,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if let Some([name]) = pattern!(r#"^undefined exported (?:symbol|function): "(.+?)""#).groups(message) {
         return notes.error(undefined_symbol(at, name, ""));
     }
-    notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, message)))
+    notes.error(found(at, Kind::CommandError, message))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Lines of tools that have no rules of their own, weighed by how much they sound like an error.
 
-use crate::model::{Location, fingerprint};
+use crate::model::Location;
 use crate::parser::prefilter::holds;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::ci::actions::ANNOTATION;
@@ -104,13 +104,6 @@ fn read_loud_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     notes.state_problem(weigh_any_line(at).filter(|problem| problem.strength >= Strength::Error)?)
-}
-
-/// Users store fingerprints, and before a tool had rules its failures were fingerprinted by the line as printed.
-pub fn keeping_fingerprint(at: Cursor, mut finding: Finding) -> Finding {
-    let text = head(at.text(), 1000);
-    finding.fingerprint = fingerprint(&found(at, finding.kind, text).placed(place_in(text)));
-    finding
 }
 
 fn place_in(text: &str) -> Option<Location> {

@@ -1,6 +1,5 @@
 //! clojure.test.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -16,5 +15,5 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [name, file, line] = pattern!(r"^(?:FAIL|ERROR) in \((.+?)\) \((\S+?):(\d+)").groups(at.text())?;
     let actual = at.after().take(6).map(Line::trimmed).find(|text| text.starts_with("actual: "));
     let test = failed_test(at, name, actual.unwrap_or("failed")).located(file, line, "").quoting(at.after().take(3));
-    notes.failed_case(keeping_fingerprint(at, test))
+    notes.failed_case(test)
 }

@@ -1,6 +1,5 @@
 //! Elixir, with Mix and ExUnit.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{end_run, entry_body, explained_test, first_title, read_list};
 use crate::parser::prelude::*;
 
@@ -44,7 +43,7 @@ fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_entry(at: Cursor, name: &str) -> Option<Finding> {
     let [file, line] = pattern!(r"^(\S+\.exs):(\d+)$").groups(at.next_text())?;
     let test = explained_test(at, name, entry_body(at).skip(1)).located(file, line, "");
-    Some(keeping_fingerprint(at, test.rerun_on(TEST, at.next_text())))
+    Some(test.rerun_on(TEST, at.next_text()))
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -63,5 +62,5 @@ fn read_exception(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_in_source = matches!(class, "CompileError" | "SyntaxError" | "TokenMissingError");
     let kind = if is_in_source { Kind::CompileError } else { Kind::CommandError };
     let finding = found(at, kind, message).located(file, line, "").quoting(own_lines);
-    notes.problem(keeping_fingerprint(at, finding), Strength::Exception)
+    notes.problem(finding, Strength::Exception)
 }

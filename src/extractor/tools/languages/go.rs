@@ -1,6 +1,5 @@
 //! Go's test runner, with the compiler's and vet's errors that it passes on.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -129,7 +128,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
             crate::support::text::flattened(if message.is_empty() { labelled.unwrap_or("failed") } else { message });
         test = test.located(file, line, "").quoting(output[last.saturating_sub(3)..].iter().copied().take(8));
     }
-    notes.failed_case(keeping_fingerprint(at, test))
+    notes.failed_case(test)
 }
 
 /// With `-v` the output comes first, and that of parallel tests in turns.
@@ -185,7 +184,7 @@ fn read_source_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let located = pattern!(r"^(?:vet: )?(\S+\.go):(\d+)(?::(\d+))?: (.*)");
     let [file, line, column, message] = located.groups(at.text())?;
-    let finding = keeping_fingerprint(at, found(at, Kind::CompileError, message).located(file, line, column));
+    let finding = found(at, Kind::CompileError, message).located(file, line, column);
     // The go command names the package above its errors. Linters print the same lines without that.
     let heading = at.before().find(|line| !line.is_indented() && !located.matches(line.trimmed()));
     if heading.is_some_and(|line| line.text().starts_with("# ")) {

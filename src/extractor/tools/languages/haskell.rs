@@ -1,6 +1,5 @@
 //! Cabal, Stack and Hspec. GHC prints as other compilers do.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, read_list};
 use crate::parser::prelude::*;
 
@@ -33,5 +32,5 @@ fn place_above(at: Cursor<'_>) -> Option<[&str; 3]> {
 
 fn read_entry(at: Cursor, name: &str) -> Option<Finding> {
     let [file, line, column] = place_above(at).unwrap_or_default();
-    Some(keeping_fingerprint(at, explained_test(at, name, entry_body(at)).located(file, line, column)))
+    Some(explained_test(at, name, entry_body(at)).located(file, line, column))
 }

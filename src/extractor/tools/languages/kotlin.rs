@@ -1,6 +1,5 @@
 //! The Kotlin compiler, as Gradle and Maven run it.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -21,5 +20,5 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     );
     let [root, path, line, column, message] = error.groups(at.text())?;
     let finding = found(at, Kind::CompileError, message).located(&[root, path].concat(), line, column);
-    notes.error(keeping_fingerprint(at, finding))
+    notes.error(finding)
 }

@@ -1,6 +1,5 @@
 //! Node.js: its uncaught errors, its stack frames and its own test runner.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::explained_test;
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -69,7 +68,7 @@ fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let place =
         if is_own { Some(Location::new(head(file, 1000), line, "")) } else { own_frame(error.after().take(15)) };
     let finding = found(error, Kind::CommandError, message).placed(place).quoting(error.after().take(2));
-    notes.problem(keeping_fingerprint(error, finding), Strength::Exception);
+    notes.problem(finding, Strength::Exception);
     Some(Role::Context)
 }
 

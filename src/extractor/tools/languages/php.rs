@@ -1,6 +1,5 @@
 //! PHP's fatal errors.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -21,5 +20,5 @@ fn read_fatal(at: Cursor, notes: &mut Notes) -> Option<Role> {
         _ => Kind::CommandError,
     };
     // Tests run PHP in child processes that are meant to die.
-    notes.problem(keeping_fingerprint(at, found(at, kind, message).located(file, line, "")), Strength::Telling)
+    notes.problem(found(at, kind, message).located(file, line, ""), Strength::Telling)
 }

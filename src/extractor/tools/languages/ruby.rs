@@ -1,6 +1,5 @@
 //! Ruby's uncaught exceptions, Rake and Bundler.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -50,7 +49,7 @@ static TOOL: Tool = Tool::new(&[
 fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, message] = pattern!(r"^(\S+):(\d+):in [`'][^']*': (.* \([A-Z][\w:]+\))$").groups(at.text())?;
     let finding = found(at, Kind::CommandError, message).located(file, line, "");
-    notes.problem(keeping_fingerprint(at, finding), Strength::Exception)
+    notes.problem(finding, Strength::Exception)
 }
 
 fn read_aborted(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -61,7 +60,7 @@ fn read_aborted(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let frames = reason.after().take(10).filter(|line| !line.text().contains("/gems/"));
     let place = frames.filter_map(|line| pattern!(r"^(\S+):(\d+):in ").groups(line.trimmed())).next();
     let [file, line] = place.unwrap_or_default();
-    let finding = keeping_fingerprint(reason, found(reason, Kind::CommandError, reason.text()).located(file, line, ""));
+    let finding = found(reason, Kind::CommandError, reason.text()).located(file, line, "");
     if pattern!(r"(?i)\bfailed\b").matches(reason.text()) {
         return notes.relay(finding);
     }

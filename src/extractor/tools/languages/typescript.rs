@@ -1,6 +1,5 @@
 //! The TypeScript compiler, where it does not print as other compilers do.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -19,5 +18,5 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, column, message] = pattern!(r"(?:(\S+):(\d+):(\d+) - |^)error (TS\d+: .*)").groups(at.text())?;
     let details = at.after().take(3).take_while(|line| line.is_indented() || split_digits(line.text()).is_some());
     let finding = found(at, Kind::CompileError, message).located(file, line, column).quoting(details);
-    notes.error(if file.is_empty() { keeping_fingerprint(at, finding) } else { finding })
+    notes.error(finding)
 }

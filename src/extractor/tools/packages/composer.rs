@@ -1,6 +1,5 @@
 //! Composer.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -28,5 +27,5 @@ fn read_conflict(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let problem = at.after().take(2).find(|line| line.trimmed().starts_with("- ")).unwrap_or(at.line());
     let finding = stated_by(problem, Kind::ConfigureError, problem.trimmed().trim_start_matches("- "));
     let details = at.after().take(5).take_while(|line| line.is_indented());
-    notes.error(keeping_fingerprint(at, finding.quoting([at.line()]).quoting(details)))
+    notes.error(finding.quoting([at.line()]).quoting(details))
 }

@@ -1,6 +1,5 @@
 //! Conan.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -45,7 +44,7 @@ fn read_recipe_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     } else {
         Kind::ConfigureError
     };
-    let finding = keeping_fingerprint(at, found(at, kind, &format!("{heading}: {reason}")).quoting(body));
+    let finding = found(at, kind, &format!("{heading}: {reason}")).quoting(body);
     if reason.is_empty() || reason.contains(" while executing") { notes.relay(finding) } else { notes.error(finding) }
 }
 

@@ -1,6 +1,5 @@
 //! apt, and Debian's package builders: dpkg-buildpackage, debhelper and sbuild.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -86,7 +85,7 @@ fn read_status(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_packaging_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [program, message] = pattern!(r"^(dh(?:_\w+)?|dpkg-[a-z]+): error: (.*)").groups(at.text())?;
-    let finding = keeping_fingerprint(at, found(at, Kind::CommandError, at.text()));
+    let finding = found(at, Kind::CommandError, at.text());
     if contains_any(
         message,
         &["returned exit code", "returned exit status", "Aborting due to earlier", "due to the errors listed above"],
@@ -108,7 +107,7 @@ fn read_packaging_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_failed_package(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("dpkg: error processing ")?;
     let finding = found(at, Kind::CommandError, &format!("{} {}", at.text(), at.next_text()));
-    notes.problem(keeping_fingerprint(at, finding.quoting(at.after().take(1))), Strength::Error)
+    notes.problem(finding.quoting(at.after().take(1)), Strength::Error)
 }
 
 #[cfg(test)]

@@ -1,6 +1,5 @@
 //! Nix.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::relay::relay_above_output;
 use crate::parser::prelude::*;
 
@@ -43,7 +42,7 @@ static TOOL: Tool = Tool::new(&[
 fn read_build_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("error: ").unwrap_or(at.text());
     let (subject, _) = message.split_once(" '/nix/store/")?;
-    let finding = || keeping_fingerprint(at, found(at, Kind::CommandError, message));
+    let finding = || found(at, Kind::CommandError, message);
     match subject {
         "hash mismatch in fixed-output derivation" => notes.error(finding().quoting(at.after().take(2))),
         "Cannot build" if at.next_text().contains("dependenc") => notes.failure(),

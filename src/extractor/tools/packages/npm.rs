@@ -1,7 +1,6 @@
 //! npm.
 
 use crate::extractor::tools::generic::machine::fault_in;
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -38,7 +37,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.failure();
     }
     if starts_with_any(text, &["Missing script: ", "missing script: "]) {
-        return notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, text)));
+        return notes.error(found(at, Kind::CommandError, text));
     }
     match text.strip_prefix("code ") {
         Some(code) if code.starts_with('E') => read_code(at, code, notes),
@@ -58,13 +57,8 @@ fn read_code(at: Cursor, code: &str, notes: &mut Notes) -> Option<Role> {
         _ => Kind::CommandError,
     };
     let message = if reason.starts_with(code) { reason.to_owned() } else { format!("{code} {reason}") };
-    let mut finding = keeping_fingerprint(at, found(at, kind, &message).quoting(details.map(|(line, _)| line)));
-    // A fault keeps the fingerprint of the line that names it.
-    if let Some(below) = at.downwards().find(|below| below.text().ends_with(reason))
-        && let Some(fault) = fault_in(below.text())
-    {
-        finding = keeping_fingerprint(below, finding.of_kind(fault));
-    }
+    let mut finding = found(at, kind, &message).quoting(details.map(|(line, _)| line));
+    finding.kind = fault_in(reason).unwrap_or(kind);
     // Scripts ask whether a version is published, and list a tree that has problems.
     let is_often_survived = matches!(code, "E404" | "ELSPROBLEMS");
     notes.problem(finding, if is_often_survived { Strength::Telling } else { Strength::Known })

@@ -1,6 +1,5 @@
 //! pnpm.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -32,5 +31,5 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if code == "OUTDATED_LOCKFILE" {
         finding = finding.hinting("run `pnpm install --no-frozen-lockfile` and commit pnpm-lock.yaml");
     }
-    notes.error(keeping_fingerprint(at, finding))
+    notes.error(finding)
 }

@@ -1,6 +1,5 @@
 //! dnf, rpmbuild, and the builders around them: mock, Copr and the Open Build Service.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -132,7 +131,7 @@ fn read_rpmbuild_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r"|^ERROR +0\d{3}: file '.*' contains|^\*\*\* ERROR: (?:ambiguous python shebang|No build ID note)"
     ).find(text)?;
     let files = at.after().take(5).take_while(|line| text.ends_with(':') && line.trimmed().starts_with('/'));
-    notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, text).quoting(files)))
+    notes.error(found(at, Kind::CommandError, text).quoting(files))
 }
 
 #[cfg(test)]

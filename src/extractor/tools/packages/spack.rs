@@ -1,6 +1,5 @@
 //! Spack.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -24,7 +23,7 @@ static TOOL: Tool = Tool::new(&[
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("==> Error: ")?;
     let details = at.after().take(3).take_while(|line| line.is_indented());
-    let finding = |kind| keeping_fingerprint(at, found(at, kind, message).quoting(details.clone()));
+    let finding = |kind| found(at, kind, message).quoting(details.clone());
     if contains_any(
         message,
         &[

@@ -1,6 +1,5 @@
 //! uv and Poetry.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -36,5 +35,5 @@ fn read_conflict(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let words: Vec<&str> =
         reason.clone().map(|line| line.trimmed().trim_start_matches(['╰', '├', '─', '▶', '│'])).collect();
     let message = if words.is_empty() { at.text().to_owned() } else { words.join(" ").replacen("cause: ", "", 1) };
-    notes.error(keeping_fingerprint(at, found(at, Kind::ConfigureError, &message).quoting(reason)))
+    notes.error(found(at, Kind::ConfigureError, &message).quoting(reason))
 }

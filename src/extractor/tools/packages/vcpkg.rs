@@ -1,6 +1,5 @@
 //! vcpkg. The errors of its port files are CMake's.
 
-use crate::model::fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -51,7 +50,6 @@ fn read_failed_port(at: Cursor, notes: &mut Notes) -> Option<Role> {
 pub fn with_port_and_logs(at: Cursor, mut finding: Finding) -> Finding {
     let below = at.after().take(30);
     let Some(port) = below.clone().find_map(|line| failed_port(line.trimmed())) else { return finding };
-    finding.fingerprint = fingerprint(&finding);
     let command = finding.message.split(" Working Directory: ").next().unwrap_or_default();
     finding.message = format!("building {}: {command}", head(port, 200));
     let logs = below.skip_while(|line| !line.text().contains("See logs for more information")).skip(1);

@@ -1,6 +1,5 @@
 //! Yarn 1, and its later versions with their numbered messages.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -48,7 +47,7 @@ const DEDUPE: Program = Program::fixed(&["yarn", "dedupe", "--check"]);
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("error ")?;
     if pattern!(r#"^Command ".+" not found"#).matches(message) {
-        return notes.error(keeping_fingerprint(at, found(at, Kind::CommandError, message)));
+        return notes.error(found(at, Kind::CommandError, message));
     }
     pattern!(r"^Your lockfile needs|^Couldn't find (?:package|any versions)|is incompatible with this module")
         .find(message)?;

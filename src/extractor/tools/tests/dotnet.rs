@@ -1,6 +1,5 @@
 //! The test runners of .NET: `dotnet test` with any framework, and the consoles of xUnit and NUnit.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -67,10 +66,7 @@ fn own_frame<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> Option<Location> 
 fn dotnet_test<'a>(at: Cursor, name: &str, body: impl Iterator<Item = Line<'a>> + Clone) -> Finding {
     let method = name.split('(').next().filter(|method| !method.contains(' '));
     let filter = method.map(|method| format!("FullyQualifiedName~{}", head(method, 1000)));
-    keeping_fingerprint(
-        at,
-        explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(TEST, filter.as_deref()),
-    )
+    explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(TEST, filter.as_deref())
 }
 
 fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {

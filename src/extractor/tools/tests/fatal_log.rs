@@ -1,6 +1,5 @@
 //! Failed CHECKs and other fatal log messages of glog, Abseil, Chromium and V8.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -41,7 +40,7 @@ static TOOL: Tool = Tool::new(&[
 /// Death tests and supervised children abort in the same words, so it is no proof that the build failed.
 fn note_abort(at: Cursor, finding: Finding, notes: &mut Notes) -> Option<Role> {
     let shared_reason = Some(format!("{} {:?}", finding.message, finding.location));
-    notes.state_problem(Problem { shared_reason, ..Problem::new(keeping_fingerprint(at, finding), Strength::Telling) })
+    notes.state_problem(Problem { shared_reason, ..Problem::new(finding, Strength::Telling) })
 }
 
 fn read_glog(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! Jasmine, on its own and in Karma.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{end_run, entry_body, explained_test, read_list};
 use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
@@ -37,7 +36,7 @@ const JASMINE: Program = Program::new(&["npx", "jasmine", "--filter"], Value::Te
 
 fn read_entry(at: Cursor, name: &str) -> Option<Finding> {
     let test = explained_test(at, name, entry_body(at).skip(1)).placed(own_frame(entry_body(at)));
-    Some(keeping_fingerprint(at, test.rerun_on(JASMINE, &name_pattern(name)[..])))
+    Some(test.rerun_on(JASMINE, &name_pattern(name)[..]))
 }
 
 fn read_karma(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! Jest.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{end_run, explained_test};
 use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
@@ -53,7 +52,7 @@ fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
         pattern!(r"^FAIL +(?:[^\s>\[]+ +)?(\S+\.(?:[cm]?[jt]sx?|vue|coffee))(?: \(.*\))?$").groups(at.text())?;
     head(file, 1000).clone_into(&mut notes.state::<FailedFile>().0);
     // It is the best that there is if the report below it was cut off.
-    notes.problem(keeping_fingerprint(at, found(at, Kind::TestFailure, at.text()).unsure()), Strength::Exception)
+    notes.problem(found(at, Kind::TestFailure, at.text()).unsure(), Strength::Exception)
 }
 
 fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -74,7 +73,7 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
         (title, CASE, name_pattern(&title.replace(" › ", " ")))
     };
     let test = explained_test(at, name, body.clone()).placed(own_frame(body)).rerun_on(program, &operand[..]);
-    notes.failed_case(if title.contains(" › ") { keeping_fingerprint(at, test) } else { test })
+    notes.failed_case(test)
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! JUnit's own runners, and the JVM's stack frames.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -45,10 +44,7 @@ fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     pattern!(r"^There w(?:as|ere) \d+ failures?:$").find(at.previous_text())?;
     pattern!(r"^[^:]+\([\w.$]+\)$").find(first_title(at)?)?;
     read_list(at, notes, |at, name| {
-        Some(keeping_fingerprint(
-            at,
-            explained_test(at, name, entry_body(at)).placed(frame_of_test(name, entry_body(at))),
-        ))
+        Some(explained_test(at, name, entry_body(at)).placed(frame_of_test(name, entry_body(at))))
     })
 }
 

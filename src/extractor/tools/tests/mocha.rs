@@ -1,6 +1,5 @@
 //! Mocha, whose report Cypress and Hardhat print too.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, read_list};
 use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
@@ -42,5 +41,5 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
         test = test.rerun_on(MOCHA, name);
     }
     // A suite's name alone would give all of its tests one fingerprint.
-    Some(if at.text().starts_with("1) ") { keeping_fingerprint(at, test) } else { test })
+    Some(test)
 }

@@ -1,6 +1,5 @@
 //! PHPUnit and Pest.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
 use crate::parser::prelude::*;
 
@@ -59,7 +58,7 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     let place = frames.filter_map(|line| pattern!(r"^(\S+\.phpt?):(\d+)$").groups(line.trimmed())).next();
     let [file, line] = place.unwrap_or_default();
     let method = name.split(' ').next()?.rsplit('\\').next().filter(|method| method.contains("::"));
-    Some(keeping_fingerprint(at, explained_test(at, name, body).located(file, line, "").rerun_on(PHPUNIT, method)))
+    Some(explained_test(at, name, body).located(file, line, "").rerun_on(PHPUNIT, method))
 }
 
 fn read_pest(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! Playwright's test runner.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list, recovered};
 use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
@@ -41,7 +40,7 @@ fn read_entry(at: Cursor, title: &str) -> Option<Finding> {
     let mut test = explained_test(at, name, entry_body(at)).located(file, line, "");
     test.location = own_frame(entry_body(at)).or(test.location);
     let test = test.rerun_on(TEST, &format!("{file}:{line}")[..]);
-    Some(keeping_fingerprint(at, test))
+    Some(test)
 }
 
 fn read_flaky(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,5 @@
 //! RSpec.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{end_run, entry_body, explained_test, leading_message, read_list};
 use crate::parser::prelude::*;
 
@@ -43,7 +42,7 @@ fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let is_rspec = at.previous_text() == "Failures:"
         && starts_with_any(at.next_text(), &["Failure/Error:", "Got ", "Expected pending"]);
-    if is_rspec { read_list(at, notes, |at, name| Some(keeping_fingerprint(at, read_example(at, name)))) } else { None }
+    if is_rspec { read_list(at, notes, |at, name| Some(read_example(at, name))) } else { None }
 }
 
 fn read_example(at: Cursor, name: &str) -> Finding {

@@ -1,6 +1,5 @@
 //! TAP, and its harness prove.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -106,7 +105,7 @@ fn with_diagnostics(at: Cursor, test: Finding) -> Finding {
     let mut lines = std::iter::once(at.line()).chain(diagnostics.clone());
     let [file, line] =
         lines.find_map(|line| site.groups(line.trimmed()).filter(|[file, _]| file.contains('.'))).unwrap_or_default();
-    keeping_fingerprint(at, test.located(file, line, "").quoting(diagnostics))
+    test.located(file, line, "").quoting(diagnostics)
 }
 
 /// The summary's entry for a script, which is all that there is of one that crashed.

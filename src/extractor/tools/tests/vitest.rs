@@ -1,6 +1,5 @@
 //! Vitest.
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::extractor::tools::helpers::test_report::{end_run, explained_test};
 use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
@@ -51,7 +50,7 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let test = explained_test(at, name, report_below(at)).placed(own_frame(report_below(at)));
-    notes.failed_case(keeping_fingerprint(at, test.rerun_on(VITEST, file)))
+    notes.failed_case(test.rerun_on(VITEST, file))
 }
 
 fn read_unhandled(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -2,7 +2,6 @@
 
 mod rerun;
 
-use crate::extractor::tools::generic::unknown::keeping_fingerprint;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::build::make;
 
@@ -124,7 +123,7 @@ fn read_libtool_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = strip_any(at.text(), &["libtool:   error: ", "libtool: error: "])?;
     let lacks_library = contains_any(message, &["cannot find the library", "not a valid libtool archive"]);
     let kind = if lacks_library { Kind::MissingLibrary } else { Kind::CommandError };
-    notes.error(keeping_fingerprint(at, found(at, kind, message)))
+    notes.error(found(at, kind, message))
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 pub mod rerun;
 
 use crate::extractor::tools::packages::vcpkg::with_port_and_logs;
-use crate::model::{Location, fingerprint};
+use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::setting;
 use crate::support::text::file_name;
@@ -151,8 +151,6 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Context);
     }
     if let Some(end) = finding.message.find(" Tried extensions ") {
-        // Stored fingerprints are of the whole message.
-        finding.fingerprint = fingerprint(&finding);
         finding.message.truncate(end);
     }
     if kind == Kind::ConfigureError {

@@ -2,7 +2,6 @@
 
 pub mod rerun;
 
-use crate::model::fingerprint;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::build::ninja;
 use crate::parser::wrappers::helpers::setting;
@@ -100,9 +99,7 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| ninja::directory(notes));
     let is_output_cut = at.after().take(3).any(|line| line.text().starts_with(CUT_OUTPUT));
     let subject = rerun::Test { name: own_name(name).to_owned(), command, is_output_cut };
-    let mut test = test.rerun_as(subject, folder, notes);
-    // The failure is the same whether or not its output is printed.
-    test.fingerprint = fingerprint(&test);
+    let test = test.rerun_as(subject, folder, notes);
     let has_output = at.after().take(2).any(|line| line.text().contains("― ✀ ") || line.trimmed() == "--- command ---");
     if !has_output {
         return notes.failed_case(test);
