@@ -14,13 +14,13 @@ pub use event::{Edge, Ending, Event, Scope, ScopeKind, StepStart};
 pub use lines::{Channel, Cursor, Line, Role};
 pub use notes::{Facts, Follow, Notes};
 pub use problem::{Problem, Strength};
-pub use rule::{Fit, Meaning, Read, Rule, TOOLS, Tool};
+pub use rule::{Fit, Meaning, Reading, Rule, TOOLS, Tool};
 
 /// What a file that describes a tool needs.
 pub mod prelude {
     pub use super::place::{path_at_end, place_at_end};
     pub use super::problem::{failed_test, found, name_pattern, stated_by};
-    pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Read, Role, Rule};
+    pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Reading, Role, Rule};
     pub use super::{Scope, ScopeKind, StepStart, Strength, TOOLS, Tool};
     pub use crate::model::{Activity, Finding, Kind};
     pub use crate::rerun::{Program, Value};

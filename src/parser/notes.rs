@@ -199,8 +199,8 @@ impl Notes {
     }
 
     /// A wrapper's report that its child failed. It proves the failure, and yields to whatever the child printed.
-    pub fn relay(&mut self, finding: Finding) -> Option<Role> {
-        self.problem(finding.unsure(), Strength::Relay);
+    pub fn consequence(&mut self, finding: Finding) -> Option<Role> {
+        self.problem(finding.unsure(), Strength::Consequence);
         self.failure()
     }
 

@@ -15,7 +15,7 @@ pub enum Strength {
     /// Some tools can be told to fail on one.
     Warning,
     /// It says that a command failed, whose own output says why. It is shown only if that output is missing.
-    Relay,
+    Consequence,
     /// It says that something could not be done.
     Complaint,
     /// It has a word such as "error" in it.

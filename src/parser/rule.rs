@@ -30,7 +30,7 @@ pub struct Rule {
     /// Logs, most of one line. A test checks that the rule is reached and acts in each.
     #[cfg_attr(not(test), expect(dead_code))]
     pub examples: &'static [&'static str],
-    pub read: Read,
+    pub read: Reading,
 }
 
 /// Which rule gets a line that several could claim, from the first to the last. Outer text can hold any inner text.
@@ -57,7 +57,7 @@ pub enum Fit {
 /// Returning a role claims the line. A reader must check all that it needs, and not count on the literals.
 pub type Reader = fn(Cursor, &mut Notes) -> Option<Role>;
 
-pub enum Read {
+pub enum Reading {
     /// Every line with one of the literals means this.
     Literal(Meaning),
     /// Every line that matches means this.
@@ -97,18 +97,18 @@ impl Rule {
     #[inline(always)]
     pub fn apply(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         match self.read {
-            Read::With(reader) => reader(at, notes),
+            Reading::With(reader) => reader(at, notes),
             _ => self.apply_meaning(at, notes),
         }
     }
 
     fn apply_meaning(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         match self.read {
-            Read::Matching(pattern, meaning) if pattern.matches(at.text()) => meaning.note(at, notes),
-            Read::Literal(meaning) if self.literals.iter().any(|literal| holds(at.text(), literal)) => {
+            Reading::Matching(pattern, meaning) if pattern.matches(at.text()) => meaning.note(at, notes),
+            Reading::Literal(meaning) if self.literals.iter().any(|literal| holds(at.text(), literal)) => {
                 meaning.note(at, notes)
             }
-            Read::Listing(pattern, kind) if pattern.matches(at.text()) => {
+            Reading::Listing(pattern, kind) if pattern.matches(at.text()) => {
                 notes.problem(found(at, kind, at.text()).quoting(at.after().take(2)), Strength::Exception)
             }
             _ => None,

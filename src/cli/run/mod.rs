@@ -3,7 +3,7 @@
 mod ending;
 #[cfg(not(unix))]
 mod other;
-mod relay;
+mod pumps;
 #[cfg(unix)]
 mod unix;
 
@@ -23,7 +23,7 @@ use crate::triage::Triage;
 use anyhow::Result;
 use ending::{Ending, LineCount};
 use platform::Running;
-use relay::{Relay, RelayState};
+use pumps::{PumpState, Pumps};
 use std::ffi::OsString;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,10 +48,10 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     let started = UNIX_EPOCH.elapsed().ok().and_then(|time| time.as_secs().try_into().ok());
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
-    let state = Arc::new(RelayState::default());
+    let state = Arc::new(PumpState::default());
     let (ending, mut results, last_line) = match platform::start(command) {
         Ok((running, pipes)) => {
-            let mut output = LineCount::new(Relay::start(pipes, &state));
+            let mut output = LineCount::new(Pumps::start(pipes, &state));
             let (ending, results) = follow(running, &mut output, &state, &name, &setup.triage);
             (ending, results, output.lines)
         }
@@ -83,7 +83,7 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
 fn follow(
     running: Running,
     output: &mut impl io::Read,
-    state: &RelayState,
+    state: &PumpState,
     name: &str,
     triage: &Triage,
 ) -> (Ending, Vec<Result<Report>>) {
@@ -98,7 +98,7 @@ fn follow(
         });
         let verdict = || if exit.recv() == Ok(0) { Verdict::Passed } else { Verdict::Failed };
         let results = guarded(name, || triage.diagnose_log(Log::of_command(name, &mut *output, verdict)));
-        // Reading the relay cannot fail; this waits for the output if the diagnosis stopped early.
+        // Reading the pumps cannot fail; this waits for the output if the diagnosis stopped early.
         let _ = io::copy(output, &mut io::sink());
         (waiter.join().unwrap_or(Ending::UNKNOWN), results)
     })

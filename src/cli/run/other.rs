@@ -1,7 +1,7 @@
 //! Runs a command where there are no signals. A Windows console sends Ctrl-C to the command itself.
 
 use super::ending::Ending;
-use super::relay::{Pipe, StdStream};
+use super::pumps::{Pipe, StdStream};
 use std::process::{Child, Command};
 use std::{fmt, io};
 

@@ -37,10 +37,10 @@ impl Judge {
     }
 
     /// Whether the log's last words say that something failed, in the words of a driver that has no rules.
-    pub(super) fn ends_in_a_relay(&self, lookback: &mut Lookback) -> bool {
+    pub(super) fn ends_in_a_consequence(&self, lookback: &mut Lookback) -> bool {
         lookback.upwards().take(LAST_WORDS).take_while(|at| at.position() > self.last_progress).any(|at| {
             let is_output = lookback.unclaimed.role(at) == Role::Output && !self.is_hearsay(Place::of(at));
-            is_output && lookback.unclaimed.weigh(at).is_some_and(|problem| problem.strength == Strength::Relay)
+            is_output && lookback.unclaimed.weigh(at).is_some_and(|problem| problem.strength == Strength::Consequence)
         })
     }
 
@@ -55,7 +55,7 @@ impl Judge {
                 Role::Output => lookback.unclaimed.weigh(at).map_or(Strength::Plain, |problem| problem.strength),
                 _ => Strength::Plain,
             };
-            worst = worst.max(if strength == Strength::Relay { Strength::Error } else { strength });
+            worst = worst.max(if strength == Strength::Consequence { Strength::Error } else { strength });
         }
         if worst >= Strength::Error {
             return Ending::Failed;

@@ -294,7 +294,7 @@ impl Judge {
             Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now, is_proven),
             stated => stated,
         };
-        if verdict == Verdict::Unknown && self.ends_in_a_relay(lookback) {
+        if verdict == Verdict::Unknown && self.ends_in_a_consequence(lookback) {
             verdict = Verdict::Failed;
         }
         if verdict == Verdict::Failed {

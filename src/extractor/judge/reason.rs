@@ -84,7 +84,7 @@ impl Reason {
             Self::Reads(Strength::Error)     => ( 55, "it starts as an error does"),
             Self::Reads(Strength::Mention)   => ( 40, "it mentions an error"),
             Self::Reads(Strength::Complaint) => ( 30, "something could not be done"),
-            Self::Reads(Strength::Relay)     => ( 28, "it only says that something else failed"),
+            Self::Reads(Strength::Consequence)     => ( 28, "it only says that something else failed"),
             Self::Reads(Strength::Warning)   => ( 15, "a warning"),
             Self::Reads(Strength::Plain)     => ( 10, "it has no alarming word"),
 

@@ -12,7 +12,7 @@ pub struct Post<Output> {
     pub is_reply: bool,
 }
 
-/// A forge's relayed comment counts as one, whoever wrote it.
+/// A forge's forwarded comment counts as one, whoever wrote it.
 pub fn is_reply(raw: &[u8]) -> bool {
     let Some(message) = MessageParser::default().parse_headers(raw) else { return false };
     let subject = message.subject().unwrap_or_default().to_ascii_lowercase();

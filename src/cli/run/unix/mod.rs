@@ -7,7 +7,7 @@ mod streams;
 pub use signal::Signal;
 
 use super::ending::Ending;
-use super::relay::Pipe;
+use super::pumps::Pipe;
 use forwarder::{Forwarder, Listener};
 use std::io;
 use std::os::unix::process::ExitStatusExt;

@@ -1,6 +1,6 @@
 //! Gives the command a terminal where we have one, and a pipe elsewhere.
 
-use crate::cli::run::relay::{Pipe, StdStream};
+use crate::cli::run::pumps::{Pipe, StdStream};
 use rustix::fs::{Mode, OFlags, fstat, open};
 use rustix::io::{FdFlags, fcntl_setfd};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};

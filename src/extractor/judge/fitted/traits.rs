@@ -58,7 +58,7 @@ fn loudness(strength: Strength) -> &'static str {
     match strength {
         Strength::Plain => "is plain",
         Strength::Warning => "is a warning",
-        Strength::Relay => "only relays",
+        Strength::Consequence => "only reports a failure",
         Strength::Complaint => "complains",
         Strength::Mention => "mentions an error",
         Strength::Error => "starts as an error",

@@ -17,14 +17,14 @@ static TOOL: Tool = Tool {
                 "    [junit] Testcase: adds(shop.CartTest):\tFAILED\n    [junit] expected:<2> but was:<3>",
                 "Testcase: adds took 0.1 sec\n\tCaused an ERROR\nno till",
             ],
-            read: Read::With(read_test),
+            read: Reading::With(read_test),
         },
         Rule {
             name: "ant/error",
             fit: Fit::Exact,
             literals: &[".xml:"],
             examples: &["BUILD FAILED\n/w/build.xml:4: srcdir \"/w/src\" does not exist!"],
-            read: Read::With(read_error),
+            read: Reading::With(read_error),
         },
     ],
 };
@@ -52,7 +52,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let finding = found(at, Kind::CommandError, message).located(file, line, "");
     if pattern!(r"(?i)\bfail|returned: \d").matches(message) {
-        return notes.relay(finding);
+        return notes.consequence(finding);
     }
     notes.problem(finding, Strength::Exception);
     notes.failure()

@@ -1,6 +1,6 @@
 //! Bazel.
 
-use crate::extractor::tools::helpers::relay::relay_above_output;
+use crate::extractor::tools::helpers::consequence::consequence_above_output;
 use crate::extractor::tools::helpers::test_report::recovered;
 use crate::parser::prelude::*;
 
@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^ERROR: ", "^Error in fail: "],
         examples: &["ERROR: /w/BUILD:3:1: no such target '//a:b'", "Error in fail: no toolchain"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "bazel/test",
         fit: Fit::Status,
         literals: &["^FAIL: //", "^TIMEOUT: //", "^//"],
         examples: &["//shop:cart_test    TIMEOUT in 300.0s", "FAIL: //shop:cart_test (see /w/test.log)"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
     Rule {
         name: "bazel/failure",
@@ -28,7 +28,7 @@ static TOOL: Tool = Tool::new(&[
             "ERROR: Build did NOT complete successfully",
             "INFO: Build completed, 1 test FAILED, 4 total actions",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"(?:ERROR|FAILED): Build (?:did NOT|failed)",
                 r"ERROR: Analysis of target .* failed; build aborted(?:: Analysis failed|:)?$",
@@ -42,14 +42,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^INFO: Build completed successfully"],
         examples: &["INFO: Build completed successfully, 4 total actions"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "bazel/aside",
         fit: Fit::Exact,
         literals: &["^Target //", "^Use --verbose_failures"],
         examples: &["Target //shop:till failed to build"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ])
 .running(&[TEST]);
@@ -89,7 +89,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     };
     let finding = found(at, kind, message).located(file, line, column);
     if is_action && !is_graph {
-        relay_above_output(at, finding, &["ERROR: Build did NOT", "FAILED: Build did NOT"], notes)
+        consequence_above_output(at, finding, &["ERROR: Build did NOT", "FAILED: Build did NOT"], notes)
     } else if is_action || message.ends_with(':') {
         notes.problem(finding.unsure(), Strength::Error)
     } else {

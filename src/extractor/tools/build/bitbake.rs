@@ -1,6 +1,6 @@
 //! BitBake, which builds Yocto and OpenEmbedded.
 
-use crate::extractor::tools::helpers::relay::relay_above_output;
+use crate::extractor::tools::helpers::consequence::consequence_above_output;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -14,7 +14,7 @@ static TOOL: Tool = Tool::new(&[
             "Summary: 1 task failed:",
             "Summary: There was 1 ERROR message, returning a non-zero exit code.",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"^(?:ERROR: Task (?:\d+ )?\(|Summary: (?:\d+ tasks? failed|There w.* ERROR .*non-zero exit code)",
                 r"|NOTE: Tasks Summary: .* and \d+ failed|ERROR: Required build target)"
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^NOTE: Tasks Summary: "],
         examples: &["NOTE: Tasks Summary: Attempted 9 tasks of which 2 didn't need to be rerun and all succeeded."],
-        read: Read::Matching(pattern!(r"^NOTE: Tasks Summary: .* all succeeded"), Meaning::Success),
+        read: Reading::Matching(pattern!(r"^NOTE: Tasks Summary: .* all succeeded"), Meaning::Success),
     },
     Rule {
         name: "bitbake/aside",
@@ -40,14 +40,14 @@ static TOOL: Tool = Tool::new(&[
             "NOTE: recipe till-1.0-r0: task do_compile: Failed",
             "| WARNING: exit code 1 from a shell command.",
         ],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "bitbake/disk",
         fit: Fit::Exact,
         literals: &["disk space monitor action"],
         examples: &["ERROR: No new tasks can be executed since the disk space monitor action is \"STOPTASKS\"!"],
-        read: Read::With(read_disk_monitor),
+        read: Reading::With(read_disk_monitor),
     },
     Rule {
         name: "bitbake/recipes",
@@ -57,7 +57,7 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: Layer ", "^ERROR:  OE-core's", "^ERROR: The following required tools",
         ],
         examples: &["ERROR: Nothing PROVIDES 'zip'", "ERROR: ParseError at /w/till.bb:3: unparsed line: 'x'"],
-        read: Read::With(read_recipe_error),
+        read: Reading::With(read_recipe_error),
     },
     Rule {
         name: "bitbake/task",
@@ -67,14 +67,14 @@ static TOOL: Tool = Tool::new(&[
             "ERROR: till-1.0-r0 do_compile: oe_runmake failed",
             "ERROR: till-1.0-r0 do_package_qa: QA Issue: No GNU_HASH in the ELF binary /usr/bin/till [ldflags]",
         ],
-        read: Read::With(read_task_error),
+        read: Reading::With(read_task_error),
     },
     Rule {
         name: "bitbake/quoted-graph-error",
         fit: Fit::Exact,
         literals: &["^| make", "^| ninja: error: "],
         examples: &["| make[1]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop."],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^\| (?:make(?:\[\d+\])?: \*\*\* No (?:rule to make target .*needed by|targets)|ninja: error: )"),
             Meaning::Problem(Kind::BuildGraphError, Strength::Known),
         ),
@@ -113,12 +113,12 @@ fn read_task_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_download = starts_with_any(message, &["Fetcher failure", "Bitbake Fetcher Error: FetchError"]);
     let is_local = contains_any(message, &["file://", "hecksum", "Unable to find revision"]);
     let finding = if is_download && !is_local { found(at, Kind::Network, rest) } else { finding };
-    let only_relays = pattern!(
+    let is_consequence = pattern!(
         r"^(?:\S+ failed$|Execution of |ExecutionError\(|Function failed: |Error executing a python function",
         r"|Applying patch |Command Error: |Bitbake Fetcher Error: |Error calling |'.*' execution failed)"
     );
-    if only_relays.matches(message) {
-        relay_above_output(at, finding, &["ERROR: Task "], notes)
+    if is_consequence.matches(message) {
+        consequence_above_output(at, finding, &["ERROR: Task "], notes)
     } else {
         notes.problem(finding, Strength::Telling)
     }

@@ -8,5 +8,5 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^Failed "],
     examples: &["Failed   <<< till [2.1s, exited with code 2]"],
-    read: Read::Matching(pattern!(r"^Failed +<<< "), Meaning::Failure),
+    read: Reading::Matching(pattern!(r"^Failed +<<< "), Meaning::Failure),
 }]);

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["[FAILED] Took ", "^*** [.pio", "^cmake failed with exit code"],
         examples: &["===== [FAILED] Took 1.20 seconds =====", "*** [.pio/build/uno/src/a.cpp.o] Error 1"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"\[FAILED\] Took |^\*\*\* \[\.pio.*\] (?:Error|Explicit exit)|^cmake failed with exit code"),
             Meaning::Failure,
         ),
@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["[SUCCESS] Took "],
         examples: &["===== [SUCCESS] Took 1.20 seconds ====="],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "firmware/too-big",
@@ -30,13 +30,13 @@ static TOOL: Tool = Tool::new(&[
             "^Error: All app partitions are too small",
         ],
         examples: &["Error: The program size (33000 bytes) is greater than maximum allowed (32256 bytes)"],
-        read: Read::Literal(Meaning::Problem(Kind::CommandError, Strength::Known)),
+        read: Reading::Literal(Meaning::Problem(Kind::CommandError, Strength::Known)),
     },
     Rule {
         name: "platformio/unknown-name",
         fit: Fit::Exact,
         literals: &["^UnknownPackageError: ", "^UnknownBoard: ", "^UnknownPlatform: ", "^Error: Unknown board ID"],
         examples: &["Error: Unknown board ID 'lamp'"],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Known)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Known)),
     },
 ]);

@@ -9,28 +9,28 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^________ running "],
         examples: &["________ running 'python3 a.py' in '/w'"],
-        read: Read::With(read_hook),
+        read: Reading::With(read_hook),
     },
     Rule {
         name: "gclient/command",
         fit: Fit::Exact,
         literals: &["^Error: Command '"],
         examples: &["Error: Command 'python3 a.py' returned non-zero exit status 1 in /w"],
-        read: Read::With(read_failed_command),
+        read: Reading::With(read_failed_command),
     },
     Rule {
         name: "gclient/aside",
         fit: Fit::Exact,
         literals: &["^Hook '", "^Running hooks: ", "^Syncing projects: "],
         examples: &["Hook 'python3 a.py' took 12.40 secs"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "gclient/toolchain",
         fit: Fit::Exact,
         literals: &["^No downloadable toolchain found", "^Please follow the instructions at https://chromium"],
         examples: &["No downloadable toolchain found. In order to use your locally installed version of Visual Studio"],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);
 
@@ -41,5 +41,5 @@ fn read_hook(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_failed_command(at: Cursor, notes: &mut Notes) -> Option<Role> {
     pattern!(r"^Error: Command '.*' returned non-zero exit status \d+ in ").find(at.text())?;
-    notes.relay(found(at, Kind::CommandError, at.text()))
+    notes.consequence(found(at, Kind::CommandError, at.text()))
 }

@@ -17,14 +17,14 @@ static TOOL: Tool = Tool {
                 "CartTest > adds() FAILED\n    java.lang.AssertionError at CartTest.java:4",
                 "> Task :shop:test FAILED",
             ],
-            read: Read::With(read_test),
+            read: Reading::With(read_test),
         },
         Rule {
             name: "gradle/failure",
             fit: Fit::Status,
             literals: &["^* What went wrong:"],
             examples: &["* What went wrong:\nExecution failed for task ':jar'.\n> Entry a.txt is a duplicate"],
-            read: Read::With(read_failure),
+            read: Reading::With(read_failure),
         },
         Rule {
             name: "gradle/aside",
@@ -34,7 +34,7 @@ static TOOL: Tool = Tool {
                 "^Execution failed for task '",
             ],
             examples: &["* Try:"],
-            read: Read::Literal(Meaning::Aside),
+            read: Reading::Literal(Meaning::Aside),
         },
     ],
 };
@@ -72,12 +72,12 @@ fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if let Some([file, line]) = pattern!(r"^\w+(?: file)? '(.+)' line: (\d+)$").groups(at.previous_text()) {
         finding = finding.located(file, line, "");
     }
-    let only_relays = pattern!(
+    let is_consequence = pattern!(
         r"There were failing tests|Compilation (?:failed|error)|non-zero exit value|rule violations were found",
         r"|Lint found|Build command failed|ninja: |[Ee]rror while executing process|See (?:the )?(?:log|console|report)"
     );
-    if report.iter().take(8).any(|line| only_relays.matches(line.text())) {
-        return notes.relay(finding);
+    if report.iter().take(8).any(|line| is_consequence.matches(line.text())) {
+        return notes.consequence(finding);
     }
     notes.error(finding);
     notes.failure()

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["Kconfig"],
         examples: &["drivers/Kconfig:12: syntax error", "Kconfig:3: can't open file \"a/Kconfig\""],
-        read: Read::With(read_kconfig),
+        read: Reading::With(read_kconfig),
     },
     Rule {
         name: "kconfig/warnings",
@@ -18,7 +18,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "prj.conf:3: warning: attempt to assign the value 'y' to the undefined symbol LED\nerror: Aborting due to Kconfig warnings",
         ],
-        read: Read::With(read_fatal_warnings),
+        read: Reading::With(read_fatal_warnings),
     },
     Rule {
         name: "kbuild/setup",
@@ -30,14 +30,14 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: Kernel configuration is invalid",
         ],
         examples: &["*** Configuration file \".config\" not found!"],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
         name: "modpost/error",
         fit: Fit::Program,
         literals: &["^ERROR: modpost: ", "^FATAL: modpost: "],
         examples: &["ERROR: modpost: missing MODULE_LICENSE() in drivers/a.o"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^(?:ERROR|FATAL): modpost: "),
             Meaning::Problem(Kind::LinkError, Strength::Known),
         ),
@@ -47,7 +47,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^BTF: .tmp_vmlinux", "^FAILED: load BTF", "^FAILED unresolved symbol"],
         examples: &["BTF: .tmp_vmlinux.btf: pahole (pahole) is not available"],
-        read: Read::Literal(Meaning::Problem(Kind::CommandError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::CommandError, Strength::Telling)),
     },
 ]);
 

@@ -15,14 +15,14 @@ static TOOL: Tool = Tool::new(&[
             "[ERROR] Failed to execute goal on project till: Could not resolve dependencies for project a:till:jar:1",
             "[ERROR] Re-run Maven using the -X switch to enable full debug logging.",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "surefire/failure",
         fit: Fit::Status,
         literals: &["<<< FAILURE!", "<<< ERROR!"],
         examples: &["[ERROR] shop.CartTest.adds -- Time elapsed: 0.01 s <<< FAILURE!\njava.lang.AssertionError: no"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
     Rule {
         name: "surefire/flakes",
@@ -31,7 +31,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "[WARNING] Flakes: \n[WARNING] shop.CartTest.adds\n[ERROR]   Run 1: CartTest.adds:4 no\n[INFO]   Run 2: PASS",
         ],
-        read: Read::With(read_flakes),
+        read: Reading::With(read_flakes),
     },
 ])
 .running(&[TEST]);
@@ -101,12 +101,12 @@ fn read_goal(at: Cursor, goal: &str, notes: &mut Notes) -> Option<Role> {
     };
     let details = at.after().take(3).take_while(|line| error_text(line.trimmed()).is_some_and(|text| !text.is_empty()));
     let finding = found(at, kind, reason).quoting(details);
-    let only_relays = pattern!(
+    let is_consequence = pattern!(
         r"Compilation fail|test failures|Command execution failed|Failed to run task|Process exited with|returned: \d",
         r"|You have \d+ |failed with \d+ bugs|There (?:are|is) \d+ errors? reported"
     );
-    if only_relays.matches(reason) {
-        return notes.relay(finding);
+    if is_consequence.matches(reason) {
+        return notes.consequence(finding);
     }
     notes.error(finding);
     notes.failure()

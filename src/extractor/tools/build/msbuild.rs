@@ -15,21 +15,21 @@ static TOOL: Tool = Tool::new(&[
             r"C:\VS\a.targets(2,5): error MSB8066: Custom build for 'a.rule' exited with code 1.",
             "生成失败。",
         ],
-        read: Read::With(read_ending),
+        read: Reading::With(read_ending),
     },
     Rule {
         name: "msbuild/success",
         fit: Fit::Exact,
         literals: &["^Der Buildvorgang wurde erfolgreich", "^已成功生成"],
         examples: &["已成功生成。"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "msbuild/count",
         fit: Fit::Exact,
         literals: &[" Error(s)"],
         examples: &["    2 Error(s)"],
-        read: Read::Matching(pattern!(r"^\d+ Error\(s\)"), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"^\d+ Error\(s\)"), Meaning::Aside),
     },
 ]);
 

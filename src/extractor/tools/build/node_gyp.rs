@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
             "gyp ERR! stack Error: Could not find any Python installation to use",
             "gyp ERR! not ok",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "gyp/error",
         fit: Fit::Exact,
         literals: &["^gyp: "],
         examples: &["gyp: Undefined variable zip in binding.gyp while trying to load binding.gyp"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^gyp: (?:Undefined variable|\S+ not found|No Xcode|name .* is not defined)"),
             Meaning::Problem(Kind::ConfigureError, Strength::Specific),
         ),
@@ -32,7 +32,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (_, rest) = at.text().split_once("gyp ERR! ")?;
     let Some(message) = rest.strip_prefix("stack Error: ") else { return Some(Role::Context) };
     if contains_any(message, &["failed with exit code", "Failed to execute"]) {
-        return notes.problem(found(at, Kind::CommandError, at.text()).unsure(), Strength::Relay);
+        return notes.problem(found(at, Kind::CommandError, at.text()).unsure(), Strength::Consequence);
     }
     let lacks_a_tool = starts_with_any(message, &["Could not find any", "Can't find Python"]);
     let kind = if lacks_a_tool { Kind::ConfigureError } else { Kind::CommandError };

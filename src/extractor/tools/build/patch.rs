@@ -10,7 +10,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Hunk #"],
         examples: &["patching file a.c\nHunk #1 FAILED at 52.", "Hunk #1 succeeded at 9 (offset 2 lines)."],
-        read: Read::With(read_hunk),
+        read: Reading::With(read_hunk),
     },
     Rule {
         name: "patch/error",
@@ -20,14 +20,14 @@ static TOOL: Tool = Tool::new(&[
             "^error: corrupt patch at", "^error: No valid patches", "^error: unrecognized input",
         ],
         examples: &["can't find file to patch at input line 5", "error: patch failed: a.c:12"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "patch/verdict",
         fit: Fit::Exact,
         literals: &["does not apply", "can be reverse-applied", "^Patch failed at "],
         examples: &["Patch fix.patch does not apply (enforce with -f)", "error: a.c: patch does not apply"],
-        read: Read::With(read_verdict),
+        read: Reading::With(read_verdict),
     },
 ]);
 

@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Project ERROR: "],
         examples: &["Project ERROR: Unknown module(s) in QT: svg"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "qt-test/failure",
         fit: Fit::Status,
         literals: &["^FAIL! "],
         examples: &["FAIL!  : Cart::adds() Compared values are not the same"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
 ]);
 

@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
             "[error] -- [E006] Not Found Error: /w/Cart.scala:3:9 ---\n[error]   |  Not found: euros",
             "[error] Total time: 3 s, completed Jan 1, 2024",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "scalatest/failure",
         fit: Fit::Status,
         literals: &["*** FAILED ***"],
         examples: &["[info] - should add *** FAILED ***\n[info]   3 did not equal 2 (CartSpec.scala:9)"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
 ]);
 

@@ -10,21 +10,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^scons: building terminated", "^scons: done building targets (errors"],
         examples: &["scons: building terminated because of errors."],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "scons/success",
         fit: Fit::Exact,
         literals: &["^scons: done building targets."],
         examples: &["scons: done building targets."],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "scons/error",
         fit: Fit::Exact,
         literals: &["^scons: *** "],
         examples: &["scons: *** [a.o] Error 1", "scons: *** [a.o] Source `a.c' not found, needed by target `a.o'."],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
 ]);
 

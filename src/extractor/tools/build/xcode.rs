@@ -13,14 +13,14 @@ static TOOL: Tool = Tool {
             fit: Fit::Exact,
             literals: GRAPH_ERRORS,
             examples: &["error: Build input file cannot be found: '/w/a.m'"],
-            read: Read::With(read_graph_error),
+            read: Reading::With(read_graph_error),
         },
         Rule {
             name: "xcodebuild/failure",
             fit: Fit::Exact,
             literals: &["^** ", "^Command "],
             examples: &["** BUILD FAILED **", "Command CompileC failed with a nonzero exit code"],
-            read: Read::Matching(
+            read: Reading::Matching(
                 starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ failed with"),
                 Meaning::Failure,
             ),
@@ -30,14 +30,14 @@ static TOOL: Tool = Tool {
             fit: Fit::Exact,
             literals: &[" SUCCEEDED **"],
             examples: &["** TEST SUCCEEDED **"],
-            read: Read::Literal(Meaning::Success),
+            read: Reading::Literal(Meaning::Success),
         },
         Rule {
             name: "xcodebuild/summary",
             fit: Fit::Exact,
             literals: &["^The following build commands failed", " failure)", " failures)", " emitted errors but "],
             examples: &["The following build commands failed:", "(2 failures)"],
-            read: Read::Matching(
+            read: Reading::Matching(
                 starting_with!(
                     r"The following build commands failed", r"\(\d+ failures?\)", r"Command \w+ emitted errors but "
                 ),
@@ -49,21 +49,21 @@ static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &["error: -[", " : XCTAssert", " : failed - "],
             examples: &["/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed"],
-            read: Read::With(read_test),
+            read: Reading::With(read_test),
         },
         Rule {
             name: "xcpretty/failure",
             fit: Fit::Status,
             literals: &["^✗ "],
             examples: &["    ✗ testAdds, XCTAssertTrue failed"],
-            read: Read::With(read_pretty_result),
+            read: Reading::With(read_pretty_result),
         },
         Rule {
             name: "xcpretty/report",
             fit: Fit::Status,
             literals: &[", XCTAssert", ", failed - ", ", Asynchronous wait failed"],
             examples: &["  testAdds, XCTAssertTrue failed\n  /w/CartTests.swift:9"],
-            read: Read::With(read_pretty_report),
+            read: Reading::With(read_pretty_report),
         },
     ],
 };

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^No board named ", "^No shield named "],
         examples: &["No board named 'lamp' found."],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^No (?:board|shield) named '.*' found"),
             Meaning::Problem(Kind::ConfigureError, Strength::Fatal),
         ),
@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^FATAL ERROR: command exited with status"],
         examples: &["FATAL ERROR: command exited with status 1: cmake --build build"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 

@@ -14,14 +14,14 @@ static TOOL: Tool = Tool::new(&[
             "a.js:2:21 lint/suspicious/noDebugger  FIXABLE  ━━━━━\n  × This is an unexpected use of the debugger statement.",
             "a.js format ━━━━━\n  × Formatter would have printed the following content:",
         ],
-        read: Read::With(read_heading),
+        read: Reading::With(read_heading),
     },
     Rule {
         name: "biome/failure",
         fit: Fit::Exact,
         literals: &[" were emitted while "],
         examples: &["  × Some errors were emitted while running checks."],
-        read: Read::Matching(pattern!(r"^\S+ Some (?:errors|warnings) were emitted while "), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^\S+ Some (?:errors|warnings) were emitted while "), Meaning::Failure),
     },
 ])
 .running(&[Program::on_file(CHECK), Program::on_file(FORMATTER.check), Program::on_file(FORMATTER.mend)]);

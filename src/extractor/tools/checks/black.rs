@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^would reformat ", "^error: cannot format "],
         examples: &["would reformat a.py", "error: cannot format a.py: Cannot parse: 1:4: def"],
-        read: Read::With(read_file),
+        read: Reading::With(read_file),
     },
     Rule {
         name: "black/failure",
         fit: Fit::Exact,
         literals: &["^Oh no! 💥", " would be reformatted"],
         examples: &["Oh no! 💥 💔 💥", "1 file would be reformatted."],
-        read: Read::Matching(pattern!(r"^Oh no! 💥|^\d+ files? would be reformatted"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^Oh no! 💥|^\d+ files? would be reformatted"), Meaning::Failure),
     },
     Rule {
         name: "black/summary",
         fit: Fit::Exact,
         literals: &["^All done! ✨", " left unchanged"],
         examples: &["1 file reformatted, 3 files left unchanged"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^All done! ✨|^\d+ files? (?:reformatted|(?:would be )?left unchanged)"),
             Meaning::Aside,
         ),

@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["-warnings-as-errors]"],
         examples: &["a.cpp:1:22: error: use nullptr [modernize-use-nullptr,-warnings-as-errors]"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "clang-tidy/failure",
         fit: Fit::Exact,
         literals: &["warning treated as error", "warnings treated as errors"],
         examples: &["2 warnings treated as errors"],
-        read: Read::Matching(pattern!(r"^\d+ warnings? treated as errors?$"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^\d+ warnings? treated as errors?$"), Meaning::Failure),
     },
     Rule {
         name: "clang-tidy/summary",
         fit: Fit::Exact,
         literals: &["^Suppressed ", "^Use -header-filter="],
         examples: &["Suppressed 12 warnings (12 in non-user code)."],
-        read: Read::Matching(pattern!(r"^Suppressed \d+ warnings|^Use -header-filter="), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"^Suppressed \d+ warnings|^Use -header-filter="), Meaning::Aside),
     },
 ]);
 

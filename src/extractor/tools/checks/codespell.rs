@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &[" ==> "],
     examples: &["a.py:4: teh ==> the"],
-    read: Read::With(read_word),
+    read: Reading::With(read_word),
 }])
 .running(&[Program::on_file(CHECK)]);
 

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["] [1]", "] [2]", "] [3]", "] [4]", "] [5]"],
         examples: &["a.cpp:4:  Using C-style cast.  [readability/casting] [4]"],
-        read: Read::With(read_offence),
+        read: Reading::With(read_offence),
     },
     Rule {
         name: "cpplint/summary",
         fit: Fit::Exact,
         literals: &["^Total errors found: ", "^Done processing ", "^Category '"],
         examples: &["Total errors found: 1"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^Total errors found: \d|^Done processing \S+$|^Category '.*' errors found"),
             Meaning::Aside,
         ),

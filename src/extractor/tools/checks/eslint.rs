@@ -15,7 +15,7 @@ static TOOL: Tool = Tool::new(&[
             "a.yml\n  2:1  error  duplication of key  (key-duplicates)",
             "./a.tsx\n2:5  Error: 'n' is not defined.  no-undef",
         ],
-        read: Read::With(read_row),
+        read: Reading::With(read_row),
     },
     Rule {
         name: "eslint/line",
@@ -25,21 +25,21 @@ static TOOL: Tool = Tool::new(&[
             "a.js:2:5: 'n' is not defined. [Error/no-undef]",
             "a.js: line 2, col 5, Error - 'n' is not defined. (no-undef)",
         ],
-        read: Read::With(read_line),
+        read: Reading::With(read_line),
     },
     Rule {
         name: "eslint/warning",
         fit: Fit::Exact,
         literals: &["  warning  ", "  ⚠  "],
         examples: &["  1:5  warning  'error' is unused  no-unused-vars"],
-        read: Read::With(read_warning),
+        read: Reading::With(read_warning),
     },
     Rule {
         name: "eslint/count",
         fit: Fit::Exact,
         literals: &[" problem (", " problems (", " potentially fixable with "],
         examples: &["✖ 3 problems (2 errors, 1 warning)"],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
     Rule {
         name: "eslint/too-many-warnings",
@@ -48,7 +48,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "a.js\n  1:5  warning  'n' is unused  no-unused-vars\nESLint found too many warnings (maximum: 0).",
         ],
-        read: Read::With(read_too_many_warnings),
+        read: Reading::With(read_too_many_warnings),
     },
 ])
 .running(&[Program::on_file(ESLINT), Program::on_file(STYLELINT)]);

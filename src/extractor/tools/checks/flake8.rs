@@ -14,14 +14,14 @@ static TOOL: Tool = Tool::new(&[
             "::error title=ruff (F401),file=a.py,line=2::a.py:2:8: F401 `os` imported but unused",
             "a.py:3:19: SyntaxError: Expected a colon",
         ],
-        read: Read::With(read_offence),
+        read: Reading::With(read_offence),
     },
     Rule {
         name: "flake8/statistics",
         fit: Fit::Exact,
         literals: &["     E1", "     E2", "     E3", "     E5", "     E9", "     F4", "     F8", "     W2"],
         examples: &["2     F821 undefined name 'n'"],
-        read: Read::Matching(pattern!(r"^\d+ {2,}[EFW]\d{3} "), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"^\d+ {2,}[EFW]\d{3} "), Meaning::Aside),
     },
 ])
 .running(&[Program::on_file(FLAKE8), Program::on_file(PYCODESTYLE)]);

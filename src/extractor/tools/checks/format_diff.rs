@@ -13,7 +13,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^diff --git a/"],
         examples: &["+ clang-format -i a.c\n+ git diff --exit-code\ndiff --git a/a.c b/a.c"],
-        read: Read::With(read_git_diff),
+        read: Reading::With(read_git_diff),
     },
     Rule {
         name: "format-diff/own",
@@ -21,21 +21,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^--- "],
         examples: &["--- a.c\t(original)\n+++ a.c\t(reformatted)"],
-        read: Read::With(read_own_diff),
+        read: Reading::With(read_own_diff),
     },
     Rule {
         name: "gofmt/diff",
         fit: Fit::Exact,
         literals: &[".go.orig "],
         examples: &["diff -u a.go.orig a.go"],
-        read: Read::With(read_go_diff),
+        read: Reading::With(read_go_diff),
     },
     Rule {
         name: "gofmt/list",
         fit: Fit::Program,
         literals: GO_FORMATTERS,
         examples: &["gofmt -l .\ncart/a.go"],
-        read: Read::With(read_go_list),
+        read: Reading::With(read_go_list),
     },
 ])
 .running(&[

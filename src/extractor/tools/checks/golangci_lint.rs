@@ -15,14 +15,14 @@ static TOOL: Tool = Tool::new(&[
             "##[error]n is unused (unused)",
             "a.go:3:9: func n is unused (U1000)",
         ],
-        read: Read::With(read_issue),
+        read: Reading::With(read_issue),
     },
     Rule {
         name: "golangci-lint/failure",
         fit: Fit::Exact,
         literals: &["^issues found", " issues:"],
         examples: &["##[error]issues found", "2 issues:"],
-        read: Read::Matching(pattern!(r"^issues found$|^[1-9]\d* issues:$"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^issues found$|^[1-9]\d* issues:$"), Meaning::Failure),
     },
 ])
 .running(&[RUN, STATICCHECK]);

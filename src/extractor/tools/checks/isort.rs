@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["Imports are incorrectly sorted"],
     examples: &["ERROR: a.py Imports are incorrectly sorted and/or formatted."],
-    read: Read::With(read_file),
+    read: Reading::With(read_file),
 }])
 .running(&FORMATTER.programs());
 

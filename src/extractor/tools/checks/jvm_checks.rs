@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^[ant:checkstyle] [ERROR]", "^[checkstyle] [ERROR]", "^[ERROR] /"],
         examples: &["[ant:checkstyle] [ERROR] /w/Cart.java:4:7: '|' should be on a new line. [OperatorWrap]"],
-        read: Read::With(read_checkstyle),
+        read: Reading::With(read_checkstyle),
     },
     Rule {
         name: "android-lint/error",
@@ -18,7 +18,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "/w/AndroidManifest.xml:8: Error: Permission is only granted to system apps [ProtectedPermissions]",
         ],
-        read: Read::With(read_android_lint),
+        read: Reading::With(read_android_lint),
     },
 ]);
 

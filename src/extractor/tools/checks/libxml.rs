@@ -12,7 +12,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "shop.xml:3: element a: validity error : No declaration for element a",
         "I/O error : Attempt to load network entity http://example.org/shop.dtd",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 /// Tests of XML readers print these too, so only their place in the log makes them a cause.

@@ -12,7 +12,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Found "],
         examples: &["a.py:1:8: F401 [*] `os` imported but unused\nFound 1 error."],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
     Rule {
         name: "lint/other",
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
             "a.js:3 Insert `;` (prettier/prettier)",
             "a.cpp:3:1: style: Unused n [unusedVariable]",
         ],
-        read: Read::With(read_other_check),
+        read: Reading::With(read_other_check),
     },
 ]);
 

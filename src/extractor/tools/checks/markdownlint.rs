@@ -13,7 +13,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "a.md:8:22 MD009/no-trailing-spaces Trailing spaces",
         "a.md: 78: MD031/blanks-around-fences Fenced code",
     ],
-    read: Read::With(read_offence),
+    read: Reading::With(read_offence),
 }]);
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {

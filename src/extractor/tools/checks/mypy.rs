@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".py:", ".pyi:"],
         examples: &["a.py:5: error: Name \"n\" is not defined  [name-defined]"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "mypy/failure",
         fit: Fit::Exact,
         literals: &["^Found "],
         examples: &["Found 2 errors in 1 file (checked 1 source file)"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^Found \d+ errors? in \d+ files? \((?:checked|errors prevented)"),
             Meaning::Failure,
         ),
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Success: no issues found in "],
         examples: &["Success: no issues found in 3 source files"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[" | ERROR "],
         examples: &["FILE: a.php\n 12 | ERROR | [x] Expected 1 space"],
-        read: Read::With(read_sniff),
+        read: Reading::With(read_sniff),
     },
     Rule {
         name: "php-cs-fixer/file",
@@ -21,7 +21,7 @@ static TOOL: Tool = Tool::new(&[
             "   1) src/a.php (single_quote)\nFound 1 of 3 files that can be fixed in 0.1 seconds",
             "  ⨯ app/a.php      single_quote",
         ],
-        read: Read::With(read_file),
+        read: Reading::With(read_file),
     },
 ])
 .running(&[

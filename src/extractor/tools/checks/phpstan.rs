@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^Line "],
     examples: &[" ------ ------\n  Line   a.php\n ------ ------\n  12     Undefined variable: $n\n ------ ------"],
-    read: Read::With(read_table),
+    read: Reading::With(read_table),
 }])
 .running(&[ANALYSE]);
 

@@ -12,14 +12,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["..Failed"],
         examples: &["black......Failed\n- hook id: black\n- files were modified by this hook"],
-        read: Read::With(read_failed_hook),
+        read: Reading::With(read_failed_hook),
     },
     Rule {
         name: "pre-commit/passed",
         fit: Fit::Status,
         literals: &["...Passed", "...Skipped", "check)Skipped"],
         examples: &["check error codes......Passed"],
-        read: Read::Matching(pattern!(r"\.\.\.(?:Passed|(?:\(no files to check\))?Skipped)$"), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"\.\.\.(?:Passed|(?:\(no files to check\))?Skipped)$"), Meaning::Aside),
     },
     Rule {
         name: "pre-commit/advice",
@@ -29,14 +29,14 @@ static TOOL: Tool = Tool::new(&[
             "^If you are seeing this message in CI", "^To run `pre-commit`",
         ],
         examples: &["- hook id: black"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "pre-commit/changes",
         fit: Fit::Status,
         literals: &["^All changes made by hooks:"],
         examples: &["All changes made by hooks:"],
-        read: Read::With(read_changes),
+        read: Reading::With(read_changes),
     },
 ])
 .running(&[RUN]);

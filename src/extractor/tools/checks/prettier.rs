@@ -14,21 +14,21 @@ static TOOL: Tool = Tool::new(&[
             "[warn] a.js\n[warn] Code style issues found in the above file. Run Prettier with --write to fix.",
             "a.css\nCode style issues found in the above file(s). Forgot to run Prettier?",
         ],
-        read: Read::With(read_summary),
+        read: Reading::With(read_summary),
     },
     Rule {
         name: "prettier/syntax",
         fit: Fit::Exact,
         literals: &[": SyntaxError: "],
         examples: &["[error] a.js: SyntaxError: Unexpected token (3:7)"],
-        read: Read::With(read_syntax_error),
+        read: Reading::With(read_syntax_error),
     },
     Rule {
         name: "prettier/success",
         fit: Fit::Exact,
         literals: &["^All matched files use Prettier"],
         examples: &["All matched files use Prettier code style!"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ])
 .running(&FORMATTER.programs());

@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
             "a.py:5:11: E0602: Undefined variable 'n' (undefined-variable)",
             "a.py:1: [C0114(missing-module-docstring), ] Missing module docstring",
         ],
-        read: Read::With(read_offence),
+        read: Reading::With(read_offence),
     },
     Rule {
         name: "pylint/summary",
         fit: Fit::Exact,
         literals: &["^************* Module ", "^Your code has been rated at "],
         examples: &["Your code has been rated at 9.50/10"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[" - error: "],
         examples: &["  a.py:5:12 - error: \"n\" is not defined (reportUndefinedVariable)"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "pyright/failure",
         fit: Fit::Exact,
         literals: &[" information"],
         examples: &["2 errors, 0 warnings, 0 informations"],
-        read: Read::Matching(pattern!(r"^[1-9]\d* errors?, \d+ warnings?, \d+ informations?$"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^[1-9]\d* errors?, \d+ warnings?, \d+ informations?$"), Meaning::Failure),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[": C: ", ": W: ", ": E: ", ": F: ", ": R: "],
         examples: &["a.rb:3:1: C: [Correctable] Style/Not: Use ! instead of not."],
-        read: Read::With(read_offence),
+        read: Reading::With(read_offence),
     },
     Rule {
         name: "rubocop/count",
         fit: Fit::Exact,
         literals: &[" inspected, "],
         examples: &["3 files inspected, 1 offense detected"],
-        read: Read::Matching(pattern!(r"^\d+ files? inspected, "), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"^\d+ files? inspected, "), Meaning::Aside),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

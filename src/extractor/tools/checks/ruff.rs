@@ -14,28 +14,28 @@ static TOOL: Tool = Tool::new(&[
             "F401 [*] `os` imported but unused\n --> a.py:2:8",
             "unformatted: File would be reformatted\n --> a.py:3:1",
         ],
-        read: Read::With(read_arrow),
+        read: Reading::With(read_arrow),
     },
     Rule {
         name: "ruff/format",
         fit: Fit::Exact,
         literals: &["^Would reformat: ", "^error: Failed to parse "],
         examples: &["Would reformat: a.py", "error: Failed to parse a.py:3:19: Expected a colon"],
-        read: Read::With(read_file),
+        read: Reading::With(read_file),
     },
     Rule {
         name: "ruff/advice",
         fit: Fit::Exact,
         literals: &["^[*] ", "^No fixes available"],
         examples: &["[*] 2 fixable with the `--fix` option."],
-        read: Read::Matching(pattern!(r"^\[\*\] \d+ .*fixable |^No fixes available"), Meaning::Aside),
+        read: Reading::Matching(pattern!(r"^\[\*\] \d+ .*fixable |^No fixes available"), Meaning::Aside),
     },
     Rule {
         name: "ruff/success",
         fit: Fit::Exact,
         literals: &["^All checks passed!"],
         examples: &["All checks passed!"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ])
 .running(&[Program::on_file(CHECK), Program::on_file(FORMATTER.check), Program::on_file(FORMATTER.mend)]);

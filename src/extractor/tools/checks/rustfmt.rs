@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^Diff in "],
     examples: &["Diff in src/a.rs:4:", "Diff in src/a.rs at line 4:"],
-    read: Read::With(read_diff),
+    read: Reading::With(read_diff),
 }])
 .running(&FORMATTER.programs());
 

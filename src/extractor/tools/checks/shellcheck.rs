@@ -10,21 +10,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^^-", "^^^ SC"],
         examples: &["In a.sh line 2:\nrm $1\n   ^-- SC2086 (info): Double quote to prevent globbing."],
-        read: Read::With(read_marker),
+        read: Reading::With(read_marker),
     },
     Rule {
         name: "shellcheck/line",
         fit: Fit::Status,
         literals: &[" [SC1", " [SC2", " [SC3"],
         examples: &["a.sh:2:4: note: Double quote to prevent globbing. [SC2086]"],
-        read: Read::With(read_line),
+        read: Reading::With(read_line),
     },
     Rule {
         name: "shellcheck/link",
         fit: Fit::Exact,
         literals: &["^https://www.shellcheck.net/wiki/"],
         examples: &["  https://www.shellcheck.net/wiki/SC2086 -- Double quote"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

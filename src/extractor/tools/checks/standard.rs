@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     examples: &[
         "standard: Use JavaScript Standard Style (https://standardjs.com)\n  a.js:3:1: Extra semicolon. (semi)",
     ],
-    read: Read::With(read_heading),
+    read: Reading::With(read_heading),
 }]);
 
 struct Entries;

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[" Violation: "],
         examples: &["a.swift:3:1: error: Line Length Violation: Line should be 120 characters or less (line_length)"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "swiftlint/count",
         fit: Fit::Exact,
         literals: &["^Done linting! "],
         examples: &["Done linting! Found 3 violations, 1 serious in 2 files."],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ])
 .running(&[Program::on_file(LINT), Program::on_file(STRICT_LINT)]);

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[": [error] "],
         examples: &["a.yml:2:1: [error] duplication of key \"a\" in mapping (key-duplicates)"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "yamllint/annotation",
         fit: Fit::Exact,
         literals: &["^##[error]"],
         examples: &["##[group]a.yml\n##[error]2:1 [key-duplicates] duplication of key \"a\" in mapping"],
-        read: Read::With(read_annotation),
+        read: Reading::With(read_annotation),
     },
 ])
 .running(&[Program::on_file(CHECK)]);

@@ -12,7 +12,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "/tmp/cc1.s: Fatal error: can't close a.o: File too big",
         "as.exe: a.obj: too many sections (41877)",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -24,7 +24,7 @@ static TOOL: Tool = Tool::new(&[
             "ptxas fatal   : Value 'sm_20' is not defined",
             "a.c:2:8: 错误：‘n’未声明",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "compiler/summary",
@@ -34,21 +34,21 @@ static TOOL: Tool = Tool::new(&[
             "detected in the compilation of",
         ],
         examples: &["1 error generated.", "cc1plus: all warnings being treated as errors"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "compiler/warning",
         fit: Fit::Quotation,
         literals: &[],
         examples: &["a.c:1:2: warning: unused 'error: x'"],
-        read: Read::With(read_warning),
+        read: Reading::With(read_warning),
     },
     Rule {
         name: "compiler/quoted-source",
         fit: Fit::Quotation,
         literals: &[],
         examples: &["  12 | puts(\"error: no\");", "a.c:1:2: warning: odd\nlog(a.c:2: error: no);\n    ^"],
-        read: Read::With(read_quoted_source),
+        read: Reading::With(read_quoted_source),
     },
 ]);
 

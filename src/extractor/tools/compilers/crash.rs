@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
             "LLVM ERROR: Cannot select: t1",
             "Assertion failed: n, file a.c, line 3",
         ],
-        read: Read::With(read_reason),
+        read: Reading::With(read_reason),
     },
     Rule {
         name: "crash/stack-dump",
         fit: Fit::Exact,
         literals: &["PLEASE submit a bug report", "Stack dump:"],
         examples: &["Stack dump:\n0.\tProgram arguments: clang a.c"],
-        read: Read::With(read_stack_dump),
+        read: Reading::With(read_stack_dump),
     },
     Rule {
         name: "crash/internal-error",
@@ -30,21 +30,21 @@ static TOOL: Tool = Tool::new(&[
             "a.c:3:1: internal compiler error: Segmentation fault",
             "ld.gold: internal error in relocate, at x86_64.cc:3",
         ],
-        read: Read::With(read_internal_error),
+        read: Reading::With(read_internal_error),
     },
     Rule {
         name: "crash/driver",
         fit: Fit::Program,
         literals: DEATHS,
         examples: &["clang: error: unable to execute command: Segmentation fault"],
-        read: Read::With(read_driver),
+        read: Reading::With(read_driver),
     },
     Rule {
         name: "crash/uncaught",
         fit: Fit::Exact,
         literals: &["^terminate called"],
         examples: &["terminate called after throwing an instance of 'std::out_of_range'"],
-        read: Read::With(read_uncaught),
+        read: Reading::With(read_uncaught),
     },
 ]);
 

@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "In module imported at a.cpp:1:1:\nshop: error: failed to read compiled module: No such file or directory",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "gcc/module-gave-up",
         fit: Fit::Exact,
         literals: &["returning to the gate for", "jumping off the crazy train"],
         examples: &["shop: fatal error: returning to the gate for a mechanical issue"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ]);
 

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^devicetree error: "],
         examples: &["devicetree error: /w/app.overlay:12 (column 1): parse error: undefined node label 'led'"],
-        read: Read::With(read_zephyr),
+        read: Reading::With(read_zephyr),
     },
     Rule {
         name: "dtc/error",
@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[
             "Error: board.dts:4.2-3 syntax error",
             "board.dts:3.7-5.4: ERROR (phandle_references): /a: Reference to non-existent node or label \"b\"",
         ],
-        read: Read::With(read_dtc),
+        read: Reading::With(read_dtc),
     },
     Rule {
         name: "dtc/failure",
@@ -30,7 +30,7 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: Input tree has errors",
         ],
         examples: &["FATAL ERROR: Unable to parse input tree"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 

@@ -12,13 +12,13 @@ static TOOL: Tool = Tool::new(&[Rule {
         "emcc: error: 'wasm-ld a.o' failed (returned 1)",
         "em++: error: undefined exported symbol: \"_f\" [-Wundefined] [-Werror]",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = pattern!(r"\bem(?:cc|\+\+|c?make|configure): error: ").after(at.text())?;
     if contains_any(message, &["failed (returned ", "failed (received "]) {
-        return notes.relay(found(at, Kind::CommandError, at.text()));
+        return notes.consequence(found(at, Kind::CommandError, at.text()));
     }
     if let Some([name]) = pattern!(r#"^undefined exported (?:symbol|function): "(.+?)""#).groups(message) {
         return notes.error(undefined_symbol(at, name, ""));

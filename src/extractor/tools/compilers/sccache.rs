@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "sccache: error: Timed out waiting for server startup.",
         "sccache: error: Server startup failed: cache storage failed to read: Unexpected (temporary)",
     ],
-    read: Read::Matching(
+    read: Reading::Matching(
         pattern!(
             r"^sccache: error: (?:Timed out waiting for server startup|Server startup failed: cache storage failed to read)"
         ),

@@ -12,14 +12,14 @@ static TOOL: Tool = Tool::new(&[
             "\"a.c\", line 12.5: 1506-045 (S) Undeclared identifier n.",
             "NVFORTRAN-S-0038-Symbol, n, has not been explicitly declared (a.f90: 3)",
         ],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "iar/error",
         fit: Fit::Exact,
         literals: &["Error[P", "error[P"],
         examples: &["\"a.c\",12  Error[Pe020]:\n          identifier \"n\" is undefined"],
-        read: Read::With(read_iar_error),
+        read: Reading::With(read_iar_error),
     },
     Rule {
         name: "ptxas/error",
@@ -29,14 +29,14 @@ static TOOL: Tool = Tool::new(&[
             "ptxas a.ptx, line 12; error   : Feature 'mma' requires .target sm_70",
             "ptxas fatal   : Ptx assembly aborted due to errors",
         ],
-        read: Read::With(read_ptx_error),
+        read: Reading::With(read_ptx_error),
     },
     Rule {
         name: "nvcc/signal",
         fit: Fit::Exact,
         literals: &["' died "],
         examples: &["nvcc error   : 'cicc' died due to signal 11 (Invalid memory reference)"],
-        read: Read::With(read_nvcc_signal),
+        read: Reading::With(read_nvcc_signal),
     },
 ]);
 

@@ -13,28 +13,28 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Fault,
         literals: DISK,
         examples: &["cp: error writing 'a': No space left on device"],
-        read: Read::With(|at, notes| read_exhaustion(at, Kind::OutOfDisk, notes)),
+        read: Reading::With(|at, notes| read_exhaustion(at, Kind::OutOfDisk, notes)),
     },
     Rule {
         name: "machine/memory",
         fit: Fit::Fault,
         literals: MEMORY,
         examples: &["cc1plus: out of memory allocating 65536 bytes"],
-        read: Read::With(|at, notes| read_exhaustion(at, Kind::OutOfMemory, notes)),
+        read: Reading::With(|at, notes| read_exhaustion(at, Kind::OutOfMemory, notes)),
     },
     Rule {
         name: "machine/kill",
         fit: Fit::Fault,
         literals: &["Killed", "signal 9", "SIGKILL", " 137"],
         examples: &["g++: fatal error: Killed signal terminated program cc1plus", "make: *** [a.o] Error 137"],
-        read: Read::With(read_kill),
+        read: Reading::With(read_kill),
     },
     Rule {
         name: "machine/network",
         fit: Fit::Fault,
         literals: NETWORK,
         examples: &["curl: (6) Could not resolve host: a"],
-        read: Read::With(read_network),
+        read: Reading::With(read_network),
     },
 ]);
 
@@ -153,7 +153,7 @@ pub fn fault_of(finding: &Finding) -> Option<Fault> {
 
 const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemory, MEMORY), (Kind::Network, NETWORK)];
 
-/// A script, a configure step or a runner that relays a fault of the machine is that fault.
+/// A script, a configure step or a runner that reports a fault of the machine is that fault.
 pub fn adopt_fault(problem: &mut Problem) {
     let finding = &mut problem.finding;
     if matches!(finding.kind, Kind::CommandError | Kind::ConfigureError | Kind::WorkerLost)

@@ -17,7 +17,7 @@ static TOOL: Tool = Tool::new(&[
             "error: the build has failed with exit code 2",
             "BUILD FAILED in 3s",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"(?i)^(?:\W|\[\w+\]|error:)*(?:the )?(?:(?:build|compilation)(?: has)?|compile|linking|link|make) ",
                 r"fail(?:ed|ure)\W*(?:$|with (?:exit|error|an exc)|in \d|\(|after )"
@@ -33,7 +33,7 @@ static TOOL: Tool = Tool::new(&[
             "compilation completed succ", "compilation finished succ",
         ],
         examples: &["Build succeeded.", "[INFO] BUILD SUCCESS", "Build completed successfully"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"(?i)^(?:\W|\[\w+\])*(?:build|compilation) (?:succeeded|success(?:ful)?|(?:completed|finished) successfully)\b"
             ),
@@ -48,14 +48,14 @@ static TOOL: Tool = Tool::new(&[
             "compiling locally",
         ],
         examples: &["probe.c failed as expected", "Download failed, retrying in 5 seconds"],
-        read: Read::With(read_excuse),
+        read: Reading::With(read_excuse),
     },
     Rule {
         name: "script/timeout",
         fit: Fit::Status,
         literals: &["^Timed out after "],
         examples: &["Timed out after 600 seconds"],
-        read: Read::Matching(pattern!(r"^Timed out after \d+"), Meaning::Problem(Kind::Timeout, Strength::Halt)),
+        read: Reading::Matching(pattern!(r"^Timed out after \d+"), Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);
 

@@ -14,7 +14,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "^[==========] ", "^test result: ", "^=", "^no tests ran in ",
     ],
     examples: &["50% tests passed, 1 tests failed out of 2\nTotal Test time (real) =   0.01 sec"],
-    read: Read::With(read_summary),
+    read: Reading::With(read_summary),
 }]);
 
 const CTEST_TIME: &str = "Total Test time ";

@@ -12,7 +12,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Generic,
     literals: LOUD,
     examples: &["frob: error: no widget", "FATAL: no widget", "java.io.IOException: no widget", "##[error]no widget"],
-    read: Read::With(read_loud_line),
+    read: Reading::With(read_loud_line),
 }]);
 
 /// A line with one of these is weighed wherever it stands. Any other is weighed only in the passage above a failure.
@@ -37,14 +37,14 @@ static HARMLESS: &Pattern = pattern!(
 static COUNTS_FAILURES: &Pattern =
     pattern!(r"^\w+(?:Error|Exception)$|(?:[1-9]\d* |: ?[1-9].*)(?i:fail|error).*\b0 |ERROR");
 
-static RELAY: &Pattern = pattern!(
+static CONSEQUENCE: &Pattern = pattern!(
     r"(?i)(?:failed|exited|exiting|returned|terminated|finished|completed|ended) (?:with )?(?:an? )?(?:exit |error |return |non-zero )?",
     r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
     r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
     r"|^failed to (?:build|compile) [\w -]+[.!]?$",
 );
 
-static NO_RELAY: &Pattern =
+static NO_CONSEQUENCE: &Pattern =
     pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix");
 
 static POINTS_ELSEWHERE: &Pattern = pattern!(
@@ -91,9 +91,10 @@ static COMPLAINT: &Pattern = pattern!(
 
 /// Nearly every failed log needs these, in this order, and they take milliseconds to compile.
 pub fn compile_patterns() {
-    for pattern in
-        [RESULT_ROW, HARMLESS, FAILED_TEST, COMPILE_ERROR, SPECIFIC, ERROR, RELAY, MENTION, COMPLAINT, POINTS_ELSEWHERE]
-    {
+    for pattern in [
+        RESULT_ROW, HARMLESS, FAILED_TEST, COMPILE_ERROR, SPECIFIC, ERROR, CONSEQUENCE, MENTION, COMPLAINT,
+        POINTS_ELSEWHERE,
+    ] {
         pattern.compile();
     }
 }
@@ -125,7 +126,7 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
         strength = strength.max(Strength::Error);
     }
     if says_that_it_failed(text) {
-        strength = Strength::Relay;
+        strength = Strength::Consequence;
     } else if strength > Strength::Complaint && POINTS_ELSEWHERE.matches(text) {
         strength = Strength::Complaint;
     }
@@ -162,7 +163,7 @@ fn sounds_harmless(text: &str) -> bool {
 
 /// Says that a command, a task or some tests failed, and not why.
 fn says_that_it_failed(text: &str) -> bool {
-    RELAY.matches(text) && !NO_RELAY.matches(text)
+    CONSEQUENCE.matches(text) && !NO_CONSEQUENCE.matches(text)
 }
 
 fn weigh(text: &str) -> (Kind, Strength) {

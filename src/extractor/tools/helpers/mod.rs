@@ -1,8 +1,8 @@
 //! What several tools share. A tool may import these, and no other tool.
 
 pub mod compiler_context;
+pub mod consequence;
 pub mod epilogue;
 pub mod formatter;
-pub mod relay;
 pub mod test_logs;
 pub mod test_report;

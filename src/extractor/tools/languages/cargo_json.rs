@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["\"build-finished\""],
     examples: &[r#"{"reason":"build-finished","success":false}"#, r#"{"reason":"build-finished","success":true}"#],
-    read: Read::With(read_finished),
+    read: Reading::With(read_finished),
 }]);
 
 fn read_finished(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["^FAIL in (", "^ERROR in ("],
     examples: &["FAIL in (adds) (cart_test.clj:7)\nexpected: (= 2 (total))\n  actual: (not (= 2 3))"],
-    read: Read::With(read_failure),
+    read: Reading::With(read_failure),
 }]);
 
 fn read_failure(at: Cursor, notes: &mut Notes) -> Option<Role> {

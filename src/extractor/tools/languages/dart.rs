@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[" [E]"],
         examples: &["00:01 +1 -1: cart adds [E]\n  Expected: <2>\n    Actual: <3>"],
-        read: Read::With(read_failure),
+        read: Reading::With(read_failure),
     },
     Rule {
         name: "flutter-test/exception",
         fit: Fit::Status,
         literals: &[WIDGET_TEST_HEADING],
         examples: &["══╡ EXCEPTION CAUGHT BY FLUTTER TEST FRAMEWORK ╞══\nThe following assertion was thrown:\nno cart"],
-        read: Read::With(read_exception),
+        read: Reading::With(read_exception),
     },
     Rule {
         name: "dart-analyze/error",
@@ -28,7 +28,7 @@ static TOOL: Tool = Tool::new(&[
             "  error - lib/cart.dart:9:7 - Undefined name 'tax'. - undefined_identifier",
             "  error • Undefined name 'tax' • lib/cart.dart:9:7 • undefined_identifier",
         ],
-        read: Read::With(read_analysis),
+        read: Reading::With(read_analysis),
     },
 ]);
 

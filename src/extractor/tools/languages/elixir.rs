@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &["  1) test adds (CartTest)\n     test/cart_test.exs:4\n     Assertion with == failed"],
-        read: Read::With(read_first),
+        read: Reading::With(read_first),
     },
     Rule {
         name: "exunit/count",
         fit: Fit::Status,
         literals: &[" tests, ", " test, "],
         examples: &["1 doctest, 2 tests, 1 failure"],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
     Rule {
         name: "elixir/exception",
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
             "** (CompileError) lib/cart.ex:3: undefined function euros/0",
             "** (Mix) Can't continue due to errors on dependencies",
         ],
-        read: Read::With(read_exception),
+        read: Reading::With(read_exception),
     },
 ])
 .running(&[TEST]);

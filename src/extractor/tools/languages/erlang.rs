@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".erl:"],
         examples: &["src/cart.erl:9:5: function euros/0 undefined"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "common-test/failure",
         fit: Fit::Status,
         literals: &[" failed on line "],
         examples: &["cart_SUITE:adds failed on line 12\nReason: {badmatch,3}"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
 ]);
 

@@ -9,28 +9,28 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^=== "],
         examples: &["=== RUN   TestAdds"],
-        read: Read::With(read_start),
+        read: Reading::With(read_start),
     },
     Rule {
         name: "go-test/result",
         fit: Fit::Status,
         literals: &["^--- FAIL: ", "^--- PASS: ", "^--- SKIP: "],
         examples: &["--- FAIL: TestAdds (0.00s)\n    cart_test.go:9: got 2", "--- PASS: TestAdds (0.00s)"],
-        read: Read::With(read_result),
+        read: Reading::With(read_result),
     },
     Rule {
         name: "go-test/package",
         fit: Fit::Status,
         literals: &["^FAIL\t", "^ok  \t", "^FAIL "],
         examples: &["FAIL\texample.org/shop\t0.003s", "ok  \texample.org/shop\t(cached)"],
-        read: Read::With(read_package),
+        read: Reading::With(read_package),
     },
     Rule {
         name: "go-test/timeout",
         fit: Fit::Status,
         literals: &["^panic: test timed out after "],
         examples: &["panic: test timed out after 10m0s\n\trunning tests:\n\t\tTestAdds (10m0s)"],
-        read: Read::With(read_timeout),
+        read: Reading::With(read_timeout),
     },
     Rule {
         name: "go/modules",
@@ -43,7 +43,7 @@ static TOOL: Tool = Tool::new(&[
             "go: go.mod requires go >= 1.23 (running go 1.21.0)",
             "example.org/shop: cannot compile Go 1.23 code",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"^go: (?:.*(?:requires go >= .*running|missing go\.sum entry|unknown revision|invalid version)",
                 r"|updates to go\.mod needed|errors parsing go\.mod|inconsistent vendoring)|^\S+: cannot compile Go \S+ code$"
@@ -56,7 +56,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".go:"],
         examples: &["# example.org/shop\n./cart.go:4:9: undefined: euros", "    cart_test.go:9: error: got 2"],
-        read: Read::With(read_source_line),
+        read: Reading::With(read_source_line),
     },
 ])
 .running(&[TEST]);

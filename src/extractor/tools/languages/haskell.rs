@@ -10,7 +10,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["Could not resolve dependencies:", "While constructing the build plan"],
         examples: &["cabal: Could not resolve dependencies:\n[__0] trying: shop-1 (user goal)"],
-        read: Read::Listing(
+        read: Reading::Listing(
             pattern!(
                 r"^(?:Error: )?(?:cabal\S*: )?(?:Could not resolve dependencies:|While constructing the build plan)"
             ),
@@ -22,7 +22,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &["  test/CartSpec.hs:9:5: \n  1) Cart adds\n       expected: 2"],
-        read: Read::With(|at, notes| place_above(at).and_then(|_| read_list(at, notes, read_entry))),
+        read: Reading::With(|at, notes| place_above(at).and_then(|_| read_list(at, notes, read_entry))),
     },
 ]);
 

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "e: file:///w/Cart.kt:3:9 Unresolved reference: euros",
         "e: /w/Cart.kt: (3, 9): Unresolved reference: euros",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -11,28 +11,28 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^^"],
         examples: &["/w/cart.js:1\nnull.refund();\n     ^\n\nTypeError: Cannot read properties of null"],
-        read: Read::With(read_uncaught),
+        read: Reading::With(read_uncaught),
     },
     Rule {
         name: "node/exit",
         fit: Fit::Exact,
         literals: &["^Node.js v"],
         examples: &["    at run (/w/cart.js:1:6)\n\nNode.js v20.20.2"],
-        read: Read::With(read_exit),
+        read: Reading::With(read_exit),
     },
     Rule {
         name: "node-test/failure",
         fit: Fit::Status,
         literals: &["^✖ "],
         examples: &["✖ adds (1.42ms)\n  AssertionError [ERR_ASSERTION]: 3 !== 2"],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
     Rule {
         name: "node-test/count",
         fit: Fit::Status,
         literals: &["^ℹ fail "],
         examples: &["ℹ fail 2", "ℹ fail 0"],
-        read: Read::With(|at, notes| {
+        read: Reading::With(|at, notes| {
             notes.close(ScopeKind::Command, Ending::of(at.text().strip_prefix("ℹ fail ")? == "0"))
         }),
     },
@@ -62,7 +62,7 @@ fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = error.text();
     pattern!(r"^\[?\w*(?:Error|Exception)\b").find(message)?;
     if message.contains("Command failed") {
-        return notes.relay(found(error, Kind::CommandError, message));
+        return notes.consequence(found(error, Kind::CommandError, message));
     }
     let is_own = !contains_any(file, &["node_modules", "node:", "internal/"]);
     let place =

@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^PHP Fatal error:", "^PHP Parse error:", "^Fatal error: ", "^Parse error: "],
     examples: &["PHP Parse error:  syntax error, unexpected end of file in /w/cart.php on line 3"],
-    read: Read::With(read_fatal),
+    read: Reading::With(read_fatal),
 }]);
 
 fn read_fatal(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -10,21 +10,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^File \""],
         examples: &["  File \"gen.py\", line 3, in f\n    check(n)\nKeyError: 'n'"],
-        read: Read::With(read_first_frame),
+        read: Reading::With(read_first_frame),
     },
     Rule {
         name: "python/frame",
         fit: Fit::Quotation,
         literals: &[],
         examples: &["  File \"gen.py\", line 3, in f\n    fail(\"error: no\")"],
-        read: Read::With(read_frame),
+        read: Reading::With(read_frame),
     },
     Rule {
         name: "python/child-failed",
         fit: Fit::Exact,
         literals: &["returned non-zero exit status"],
         examples: &["Command 'ninja' returned non-zero exit status 1."],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^(?:subprocess\.CalledProcessError: )?Command .* returned non-zero exit status"),
             Meaning::Failure,
         ),
@@ -85,14 +85,14 @@ pub fn exception_at(at: Cursor) -> Option<Raised> {
     at.before().take(4).find_map(frame)?;
     let rest: Vec<Line> = at.after().take(3).take_while(|line| line.is_indented() && frame(*line).is_none()).collect();
     let fault = std::iter::once(text).chain(rest.iter().map(|line| line.trimmed())).find_map(fault_in);
-    let relays_a_child = class.ends_with("CalledProcessError")
+    let is_of_a_child = class.ends_with("CalledProcessError")
         || contains_any(text, &["Command failed", "returned non-zero exit", "failed with exit"]);
-    if relays_a_child && fault.is_none() && !text.contains("SIGKILL") {
+    if is_of_a_child && fault.is_none() && !text.contains("SIGKILL") {
         return Some(Raised::ByChild);
     }
     let kind = match fault {
         _ if class.ends_with("TimeoutExpired") => Kind::Timeout,
-        None if relays_a_child => Kind::OutOfMemory,
+        None if is_of_a_child => Kind::OutOfMemory,
         None if contains_any(class, &["URLError", "HTTPError", "ConnectionError"]) => Kind::Network,
         fault => fault.unwrap_or(Kind::CommandError),
     };
@@ -117,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn a_relayed_failure_is_no_cause() {
+    fn a_childs_failure_is_no_cause() {
         let report =
             scan(&format!("{FRAMES}subprocess.CalledProcessError: Command 'ninja' returned non-zero exit status 1."));
         assert!(report.findings.is_empty() && report.verdict == crate::model::Verdict::Failed);

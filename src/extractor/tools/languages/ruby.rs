@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[":in `", ":in '"],
         examples: &["cart.rb:3:in `total': undefined method `euros' for nil (NoMethodError)"],
-        read: Read::With(read_uncaught),
+        read: Reading::With(read_uncaught),
     },
     Rule {
         name: "rake/aborted",
         fit: Fit::Status,
         literals: &["rake aborted!", "rails aborted!"],
         examples: &["rake aborted!\nNo Rakefile found"],
-        read: Read::With(read_aborted),
+        read: Reading::With(read_aborted),
     },
     Rule {
         name: "bundler/conflict",
@@ -32,14 +32,14 @@ static TOOL: Tool = Tool::new(&[
             " requires ruby version ",
         ],
         examples: &["Could not find gem 'till' in locally installed gems."],
-        read: Read::With(read_conflict),
+        read: Reading::With(read_conflict),
     },
     Rule {
         name: "bundler/install",
         fit: Fit::Exact,
         literals: &["^An error occurred while installing ", "^Make sure that `gem install"],
         examples: &["An error occurred while installing pg (1.5.4), and Bundler cannot continue."],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^An error occurred while installing .*Bundler|^Make sure that `gem install"),
             Meaning::Failure,
         ),
@@ -62,7 +62,7 @@ fn read_aborted(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line] = place.unwrap_or_default();
     let finding = found(reason, Kind::CommandError, reason.text()).located(file, line, "");
     if pattern!(r"(?i)\bfailed\b").matches(reason.text()) {
-        return notes.relay(finding);
+        return notes.consequence(finding);
     }
     notes.problem(finding, Strength::Exception);
     notes.failure()

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "cart.ts:1:7 - error TS2322: Type 'string' is not assignable",
         "error TS5058: The specified path does not exist: 'a'.",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

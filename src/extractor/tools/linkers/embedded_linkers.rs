@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["rror: L6"],
         examples: &["a.axf: Error: L6218E: Undefined symbol purge (referred from main.o)."],
-        read: Read::With(read_armlink),
+        read: Reading::With(read_armlink),
     },
     Rule {
         name: "iar-link/error",
         fit: Fit::Exact,
         literals: &["rror[L", "^Error[e"],
         examples: &["Error[Li005]: no definition for \"purge\" [referenced from main.o]"],
-        read: Read::With(read_iar),
+        read: Reading::With(read_iar),
     },
     Rule {
         name: "keil/failure",
         fit: Fit::Exact,
         literals: &["^Target not created", "^Error while running Linker", "^Error while running C/C++ Compiler"],
         examples: &["Target not created."],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 

@@ -20,14 +20,14 @@ static TOOL: Tool = Tool::new(&[
             "C:/w/ld.exe: cannot open output file a.exe",
             "/usr/bin/ld:map.ld:3: syntax error in VERSION script",
         ],
-        read: Read::With(read_unix),
+        read: Reading::With(read_unix),
     },
     Rule {
         name: "ld/object",
         fit: Fit::Exact,
         literals: UNPREFIXED,
         examples: &["a.c:(.text+0x1): relocation truncated to fit: R_X86_64_PC32 against `.bss'"],
-        read: Read::With(read_unprefixed),
+        read: Reading::With(read_unprefixed),
     },
     Rule {
         name: "ld/exit-code",
@@ -37,14 +37,14 @@ static TOOL: Tool = Tool::new(&[
             "collect2: error: ld returned 1 exit status",
             "clang: error: linker command failed with exit code 1",
         ],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "msvc-link/error",
         fit: Fit::Exact,
         literals: &[" LNK1", " LNK2", " LNK4"],
         examples: &["LINK : fatal error LNK1181: cannot open input file 'zip.lib'"],
-        read: Read::With(read_msvc),
+        read: Reading::With(read_msvc),
     },
     Rule {
         name: "loader/error",
@@ -54,7 +54,7 @@ static TOOL: Tool = Tool::new(&[
             "./till: error while loading shared libraries: libz.so.1: cannot open shared object file",
             "dyld[7]: Symbol not found: _f",
         ],
-        read: Read::With(read_loader),
+        read: Reading::With(read_loader),
     },
 ]);
 
@@ -99,7 +99,7 @@ fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let finding = link_error(at, message);
     if message == "lto-wrapper failed" {
-        return notes.problem(finding.unsure(), Strength::Relay);
+        return notes.problem(finding.unsure(), Strength::Consequence);
     }
     if starts_with_any(message, &["final link failed", "failed to set dynamic section"]) {
         return notes.problem(finding, Strength::Error);

@@ -8,5 +8,5 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^ERROR: unable to select packages"],
     examples: &["ERROR: unable to select packages:\n  zip-dev (no such package):"],
-    read: Read::Listing(pattern!(r"^ERROR: unable to select packages"), Kind::ConfigureError),
+    read: Reading::Listing(pattern!(r"^ERROR: unable to select packages"), Kind::ConfigureError),
 }]);

@@ -8,5 +8,5 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["could not find compatible versions"],
     examples: &["[!] CocoaPods could not find compatible versions for pod \"Till\":"],
-    read: Read::Listing(pattern!(r"CocoaPods could not find compatible versions"), Kind::ConfigureError),
+    read: Reading::Listing(pattern!(r"CocoaPods could not find compatible versions"), Kind::ConfigureError),
 }]);

@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "Your requirements could not be resolved to an installable set of packages.\n\n  Problem 1\n    - Root composer.json requires a/till",
         ],
-        read: Read::With(read_conflict),
+        read: Reading::With(read_conflict),
     },
     Rule {
         name: "composer/script",
         fit: Fit::Exact,
         literals: &[" event returned with error code "],
         examples: &["Script phpunit handling the test event returned with error code 1"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "ERROR: zip/1.3: Error in build() method, line 45\n\tcmake.build()\n\tConanException: Error 2 while executing",
         ],
-        read: Read::With(read_recipe_error),
+        read: Reading::With(read_recipe_error),
     },
     Rule {
         name: "conan/graph",
@@ -21,14 +21,14 @@ static TOOL: Tool = Tool::new(&[
             "ERROR: Missing prebuilt package for 'zip/1.3'",
             "ERROR: Package 'zip/9' not resolved: Unable to find 'zip/9' in remotes.",
         ],
-        read: Read::With(read_graph_error),
+        read: Reading::With(read_graph_error),
     },
     Rule {
         name: "conan/failure",
         fit: Fit::Exact,
         literals: &["' build failed", "^ConanException: Error "],
         examples: &["zip/1.3: ERROR: Package 'a1' build failed"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"(?:^|ERROR: )Package '\w+' build failed$|^ConanException: Error \d+ while executing"),
             Meaning::Failure,
         ),
@@ -45,7 +45,11 @@ fn read_recipe_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         Kind::ConfigureError
     };
     let finding = found(at, kind, &format!("{heading}: {reason}")).quoting(body);
-    if reason.is_empty() || reason.contains(" while executing") { notes.relay(finding) } else { notes.error(finding) }
+    if reason.is_empty() || reason.contains(" while executing") {
+        notes.consequence(finding)
+    } else {
+        notes.error(finding)
+    }
 }
 
 fn read_graph_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -17,7 +17,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "conda_build.exceptions.DependencyNeedsBuildingError: Unsatisfiable dependencies for platform linux-64",
         "error    libmamba Could not solve for environment specs",
     ],
-    read: Read::Listing(
+    read: Reading::Listing(
         starting_with!(
             r"(?:Packages?NotFound|(?:LibMamba)?Unsatisfiable|[\w.]*DependencyNeedsBuilding)Error",
             r"ResolvePackageNotFound:",

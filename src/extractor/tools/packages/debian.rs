@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[
             "^E: Unable to locate package", "^E: Package ", "^unsat-dependency: ", "Unmet build dependencies: ",
         ],
         examples: &["E: Unable to locate package zip-dev", "E: Package 'zip-dev' has no installation candidate"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"^E: (?:Unable to locate package|Package .* has no installation candidate)|^unsat-dependency: |Unmet build dependencies: "
             ),
@@ -23,7 +23,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^The following packages have unmet"],
         examples: &["The following packages have unmet dependencies:\n till : Depends: libzip5"],
-        read: Read::Listing(pattern!(r"^The following packages have unmet"), Kind::ConfigureError),
+        read: Reading::Listing(pattern!(r"^The following packages have unmet"), Kind::ConfigureError),
     },
     Rule {
         name: "dpkg/failure",
@@ -33,7 +33,7 @@ static TOOL: Tool = Tool::new(&[
             "dpkg-buildpackage: error: debian/rules binary subprocess returned exit status 2",
             "dh_auto_build: error: make -j4 returned exit code 2",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^(?:dpkg-buildpackage: error|dh_auto_\w+: .*returned exit code|E: Build failure)"),
             Meaning::Failure,
         ),
@@ -43,14 +43,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Status: ", "^Fail-Stage"],
         examples: &["Status: successful", "Fail-Stage: build"],
-        read: Read::With(read_status),
+        read: Reading::With(read_status),
     },
     Rule {
         name: "sbuild/timeout",
         fit: Fit::Status,
         literals: &["^E: Build killed with signal "],
         examples: &["E: Build killed with signal TERM after 150 minutes of inactivity"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^E: Build killed with signal \w+ after"),
             Meaning::Problem(Kind::Timeout, Strength::Halt),
         ),
@@ -63,7 +63,7 @@ static TOOL: Tool = Tool::new(&[
             "dh_install: error: missing files, aborting",
             "dpkg-gensymbols: error: some symbols or patterns disappeared in the symbols file: see diff output below",
         ],
-        read: Read::With(read_packaging_error),
+        read: Reading::With(read_packaging_error),
     },
     Rule {
         name: "dpkg/package",
@@ -72,7 +72,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "dpkg: error processing archive a.deb (--unpack):\n trying to overwrite '/usr/bin/till', which is also in package shop 1.0",
         ],
-        read: Read::With(read_failed_package),
+        read: Reading::With(read_failed_package),
     },
 ]);
 
@@ -90,7 +90,7 @@ fn read_packaging_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         message,
         &["returned exit code", "returned exit status", "Aborting due to earlier", "due to the errors listed above"],
     ) {
-        return notes.relay(finding);
+        return notes.consequence(finding);
     }
     // The files that it means are in its warnings.
     let warnings = at

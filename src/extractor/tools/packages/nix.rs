@@ -1,6 +1,6 @@
 //! Nix.
 
-use crate::extractor::tools::helpers::relay::relay_above_output;
+use crate::extractor::tools::helpers::consequence::consequence_above_output;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -14,28 +14,28 @@ static TOOL: Tool = Tool::new(&[
             "error: 1 dependencies of derivation '/nix/store/a-shop.drv' failed to build",
             "error: hash mismatch in fixed-output derivation '/nix/store/a-source.drv':",
         ],
-        read: Read::With(read_build_error),
+        read: Reading::With(read_build_error),
     },
     Rule {
         name: "nix/evaluation",
         fit: Fit::Exact,
         literals: &["^error: "],
         examples: &["error: undefined variable 'zip'\n       at /w/flake.nix:3:5:"],
-        read: Read::With(read_evaluation_error),
+        read: Reading::With(read_evaluation_error),
     },
     Rule {
         name: "nix/aside",
         fit: Fit::Exact,
         literals: &["^Reason: builder failed with", "^Reason: 1 dependency failed"],
         examples: &["Reason: builder failed with exit code 2."],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "nix/failure",
         fit: Fit::Exact,
         literals: &["^For full logs, run"],
         examples: &["For full logs, run 'nix log /nix/store/a-till.drv'."],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 
@@ -46,7 +46,7 @@ fn read_build_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     match subject {
         "hash mismatch in fixed-output derivation" => notes.error(finding().quoting(at.after().take(2))),
         "Cannot build" if at.next_text().contains("dependenc") => notes.failure(),
-        "builder for" | "Cannot build" => relay_above_output(at, finding(), &["For full logs, run"], notes),
+        "builder for" | "Cannot build" => consequence_above_output(at, finding(), &["For full logs, run"], notes),
         "build of" | "cannot build derivation" => notes.failure(),
         _ if subject.ends_with("dependencies of derivation") => notes.failure(),
         _ => None,

@@ -14,7 +14,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "npm ERR! errno 1",
         "npm error Missing script: \"build\"",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn without_prefix(text: &str) -> Option<&str> {

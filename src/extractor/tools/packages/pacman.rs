@@ -9,13 +9,13 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^error: target not found"],
         examples: &["error: target not found: libzip"],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
         name: "makepkg/failure",
         fit: Fit::Exact,
         literals: &["^==> ERROR: A failure occurred"],
         examples: &["==> ERROR: A failure occurred in build()."],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -13,7 +13,7 @@ static TOOL: Tool = Tool::new(&[
             "^Could not find a version that satisfies",
         ],
         examples: &["ERROR: Could not find a version that satisfies the requirement till"],
-        read: Read::With(read_no_package),
+        read: Reading::With(read_no_package),
     },
     Rule {
         name: "pip/unusable",
@@ -22,7 +22,7 @@ static TOOL: Tool = Tool::new(&[
             "requires a different Python", "^ERROR: THESE PACKAGES DO NOT MATCH", "^ERROR: Invalid requirement",
         ],
         examples: &["ERROR: Package 'till' requires a different Python: 3.8.1 not in '>=3.9'"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"ERROR: (?:Package .* requires a different Python|THESE PACKAGES DO NOT MATCH|Invalid requirement)"
             ),
@@ -41,7 +41,7 @@ static TOOL: Tool = Tool::new(&[
             "^[notice] ",
         ],
         examples: &["ERROR: pip's dependency resolver does not currently take into account all the packages"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ]);
 

@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["was not found in the pkg-config"],
     examples: &["Package libzip was not found in the pkg-config search path."],
-    read: Read::Matching(
+    read: Reading::Matching(
         pattern!(r"^Package \S+ was not found in the pkg-config"),
         Meaning::Problem(Kind::ConfigureError, Strength::Telling),
     ),

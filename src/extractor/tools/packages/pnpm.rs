@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         " ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with \"frozen-lockfile\"",
         " ELIFECYCLE  Test failed. See above for more details.",
     ],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }]);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^* ERROR: "],
         examples: &[" * ERROR: dev-libs/till-1.0::gentoo failed (compile phase):"],
-        read: Read::Matching(pattern!(r"^\* ERROR: .* failed \(\w+ phase\)"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^\* ERROR: .* failed \(\w+ phase\)"), Meaning::Failure),
     },
     Rule {
         name: "portage/call-stack",
         fit: Fit::Exact,
         literals: &["^*  ", "^* Call stack"],
         examples: &[" *   emake failed", " * Call stack:"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^\* Call stack|^\*  +(?:\S+ failed|ebuild\.sh|environment,|die |.*\|\| die)"),
             Meaning::Aside,
         ),
@@ -32,6 +32,6 @@ static TOOL: Tool = Tool::new(&[
             "^The following USE changes are necessary",
         ],
         examples: &["emerge: there are no ebuilds to satisfy \"dev-libs/zip\"."],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);

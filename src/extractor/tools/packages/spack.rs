@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^==> Error: "],
         examples: &["==> Error: ProcessError: Command exited with status 2:", "==> Error: Package 'zip' not found."],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "spack/aside",
         fit: Fit::Exact,
         literals: &["found in build log:", "^See build log for details"],
         examples: &["5 errors found in build log:"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ]);
 
@@ -31,7 +31,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
             "Failed to install",
         ],
     ) {
-        notes.relay(finding(Kind::CommandError))
+        notes.consequence(finding(Kind::CommandError))
     } else if contains_any(message, &["FetchError", "All fetchers failed"]) {
         notes.problem(finding(Kind::Network), Strength::Telling)
     } else if contains_any(message, &["concretiz", "unsatisfiable", "No compilers", "conflicts with", "' not found"]) {

@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "  × No solution found when resolving dependencies:\n  ╰─▶ Because you require six>2 and six<1, we can conclude",
         ],
-        read: Read::With(read_conflict),
+        read: Reading::With(read_conflict),
     },
     Rule {
         name: "uv/stale-lock",
         fit: Fit::Exact,
         literals: &["^error: The lockfile at "],
         examples: &["error: The lockfile at `uv.lock` needs to be updated, but `--locked` was provided."],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Known)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Known)),
     },
     Rule {
         name: "poetry/conflict",
         fit: Fit::Exact,
         literals: &["version solving failed", "pyproject.toml changed significantly"],
         examples: &["Because shop depends on till (^9) which doesn't match any versions, version solving failed."],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);
 

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["failed with: "],
         examples: &["error: building zip:x64-linux failed with: BUILD_FAILED"],
-        read: Read::With(read_failed_port),
+        read: Reading::With(read_failed_port),
     },
     Rule {
         name: "vcpkg/manifest",
@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[
             "^error: Could not locate a manifest", "^error: in triplet ", "^error: while checking out baseline",
         ],
         examples: &["error: no version database entry for zip at 9.9."],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
         name: "vcpkg/aside",
@@ -31,7 +31,7 @@ static TOOL: Tool = Tool::new(&[
             "^You can submit a new issue",
         ],
         examples: &["Elapsed time to handle zip:x64-linux: 9 s"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ]);
 
@@ -43,7 +43,7 @@ fn failed_port(text: &str) -> Option<&str> {
 
 fn read_failed_port(at: Cursor, notes: &mut Notes) -> Option<Role> {
     failed_port(at.text())?;
-    notes.relay(found(at, Kind::CommandError, at.text()))
+    notes.consequence(found(at, Kind::CommandError, at.text()))
 }
 
 /// A port's commands write to files, so the port's name and those files are all that the log can offer.

@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
             "^error Your lockfile", "^error Couldn't find", "^error Command \"", "is incompatible with this module",
         ],
         examples: &["error Your lockfile needs to be updated, but yarn was run with `--frozen-lockfile`."],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "yarn/failure",
         fit: Fit::Exact,
         literals: &["^error Command failed with "],
         examples: &["error Command failed with exit code 1."],
-        read: Read::Matching(pattern!(r"^error Command failed with exit"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^error Command failed with exit"), Meaning::Failure),
     },
     Rule {
         name: "yarn/aside",
         fit: Fit::Exact,
         literals: &["^info Visit https://yarnpkg", "^error Found incompatible module"],
         examples: &["error Found incompatible module."],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "yarn/message",
@@ -37,7 +37,7 @@ static TOOL: Tool = Tool::new(&[
             "➤ YN0028: │ The lockfile would have been modified by this install, which is explicitly forbidden.",
             "➤ YN0000: · Failed with errors in 1s 2ms",
         ],
-        read: Read::With(read_numbered),
+        read: Reading::With(read_numbered),
     },
 ])
 .running(&[DEDUPE]);

@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &[" failed, Duration"],
     examples: &["3/9 - wallet_basic.py failed, Duration: 12 s"],
-    read: Read::With(read_result),
+    read: Reading::With(read_result),
 }]);
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {

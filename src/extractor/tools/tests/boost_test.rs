@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["error: in \""],
     examples: &["t.cpp(5): error: in \"cart/adds\": check n == 1 has failed"],
-    read: Read::With(read_check),
+    read: Reading::With(read_check),
 }]);
 
 fn read_check(at: Cursor, notes: &mut Notes) -> Option<Role> {

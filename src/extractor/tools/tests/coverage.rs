@@ -17,7 +17,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "(ERROR) Failed minimum line coverage (got 61.0%, minimum 80.0%)",
         "Line coverage (61.00%) is below the expected minimum coverage (80.00%).",
     ],
-    read: Read::With(read_gate),
+    read: Reading::With(read_gate),
 }]);
 
 /// In the words of pytest-cov, coverage.py, Istanbul, gcovr and SimpleCov.

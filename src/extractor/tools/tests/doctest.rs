@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["ERROR: CHECK", "ERROR: REQUIRE", "ERROR: test case"],
     examples: &["TEST CASE:  adds\nt.cpp:5: ERROR: CHECK( n ) is NOT correct!"],
-    read: Read::With(read_doctest),
+    read: Reading::With(read_doctest),
 }]);
 
 fn read_doctest(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^F0", "^F1", "^F2"],
         examples: &["F0102 10:11:12.123456  77 cart.cc:12] Check failed: n > 0"],
-        read: Read::With(read_glog),
+        read: Reading::With(read_glog),
     },
     Rule {
         name: "chromium/fatal",
@@ -19,21 +19,21 @@ static TOOL: Tool = Tool::new(&[
             "[7:7:0102/101112.123:FATAL:cart.cc(12)] Check failed: n > 0.",
             "[FATAL:shop/cart.cc:12] NOTREACHED hit.",
         ],
-        read: Read::With(read_chromium),
+        read: Reading::With(read_chromium),
     },
     Rule {
         name: "v8/fatal",
         fit: Fit::Exact,
         literals: &["^# Fatal error in"],
         examples: &["# Fatal error in ../../src/heap.cc, line 12\n# Check failed: n > 0."],
-        read: Read::With(read_v8),
+        read: Reading::With(read_v8),
     },
     Rule {
         name: "glog/stack",
         fit: Fit::Exact,
         literals: &["^*** Check failure stack trace", "^#FailureMessage Object", "^==== C stack trace"],
         examples: &["*** Check failure stack trace: ***"],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
 ]);
 

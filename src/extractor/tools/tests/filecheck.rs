@@ -15,7 +15,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "FileCheck error: '<stdin>' is empty.",
         "check:4'0  X~~~ error: no match found",
     ],
-    read: Read::With(read_filecheck),
+    read: Reading::With(read_filecheck),
 }]);
 
 const MISMATCHES: &[&str] = &[

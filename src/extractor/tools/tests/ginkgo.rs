@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["^• [FAILED]", "^• [PANICKED]", "^• Failure", "^•! Panic"],
     examples: &["• [FAILED] [0.001 seconds]\nCart [It] adds\n/w/cart_test.go:12\n\n  [FAILED] Expected true"],
-    read: Read::With(read_failure),
+    read: Reading::With(read_failure),
 }]);
 
 /// The spec's titles and their places follow, up to an empty line.

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &["Failures:\n1) cart adds\n  Message:\n    Expected 3 to be 2."],
-        read: Read::With(
+        read: Reading::With(
             |at, notes| if at.next_text() == "Message:" { read_list(at, notes, read_entry) } else { None },
         ),
     },
@@ -20,14 +20,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[" specs, ", " spec, "],
         examples: &["3 specs, 2 failures"],
-        read: Read::With(|at, notes| end_run(pattern!(r"^\d+ specs?, \d+ failures?").find(at.text())?, notes)),
+        read: Reading::With(|at, notes| end_run(pattern!(r"^\d+ specs?, \d+ failures?").find(at.text())?, notes)),
     },
     Rule {
         name: "karma/result",
         fit: Fit::Status,
         literals: &["^Chrom", "^HeadlessChrome", "^Firefox", "^PhantomJS", "^Safari", "^Electron"],
         examples: &["Chrome Headless 120.0 (Linux x86_64) cart adds FAILED\n\tExpected 3 to be 2."],
-        read: Read::With(read_karma),
+        read: Reading::With(read_karma),
     },
 ])
 .running(&[JASMINE]);

@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^FAIL "],
         examples: &["FAIL test/cart.test.js (5.2 s)"],
-        read: Read::With(read_file),
+        read: Reading::With(read_file),
     },
     Rule {
         name: "jest/failure",
         fit: Fit::Status,
         literals: &["^● "],
         examples: &["  ● cart › adds\n\n    expect(received).toBe(expected)"],
-        read: Read::With(read_failure),
+        read: Reading::With(read_failure),
     },
     Rule {
         name: "jest/coverage",
         fit: Fit::Exact,
         literals: &["^Jest: "],
         examples: &["Jest: \"global\" coverage threshold for lines (90%) not met: 80%"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^Jest: .*(?:threshold|Coverage data).* not "),
             Meaning::Problem(Kind::TestFailure, Strength::Known),
         ),
@@ -35,7 +35,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^Test Suites: "],
         examples: &["Test Suites: 1 failed, 1 total", "Test Suites: 1 passed, 1 total"],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
 ])
 .running(&[SUITE, CASE]);

@@ -11,7 +11,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &["There was 1 failure:\n1) adds(shop.CartTest)\njava.lang.AssertionError: expected:<2> but was:<3>"],
-        read: Read::With(read_first),
+        read: Reading::With(read_first),
     },
     Rule {
         name: "junit/console",
@@ -20,14 +20,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "  JUnit Jupiter:CartTest:adds()\n    MethodSource [className = 'shop.CartTest']\n    => java.lang.AssertionError: no",
         ],
-        read: Read::With(read_console),
+        read: Reading::With(read_console),
     },
     Rule {
         name: "junit/failed",
         fit: Fit::Exact,
         literals: &["^FAILURES!!!"],
         examples: &["FAILURES!!!"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ]);
 

@@ -10,7 +10,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["^1) "],
     examples: &["  1 failing\n\n  1) cart\n       adds:\n     Error: no till"],
-    read: Read::With(read_first),
+    read: Reading::With(read_first),
 }])
 .running(&[MOCHA]);
 

@@ -2,6 +2,7 @@
 
 pub mod bitcoin_tests;
 pub mod boost_test;
+pub mod cargo_test;
 pub mod catch2;
 pub mod coverage;
 pub mod ctest;
@@ -22,7 +23,6 @@ pub mod phpunit;
 pub mod playwright;
 pub mod pytest;
 pub mod rspec;
-pub mod rust_test;
 pub mod sanitizer;
 pub mod tap;
 pub mod tox;

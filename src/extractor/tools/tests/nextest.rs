@@ -1,6 +1,6 @@
 //! cargo-nextest.
 
-use super::rust_test::cargo_test;
+use super::cargo_test::cargo_test;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -12,7 +12,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "^Nextest run ID ",
     ],
     examples: &["        FAIL [   0.010s] (1/2) shop cart::adds", "TRY 2 PASS [   0.010s] shop cart::adds"],
-    read: Read::With(read_result),
+    read: Reading::With(read_result),
 }]);
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {

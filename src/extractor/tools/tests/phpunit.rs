@@ -12,14 +12,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "There was 1 failure:\n\n1) CartTest::testAdds\nFailed asserting that 3 is identical to 2.\n\n/w/CartTest.php:4",
         ],
-        read: Read::With(read_first),
+        read: Reading::With(read_first),
     },
     Rule {
         name: "phpunit/failed",
         fit: Fit::Exact,
         literals: &["^FAILURES!", "^ERRORS!"],
         examples: &["FAILURES!"],
-        read: Read::Matching(pattern!(r"^(?:FAILURES|ERRORS)!$"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^(?:FAILURES|ERRORS)!$"), Meaning::Failure),
     },
     Rule {
         name: "phpunit/passed",
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
         literals: &["^OK ("],
         examples: &["OK (2 tests, 2 assertions)"],
         // Projects run it once for each of their packages, so it says nothing of the whole.
-        read: Read::Matching(pattern!(r"^OK \(\d+ tests?[,)]"), Meaning::Progress),
+        read: Reading::Matching(pattern!(r"^OK \(\d+ tests?[,)]"), Meaning::Progress),
     },
     Rule {
         name: "pest/failure",
@@ -36,7 +36,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "   FAILED  Tests\\CartTest > it adds\n  Failed asserting that 3 is identical to 2.\n\n  at tests/CartTest.php:4",
         ],
-        read: Read::With(read_pest),
+        read: Reading::With(read_pest),
     },
 ])
 .running(&[PHPUNIT]);

@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &["  1) [chromium] › cart.spec.ts:4:3 › adds ────\n\n    Error: no till"],
-        read: Read::With(read_first),
+        read: Reading::With(read_first),
     },
     Rule {
         name: "playwright/flaky",
         fit: Fit::Status,
         literals: &[" flaky"],
         examples: &["  1 flaky\n    [chromium] › cart.spec.ts:4:3 › adds ────"],
-        read: Read::With(read_flaky),
+        read: Reading::With(read_flaky),
     },
 ])
 .running(&[TEST]);

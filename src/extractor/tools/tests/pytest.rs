@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^_"],
         examples: &["____ test_adds ____\nE   assert 2 == 1"],
-        read: Read::With(read_section),
+        read: Reading::With(read_section),
     },
     Rule {
         name: "pytest/result",
         fit: Fit::Status,
         literals: &[".py::", "ERROR ", "FAILED "],
         examples: &["FAILED t.py::test_adds - assert 2 == 1", "t.py::test_adds FAILED [100%]", "ERROR t.py"],
-        read: Read::With(read_result),
+        read: Reading::With(read_result),
     },
     Rule {
         name: "pytest/heading",
@@ -25,7 +25,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "=== short test summary info ===", "=== 1 failed, 2 passed in 0.1s ===", "=== 2 passed in 0.1s ===",
         ],
-        read: Read::With(read_heading),
+        read: Reading::With(read_heading),
     },
 ])
 .running(&[PYTEST]);

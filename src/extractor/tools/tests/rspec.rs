@@ -13,7 +13,7 @@ static TOOL: Tool = Tool::new(&[
             "Failures:\n\n  1) Cart adds\n     Failure/Error: expect(3).to eq(2)",
             "Pending: (Failures listed here are expected)\n  1) Cart waits",
         ],
-        read: Read::With(read_first),
+        read: Reading::With(read_first),
     },
     Rule {
         name: "rspec/load-error",
@@ -22,14 +22,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "An error occurred while loading ./spec/cart_spec.rb.\nFailure/Error: require 'till'\n\nLoadError:\n  cannot load such file -- till",
         ],
-        read: Read::With(read_load_error),
+        read: Reading::With(read_load_error),
     },
     Rule {
         name: "rspec/count",
         fit: Fit::Status,
         literals: &[" examples, ", " example, "],
         examples: &["2 examples, 1 failure, 1 pending"],
-        read: Read::With(|at, notes| end_run(pattern!(r"^\d+ examples?, \d+ failures?.*").find(at.text())?, notes)),
+        read: Reading::With(|at, notes| end_run(pattern!(r"^\d+ examples?, \d+ failures?.*").find(at.text())?, notes)),
     },
 ])
 .running(&[RSPEC]);

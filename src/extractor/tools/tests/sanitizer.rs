@@ -14,14 +14,14 @@ static TOOL: Tool = Tool::new(&[
             "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60",
             "WARNING: ThreadSanitizer: data race (pid=7)",
         ],
-        read: Read::With(read_report),
+        read: Reading::With(read_report),
     },
     Rule {
         name: "sanitizer/undefined-behaviour",
         fit: Fit::Exact,
         literals: &[": runtime error: "],
         examples: &["a.c:3:5: runtime error: signed integer overflow"],
-        read: Read::With(read_undefined_behaviour),
+        read: Reading::With(read_undefined_behaviour),
     },
 ]);
 

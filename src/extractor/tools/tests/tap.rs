@@ -9,42 +9,42 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Result: FAIL"],
         examples: &["Result: FAIL"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "prove/success",
         fit: Fit::Exact,
         literals: &["^Result: PASS"],
         examples: &["Result: PASS"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "tap/result",
         fit: Fit::Family,
         literals: &["^not ok "],
         examples: &["not ok 2 - adds", "not ok 3 - rounds # TODO later"],
-        read: Read::With(read_result),
+        read: Reading::With(read_result),
     },
     Rule {
         name: "test-more/failure",
         fit: Fit::Exact,
         literals: &["^#   Failed test"],
         examples: &["#   Failed test 'adds'\n#   at t/cart.t line 5."],
-        read: Read::With(read_perl_failure),
+        read: Reading::With(read_perl_failure),
     },
     Rule {
         name: "tap/bail-out",
         fit: Fit::Exact,
         literals: &["^Bail out!"],
         examples: &["Bail out! no database"],
-        read: Read::Literal(Meaning::Problem(Kind::TestFailure, Strength::Telling)),
+        read: Reading::Literal(Meaning::Problem(Kind::TestFailure, Strength::Telling)),
     },
     Rule {
         name: "prove/program",
         fit: Fit::Exact,
         literals: &["(Wstat: "],
         examples: &["t/cart.t (Wstat: 256 Tests: 3 Failed: 1)"],
-        read: Read::With(read_program),
+        read: Reading::With(read_program),
     },
     Rule {
         name: "prove/aside",
@@ -54,7 +54,7 @@ static TOOL: Tool = Tool::new(&[
             "^Failed ", "^Parse errors: ",
         ],
         examples: &["Failed 1/3 subtests", "# Looks like you failed 1 test of 3."],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(
                 r"^(?:Dubious, test returned|Test Summary Report|# Looks like you|Non-zero exit status: ",
                 r"|Failed (?:\d+/\d+ (?:subtests|test programs)|tests?: +\d)|Parse errors: )"
@@ -114,7 +114,7 @@ fn read_program(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if status == "0" && failures == "0" {
         return Some(Role::Context);
     }
-    notes.relay(found(at, Kind::TestFailure, at.text()))
+    notes.consequence(found(at, Kind::TestFailure, at.text()))
 }
 
 #[cfg(test)]

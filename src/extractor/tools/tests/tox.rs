@@ -14,7 +14,7 @@ static TOOL: Tool = Tool::new(&[
             "  evaluation failed :( (3.1 seconds)", "ERROR:   py38: commands failed",
             "  py312: FAIL code 1 (3.0 seconds)",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"evaluation failed :\(|ERROR: InvocationError|ERROR: +\S+: commands failed",
                 r"\S+: FAIL code \d|nox > Session \S+ failed\.$"
@@ -27,6 +27,6 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^congratulations :)"],
         examples: &["  congratulations :) (3.1 seconds)"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ]);

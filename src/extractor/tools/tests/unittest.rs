@@ -10,21 +10,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^FAIL: ", "^ERROR: "],
         examples: &["==========\nFAIL: test_adds (t.Cart)"],
-        read: Read::With(read_section),
+        read: Reading::With(read_section),
     },
     Rule {
         name: "unittest/count",
         fit: Fit::Status,
         literals: &["^Ran "],
         examples: &["Ran 2 tests in 0.001s"],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
     Rule {
         name: "unittest/failure",
         fit: Fit::Exact,
         literals: &["^FAILED (failures=", "^FAILED (errors="],
         examples: &["FAILED (failures=1)"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
 ])
 .running(&[UNITTEST]);

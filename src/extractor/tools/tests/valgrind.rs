@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^==0", "^==1", "^==2", "^==3", "^==4", "^==5", "^==6", "^==7", "^==8", "^==9"],
     examples: &["==7== Invalid read of size 4\n==7==    at 0x10: last (ring.c:3)", "==7== HEAP SUMMARY:"],
-    read: Read::With(read_line),
+    read: Reading::With(read_line),
 }]);
 
 /// What follows the process's number.

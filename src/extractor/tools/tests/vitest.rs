@@ -14,21 +14,21 @@ static TOOL: Tool = Tool::new(&[
             " FAIL  test/cart.test.js > cart > adds\nAssertionError: expected 3 to be 2",
             " FAIL  a.test.ts [ a.test.ts ]",
         ],
-        read: Read::With(read_failure),
+        read: Reading::With(read_failure),
     },
     Rule {
         name: "vitest/unhandled",
         fit: Fit::Status,
         literals: &["⎯ Unhandled Rejection", "⎯ Uncaught Exception", "⎯ Unhandled Error "],
         examples: &["⎯⎯⎯⎯ Unhandled Rejection ⎯⎯⎯⎯⎯\nError: no till"],
-        read: Read::With(read_unhandled),
+        read: Reading::With(read_unhandled),
     },
     Rule {
         name: "vitest/count",
         fit: Fit::Status,
         literals: &["^Test Files  "],
         examples: &[" Test Files  1 failed (1)", " Test Files  1 passed (1)"],
-        read: Read::With(read_count),
+        read: Reading::With(read_count),
     },
 ])
 .running(&[VITEST]);

@@ -11,21 +11,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^INFO:2"],
         examples: &["INFO:2026-01-02T03:04:05Z:root:building"],
-        read: Read::With(read_step),
+        read: Reading::With(read_step),
     },
     Rule {
         name: "gn-bot/analyze",
         fit: Fit::Markup,
         literals: &["^gn analyze "],
         examples: &["gn analyze output:\n{\"error\":\"Invalid targets\"}"],
-        read: Read::With(read_analyze),
+        read: Reading::With(read_analyze),
     },
     Rule {
         name: "gn-bot/commit",
         fit: Fit::Markup,
         literals: &["^HEAD is now at "],
         examples: &["HEAD is now at 1234567 Handle out of memory"],
-        read: Read::With(read_commit),
+        read: Reading::With(read_commit),
     },
 ]);
 

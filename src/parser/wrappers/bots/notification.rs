@@ -14,7 +14,7 @@ static TOOL: Tool = Tool::new(&[
             "The Buildbot has detected a new failure on builder shop while building shop.",
             "A failed build has been detected on builder shop while building shop.",
         ],
-        read: Read::With(read_opening),
+        read: Reading::With(read_opening),
     },
     Rule {
         name: "notification/step",
@@ -24,21 +24,21 @@ static TOOL: Tool = Tool::new(&[
             "^Step 9",
         ],
         examples: &["Step 6 (compile) failure: build (failure)"],
-        read: Read::With(read_step_heading),
+        read: Reading::With(read_step_heading),
     },
     Rule {
         name: "notification/subject",
         fit: Fit::Status,
         literals: &[" (PR #"],
         examples: &["[llvm-commits] [llvm] Fix a crash (PR #12)"],
-        read: Read::With(read_first_lines),
+        read: Reading::With(read_first_lines),
     },
     Rule {
         name: "notification/fence",
         fit: Fit::Markup,
         literals: &["^```"],
         examples: &["It fails like this:\n```"],
-        read: Read::With(read_first_fence),
+        read: Reading::With(read_first_fence),
     },
 ]);
 
@@ -230,7 +230,7 @@ fn read_first_lines(at: Cursor, notes: &mut Notes) -> Option<Role> {
     is_subject.then_some(Role::Frame)
 }
 
-/// A relayed comment's subject: `[list] [tag] title (PR #N)`. Returns whether the text is one.
+/// A forwarded comment's subject: `[list] [tag] title (PR #N)`. Returns whether the text is one.
 fn read_subject(text: &str, build: &mut Build) -> bool {
     if build.subject.is_some() || !text.ends_with(')') || !text.contains(" (PR #") || text.contains(" message: ") {
         return false;

@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &["^@@ -", "^--- "],
     examples: &["--- a/a.c\n+++ b/a.c", "@@ -1 +1 @@\n+a.c:1:1: error: quoted"],
-    read: Read::With(read_start),
+    read: Reading::With(read_start),
 }]);
 
 struct Diff;

@@ -10,7 +10,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     examples: &[
         "commit 8a88687bd2dcd18568f42fd0a42bece67db20f34\nAuthor: Dev <dev@example.org>\n\n    Fix a.c:1:1: error: no name",
     ],
-    read: Read::With(read_commit),
+    read: Reading::With(read_commit),
 }]);
 
 struct Commit;

@@ -9,21 +9,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^+ "],
         examples: &["+ frob\n+ ~~~~\n    + CategoryInfo          : NotSpecified"],
-        read: Read::With(read_record),
+        read: Reading::With(read_record),
     },
     Rule {
         name: "powershell/classic",
         fit: Fit::Markup,
         literals: &["^+ FullyQualifiedErrorId"],
         examples: &["Move-Item : The item is in use.\nAt line:1 char:1\n    + FullyQualifiedErrorId : MoveItemIOError"],
-        read: Read::With(read_classic_view),
+        read: Reading::With(read_classic_view),
     },
     Rule {
         name: "powershell/concise",
         fit: Fit::Exact,
         literals: &["^Line |"],
         examples: &["Move-Item: a.ps1:2\nLine |\n   2 |  Move-Item a b\n     | The item is in use."],
-        read: Read::With(read_concise_view),
+        read: Reading::With(read_concise_view),
     },
 ]);
 

@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^$ "],
         examples: &["travis_time:start:1\n$ make"],
-        read: Read::With(read_prompt),
+        read: Reading::With(read_prompt),
     },
     Rule {
         name: "shell/trace",
         fit: Fit::Status,
         literals: &["^+", "^Running: "],
         examples: &["+ make -j4", "++ pwd", "+ exit 1", "Running: cmake -G Ninja ."],
-        read: Read::With(read_trace),
+        read: Reading::With(read_trace),
     },
     Rule {
         name: "shell/cannot-run",
@@ -33,21 +33,21 @@ static TOOL: Tool = Tool::new(&[
             "'frob' is not recognized as an internal or external command,",
             "sh: ./frob: Text file busy",
         ],
-        read: Read::With(read_cannot_run),
+        read: Reading::With(read_cannot_run),
     },
     Rule {
         name: "shell/signal",
         fit: Fit::Exact,
         literals: &["Segmentation fault", "Aborted", "Abort trap", "Illegal instruction", "Bus error"],
         examples: &["Segmentation fault (core dumped)", "a.sh: line 3:  417 Aborted  ./till"],
-        read: Read::With(read_signal),
+        read: Reading::With(read_signal),
     },
     Rule {
         name: "shell/timeout",
         fit: Fit::Fault,
         literals: &["^timeout: sending signal", "exit code 124", "Error 124"],
         examples: &["timeout: sending signal TERM to command 'make'", "make: *** [check] Error 124"],
-        read: Read::With(read_timeout),
+        read: Reading::With(read_timeout),
     },
 ]);
 

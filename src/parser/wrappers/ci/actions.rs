@@ -19,42 +19,42 @@ static TOOL: Tool = Tool {
             fit: Fit::Markup,
             literals: &["^##[heading]"],
             examples: &["linux\tBuild\t2026-01-02T03:04:05.1234567Z cc a.c"],
-            read: Read::With(read_heading),
+            read: Reading::With(read_heading),
         },
         Rule {
             name: "actions/start",
             fit: Fit::Status,
             literals: &["^Current runner version: "],
             examples: &["Current runner version: '2.320.0'"],
-            read: Read::With(read_start),
+            read: Reading::With(read_start),
         },
         Rule {
             name: "actions/markup",
             fit: Fit::Markup,
             literals: &["^##[", "^[command]", "^Terminate orphan process"],
             examples: &["##[group]Run make\nmake", "##[end-action id=a;outcome=failure;conclusion=success]"],
-            read: Read::With(read_markup),
+            read: Reading::With(read_markup),
         },
         Rule {
             name: "actions/annotation",
             fit: Fit::Markup,
             literals: &["^##[error]"],
             examples: &["##[error]Process completed with exit code 1."],
-            read: Read::With(read_annotation),
+            read: Reading::With(read_annotation),
         },
         Rule {
             name: "actions/cleanup",
             fit: Fit::Markup,
             literals: &["^Post job cleanup.", "^Cleaning up orphan processes"],
             examples: &["Post job cleanup."],
-            read: Read::With(read_cleanup),
+            read: Reading::With(read_cleanup),
         },
         Rule {
             name: "actions/checkout",
             fit: Fit::Markup,
             literals: &["^Working directory is '"],
             examples: &["Working directory is '/home/runner/work/shop/shop'"],
-            read: Read::With(read_checkout),
+            read: Reading::With(read_checkout),
         },
         Rule {
             name: "actions/exit-code",
@@ -68,7 +68,7 @@ static TOOL: Tool = Tool {
                 "Error: Process completed with exit code 2.",
                 "The process '/usr/bin/git' failed with exit code 128",
             ],
-            read: Read::Matching(
+            read: Reading::Matching(
                 pattern!(r"^(?:(?:Error: )?Process completed|The process '.*' failed) with exit code -?[1-9]"),
                 Meaning::Failure,
             ),
@@ -81,7 +81,7 @@ static TOOL: Tool = Tool {
                 "##[error]The action 'Build' has timed out after 5 minutes.",
                 "The job running on runner a has exceeded the maximum execution time of 360 minutes.",
             ],
-            read: Read::Matching(
+            read: Reading::Matching(
                 starting_with!(
                     r"The (?:action|step) .*has timed out",
                     r"The job .*has exceeded the maximum execution time"
@@ -101,7 +101,7 @@ static TOOL: Tool = Tool {
                 "##[error]The operation was canceled.",
                 "The self-hosted runner: a lost communication with the server.",
             ],
-            read: Read::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
+            read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
         },
     ],
 };

@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^##[section]"],
         examples: &["##[section]Starting: Build", "##[section]Finishing: Finalize Job"],
-        read: Read::With(read_section),
+        read: Reading::With(read_section),
     },
     Rule {
         name: "azure/exit-code",
         fit: Fit::Exact,
         literals: &["^Bash exited", "^Cmd.exe exited", "^PowerShell exited"],
         examples: &["##[error]Bash exited with code '1'."],
-        read: Read::Matching(pattern!(r"^(?:Bash|Cmd\.exe|PowerShell) exited with code '?[1-9-]"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^(?:Bash|Cmd\.exe|PowerShell) exited with code '?[1-9-]"), Meaning::Failure),
     },
     Rule {
         name: "azure/timeout",
@@ -27,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
             "##[error]The task has timed out.",
             "The job running on agent a ran longer than the maximum time of 60 minutes.",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"The task .*has timed out",
                 r"The job .*ran longer than the maximum time",
@@ -41,7 +41,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^We stopped hearing from agent"],
         examples: &["##[error]We stopped hearing from agent a."],
-        read: Read::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
+        read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
     },
 ]);
 

@@ -9,21 +9,21 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^~~~ ", "^--- ", "^+++ ", "^^^^ +++"],
         examples: &["~~~ Running commands", "~~~ Running commands\n--- :hammer: Build"],
-        read: Read::With(read_group),
+        read: Reading::With(read_group),
     },
     Rule {
         name: "buildkite/failure",
         fit: Fit::Markup,
         literals: &["^🚨 Error: ", "^Error: The command exited with status "],
         examples: &["🚨 Error: The command exited with status 1"],
-        read: Read::With(read_failure),
+        read: Reading::With(read_failure),
     },
     Rule {
         name: "buildkite/stopped",
         fit: Fit::Status,
         literals: &["^# Received cancellation signal", "(agent lost)"],
         examples: &["# Received cancellation signal, interrupting", "Exited with status -1 (agent lost)"],
-        read: Read::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
+        read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
     },
 ]);
 

@@ -9,13 +9,13 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Exited with code "],
         examples: &["Exited with code exit status 2"],
-        read: Read::Matching(pattern!(r"^Exited with code (?:exit status )?[1-9]"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^Exited with code (?:exit status )?[1-9]"), Meaning::Failure),
     },
     Rule {
         name: "circleci/timeout",
         fit: Fit::Status,
         literals: &["^Too long with no output"],
         examples: &["Too long with no output (exceeded 10m0s): context deadline exceeded"],
-        read: Read::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
+        read: Reading::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);

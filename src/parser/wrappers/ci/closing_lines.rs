@@ -9,7 +9,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["!!! Build failed", "!!! Non-Zero Exit Code"],
         examples: &["[ERROR]: !!! Non-Zero Exit Code detected"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"(?:\[ERROR\]: )?!!! (?:Build failed|Non-Zero Exit Code)"),
             Meaning::JobFailure,
         ),
@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Command exited with code ", "^Command executed with exception"],
         examples: &["Command exited with code 1"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"Command exited with code -?[1-9]", r"Command executed with exception$"),
             Meaning::Failure,
         ),
@@ -29,7 +29,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["Failing task since return code"],
         examples: &["Failing task since return code of [make] was 2 while expected 0"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"(?:simple\s+\S+ \S+\s+)?Failing task since return code"),
             Meaning::JobFailure,
         ),
@@ -39,14 +39,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Bitrise build failed"],
         examples: &["Bitrise build failed"],
-        read: Read::Matching(starting_with!(r"Bitrise build failed"), Meaning::JobFailure),
+        read: Reading::Matching(starting_with!(r"Bitrise build failed"), Meaning::JobFailure),
     },
     Rule {
         name: "cloud-build/failure",
         fit: Fit::Exact,
         literals: &["^ERROR: build step ", "^ERROR: (gcloud.builds.submit) build "],
         examples: &["ERROR: build step 1 \"gcc\" failed: step exited with non-zero status: 2"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r#"ERROR: build step \d+ ".*" failed: (?:step exited|exit status)"#,
                 r"ERROR: \(gcloud\.builds\.submit\) build \S+ completed with status"
@@ -59,7 +59,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Failed: build command exited", "^Failed: error occurred while running"],
         examples: &["Failed: build command exited with code: 1"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"Failed: (?:build command exited with code|error occurred while running \w+ command)"),
             Meaning::JobFailure,
         ),
@@ -69,7 +69,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Build failed :|", "` exited with status code "],
         examples: &["Step 4 script `Build` exited with status code 2"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"Build failed :\|", r"Step \d+ script `.*` exited with status code [1-9]"),
             Meaning::JobFailure,
         ),
@@ -79,14 +79,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["Push rejected, ", "Push failed"],
         examples: &[" !     Push rejected, failed to compile Node.js app."],
-        read: Read::Matching(starting_with!(r"(?:remote: +)?! +Push (?:rejected, |failed$)"), Meaning::JobFailure),
+        read: Reading::Matching(starting_with!(r"(?:remote: +)?! +Push (?:rejected, |failed$)"), Meaning::JobFailure),
     },
     Rule {
         name: "netlify/failure",
         fit: Fit::Exact,
         literals: &["^Failing build: ", "^Failed during stage ", "^Build failed due to ", "^\"build.command\" failed"],
         examples: &["10:04:05 AM: Failing build: Failed to build site"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"Failing build: ",
                 r"Failed during stage '.*': Build script returned",
@@ -101,7 +101,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^==> Build failed", "^==> Exited with status "],
         examples: &["==> Build failed 😞"],
-        read: Read::Matching(starting_with!(r"==> (?:Build failed|Exited with status [1-9])"), Meaning::JobFailure),
+        read: Reading::Matching(starting_with!(r"==> (?:Build failed|Exited with status [1-9])"), Meaning::JobFailure),
     },
     Rule {
         name: "taskcluster/failure",
@@ -110,7 +110,7 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "[taskcluster 2026-01-02 03:04:05.678Z] Unsuccessful task run with exit code: 2 completed in 9 seconds",
         ],
-        read: Read::Matching(starting_with!(r"Unsuccessful task run with exit code"), Meaning::JobFailure),
+        read: Reading::Matching(starting_with!(r"Unsuccessful task run with exit code"), Meaning::JobFailure),
     },
     Rule {
         name: "teamcity/failure",
@@ -121,7 +121,7 @@ static TOOL: Tool = Tool::new(&[
             "^Process exited with code ",
         ],
         examples: &["Process exited with code 2 (Step: Build (Command Line))"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"##teamcity\[(?:buildProblem |buildStatus status='FAILURE')",
                 r"Process exited with code -?[1-9]\d*(?:$| \(Step: )"
@@ -134,14 +134,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^Error: Command \""],
         examples: &["Error: Command \"npm run build\" exited with 1"],
-        read: Read::Matching(starting_with!(r#"Error: Command ".*" exited with [1-9]"#), Meaning::JobFailure),
+        read: Reading::Matching(starting_with!(r#"Error: Command ".*" exited with [1-9]"#), Meaning::JobFailure),
     },
     Rule {
         name: "zuul/failure",
         fit: Fit::Exact,
         literals: &["RUN END RESULT_TIMED_OUT"],
         examples: &["RUN END RESULT_TIMED_OUT: [untrusted : playbooks/run.yaml]"],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(r"(?:\| )?RUN END RESULT_TIMED_OUT"),
             Meaning::Problem(Kind::Timeout, Strength::Halt),
         ),

@@ -13,14 +13,14 @@ static TOOL: Tool = Tool {
             fit: Fit::Markup,
             literals: &["^Phase complete: ", "^Phase context status code:", "^Waiting for agent ping"],
             examples: &["[Container] 2026/01/02 03:04:05 Phase complete: BUILD State: FAILED"],
-            read: Read::With(read_phase),
+            read: Reading::With(read_phase),
         },
         Rule {
             name: "codebuild/command",
             fit: Fit::Markup,
             literals: &["^Running command ", "^Command did not exit successfully "],
             examples: &["Waiting for agent ping\nRunning command make"],
-            read: Read::With(read_command),
+            read: Reading::With(read_command),
         },
     ],
 };

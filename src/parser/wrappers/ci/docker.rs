@@ -15,7 +15,7 @@ static TOOL: Tool = Tool::new(&[
             "#7 DONE 1.0s",
             "#7 ERROR: process \"make\" did not complete successfully: exit code: 2",
         ],
-        read: Read::With(read_step),
+        read: Reading::With(read_step),
     },
     Rule {
         name: "docker/failure",
@@ -25,7 +25,7 @@ static TOOL: Tool = Tool::new(&[
             "ERROR: failed to solve: process \"make\" did not complete successfully: exit code: 2",
             "The command '/bin/sh -c make' returned a non-zero code: 2",
         ],
-        read: Read::Matching(
+        read: Reading::Matching(
             starting_with!(
                 r"(?:#\d+ )?ERROR:? (?:failed to (?:build: failed to )?solve: )?(?:process .* did not complete|executor failed)",
                 r"The command '.*' returned a non-zero code"
@@ -38,7 +38,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^container ", "^dependency failed to start: "],
         examples: &["container shop-db-1 is unhealthy", "dependency failed to start: container shop-db-1 exited (3)"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^(?:dependency failed to start: )?container \S+ (?:is unhealthy|exited \([1-9]\d*\))$"),
             Meaning::Problem(Kind::CommandError, Strength::Error),
         ),
@@ -50,7 +50,7 @@ static TOOL: Tool = Tool::new(&[
             "^Step 1", "^Step 2", "^Step 3", "^Step 4", "^Step 5", "^Step 6", "^Step 7", "^Step 8", "^Step 9", "^---> ",
         ],
         examples: &["Step 3/4 : RUN make", " ---> Running in 1f2e3d4c5b6a"],
-        read: Read::With(read_classic_step),
+        read: Reading::With(read_classic_step),
     },
 ]);
 

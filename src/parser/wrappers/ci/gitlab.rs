@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
             "^Running after script", "^Uploading artifacts for ",
         ],
         examples: &["section_start:1:step_script", "Running after_script"],
-        read: Read::With(read_section),
+        read: Reading::With(read_section),
     },
     Rule {
         name: "gitlab/checkout",
         fit: Fit::Markup,
         literals: &["^Initialized empty Git repository in ", "^Reinitialized existing Git repository in "],
         examples: &["Initialized empty Git repository in /builds/a/shop/.git/"],
-        read: Read::With(read_checkout),
+        read: Reading::With(read_checkout),
     },
     Rule {
         name: "gitlab/ending",
@@ -33,7 +33,7 @@ static TOOL: Tool = Tool::new(&[
             "Job succeeded",
             "Job's log exceeded limit of 4194304 bytes.",
         ],
-        read: Read::With(read_ending),
+        read: Reading::With(read_ending),
     },
 ]);
 

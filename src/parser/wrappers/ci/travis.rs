@@ -10,14 +10,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^travis_fold:", "^travis_time:"],
         examples: &["travis_fold:start:after_failure"],
-        read: Read::With(read_fold),
+        read: Reading::With(read_fold),
     },
     Rule {
         name: "travis/start",
         fit: Fit::Markup,
         literals: &["^Worker information", "^Build system information"],
         examples: &["Worker information"],
-        read: Read::With(read_start),
+        read: Reading::With(read_start),
     },
     Rule {
         name: "travis/ending",
@@ -26,7 +26,7 @@ static TOOL: Tool = Tool::new(&[
             "^Done. Your build exited with ", "^Your build has been stopped.", "^The build has been terminated",
         ],
         examples: &["Done. Your build exited with 1.", "Your build has been stopped."],
-        read: Read::With(read_ending),
+        read: Reading::With(read_ending),
     },
     Rule {
         name: "travis/exit-code",
@@ -37,14 +37,14 @@ static TOOL: Tool = Tool::new(&[
             "The command \"pip install a\" failed. Retrying, 2 of 3.",
             "The command \"pip install a\" failed 3 times.",
         ],
-        read: Read::With(read_exit_code),
+        read: Reading::With(read_exit_code),
     },
     Rule {
         name: "travis/timeout",
         fit: Fit::Status,
         literals: &["^No output has been received in", "^The job exceeded the maximum "],
         examples: &["No output has been received in the last 10m0s, this potentially indicates a stalled build."],
-        read: Read::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
+        read: Reading::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);
 

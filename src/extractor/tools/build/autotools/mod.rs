@@ -12,42 +12,42 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^checking ", "^configure:", "^result: ", "^yes", "^no"],
         examples: &["checking for z.h...", "checking for z.h... no", "configure:412: result: no", "yes"],
-        read: Read::With(read_probe),
+        read: Reading::With(read_probe),
     },
     Rule {
         name: "autoconf/error",
         fit: Fit::Exact,
         literals: &["configure:"],
         examples: &["configure: error: C compiler cannot create executables", "configure:412: error: no zlib"],
-        read: Read::With(read_error),
+        read: Reading::With(read_error),
     },
     Rule {
         name: "automake/test",
         fit: Fit::Status,
         literals: &["^FAIL: "],
         examples: &["FAIL: test-cart", "FAIL: test-cart\n==============="],
-        read: Read::With(read_test),
+        read: Reading::With(read_test),
     },
     Rule {
         name: "automake/summary",
         fit: Fit::Status,
         literals: &["^# ERROR: "],
         examples: &["# FAIL:  0\n# XPASS: 0\n# ERROR: 0"],
-        read: Read::With(read_summary),
+        read: Reading::With(read_summary),
     },
     Rule {
         name: "autoconf/status",
         fit: Fit::Exact,
         literals: &["^config.status: error: "],
         examples: &["config.status: error: cannot find input file: `Makefile.in'"],
-        read: Read::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Fatal)),
+        read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Fatal)),
     },
     Rule {
         name: "autoreconf/failure",
         fit: Fit::Exact,
         literals: &["^autoreconf: ", "^aclocal: error: ", "^autom4te: "],
         examples: &["autoreconf: error: automake failed with exit status: 1"],
-        read: Read::Matching(
+        read: Reading::Matching(
             pattern!(r"^(?:autoreconf|aclocal|autom4te): .* failed with exit status"),
             Meaning::Failure,
         ),
@@ -57,7 +57,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^libtool:   error: ", "^libtool: error: "],
         examples: &["libtool:   error: cannot find the library 'libzip.la'"],
-        read: Read::With(read_libtool_error),
+        read: Reading::With(read_libtool_error),
     },
 ])
 .running(&[rerun::CONFIGURE]);

@@ -19,7 +19,7 @@ static TOOL: Tool = Tool {
             fit: Fit::Exact,
             literals: &["CMake Error"],
             examples: &["CMake Error at CMakeLists.txt:4 (find_package):\n  Could NOT find ZLIB"],
-            read: Read::With(read_cmake),
+            read: Reading::With(read_cmake),
         },
         Rule {
             name: "cmake/status",
@@ -30,35 +30,35 @@ static TOOL: Tool = Tool {
                 "-- Configuring incomplete, errors occurred!",
                 "-- Build files have been written to: /w/build",
             ],
-            read: Read::With(read_status),
+            read: Reading::With(read_status),
         },
         Rule {
             name: "cmake/probe",
             fit: Fit::Status,
             literals: &["^Change Dir: "],
             examples: &["Change Dir: /w/CMakeFiles/CMakeTmp"],
-            read: Read::With(read_probe),
+            read: Reading::With(read_probe),
         },
         Rule {
             name: "cmake/failure",
             fit: Fit::Exact,
             literals: &["^CMake Generate step failed"],
             examples: &["CMake Generate step failed.  Build files cannot be regenerated correctly."],
-            read: Read::Literal(Meaning::Failure),
+            read: Reading::Literal(Meaning::Failure),
         },
         Rule {
             name: "cmake/see-also",
             fit: Fit::Exact,
             literals: &["^See also "],
             examples: &["See also \"/w/CMakeFiles/CMakeError.log\"."],
-            read: Read::Literal(Meaning::Aside),
+            read: Reading::Literal(Meaning::Aside),
         },
         Rule {
             name: "hunter/error",
             fit: Fit::Exact,
             literals: &["^[hunter ** "],
             examples: &["[hunter ** FATAL ERROR **] Build step failed"],
-            read: Read::With(read_hunter),
+            read: Reading::With(read_hunter),
         },
     ],
 };
@@ -156,9 +156,9 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if kind == Kind::ConfigureError {
         finding = finding.rerun_as(rerun::Configuration, None, notes);
     }
-    let is_relay = only_relays(&finding.message);
+    let is_only_consequence = is_consequence(&finding.message);
     let finding = with_port_and_logs(at, finding.quoting(body));
-    if is_relay { notes.relay(finding) } else { notes.error(finding) }
+    if is_only_consequence { notes.consequence(finding) } else { notes.error(finding) }
 }
 
 /// BitBake quotes a task's log with a bar.
@@ -167,7 +167,7 @@ fn without_quote_mark(text: &str) -> &str {
 }
 
 /// Says that a command or a sub-build failed, which has said why.
-fn only_relays(message: &str) -> bool {
+fn is_consequence(message: &str) -> bool {
     pattern!(
         r"failed with (?:(?:return |exit |error )?(?:code|status)|error:? \d+$)|^Command failed: |^\w+ step for \S+ failed",
         r"|^execute_process (?:failed command|last command failed)|^(?i:vcpkg|conan) install failed",
@@ -213,8 +213,8 @@ mod tests {
     #[test]
     fn ctest_and_scripts_that_run_tests_do_not_configure() {
         cause("CMake Error: Unknown argument: -Q9\nCMake Error: Run 'ctest --help' for all options.", CommandError, 1);
-        let relay = "CMake Error at Run.cmake:8 (message):\n  unit tests failed with error: 1";
-        cause(&format!("a.c:3:5: runtime error: shift\n{relay}"), TestFailure, 1);
+        let consequence = "CMake Error at Run.cmake:8 (message):\n  unit tests failed with error: 1";
+        cause(&format!("a.c:3:5: runtime error: shift\n{consequence}"), TestFailure, 1);
     }
 
     #[test]

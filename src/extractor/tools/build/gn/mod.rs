@@ -10,7 +10,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^ERROR "],
     examples: &["ERROR at //lib/BUILD.gn:3:9: Undefined identifier.", "ERROR Unresolved dependencies."],
-    read: Read::With(read_error),
+    read: Reading::With(read_error),
 }])
 .running(&[rerun::GENERATE, rerun::CHECK]);
 

@@ -13,14 +13,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["[-Wclang-format-violations]"],
         examples: &["a.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]"],
-        read: Read::With(read_violation),
+        read: Reading::With(read_violation),
     },
     Rule {
         name: "clang-format/changed",
         fit: Fit::Exact,
         literals: &["^changed files:"],
         examples: &["+ git clang-format main\nchanged files:\n    a.c"],
-        read: Read::With(read_changed_files),
+        read: Reading::With(read_changed_files),
     },
 ])
 .running(&[rerun::CLANG_FORMAT, rerun::GIT_CLANG_FORMAT, rerun::DASHED_GIT_CLANG_FORMAT]);

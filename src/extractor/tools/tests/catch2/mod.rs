@@ -11,14 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[": FAILED:"],
         examples: &["t.cpp:5: FAILED:\n  REQUIRE( n == 1 )"],
-        read: Read::With(read_catch2),
+        read: Reading::With(read_catch2),
     },
     Rule {
         name: "catch2/success",
         fit: Fit::Exact,
         literals: &["^All tests passed"],
         examples: &["All tests passed (1 assertion in 1 test case)"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ])
 .running(&[rerun::PROGRAM]);

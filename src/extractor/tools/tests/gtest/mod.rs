@@ -15,28 +15,28 @@ static TOOL: Tool = Tool::new(&[
             "[ RUN      ] Cart.Adds", "[       OK ] Cart.Adds (0 ms)", "[  FAILED  ] Cart.Adds (0 ms)",
             "[  PASSED  ] 1 test.",
         ],
-        read: Read::With(read_result),
+        read: Reading::With(read_result),
     },
     Rule {
         name: "gtest/run",
         fit: Fit::Status,
         literals: &["^[==========] ", "^Ran "],
         examples: &["[==========] Running 2 tests from 1 test suite.", "[==========] 2 tests from 1 test suite ran."],
-        read: Read::With(read_run),
+        read: Reading::With(read_run),
     },
     Rule {
         name: "gtest/assertion",
         fit: Fit::Status,
         literals: &[": Failure", ": error: Expected", ": error: Value of"],
         examples: &["t.cc:9: Failure\nValue of: ok", "t.cc(9): error: Expected equality of these values:"],
-        read: Read::With(read_assertion),
+        read: Reading::With(read_assertion),
     },
     Rule {
         name: "gtest/count",
         fit: Fit::Exact,
         literals: &[" FAILED TEST"],
         examples: &[" 2 FAILED TESTS"],
-        read: Read::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
+        read: Reading::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
     },
 ])
 .running(&[rerun::PROGRAM]);

@@ -18,14 +18,14 @@ static TOOL: Tool = Tool::new(&[
         examples: &[
             "[3/9] Building C object a.o", "[6/2/3] CC a.o", "[ 45% 12/34] //a:a clang++ a.cc", "[3/9 12.5s] CC a.o",
         ],
-        read: Read::With(read_status),
+        read: Reading::With(read_status),
     },
     Rule {
         name: "ninja/failed-edge",
         fit: Fit::Status,
         literals: &["^FAILED: "],
         examples: &["FAILED: lib/a.o \ncc -c a.c", "FAILED: [code=139] gen/a.inc"],
-        read: Read::With(read_failed_edge),
+        read: Reading::With(read_failed_edge),
     },
     Rule {
         name: "ninja/message",
@@ -38,28 +38,28 @@ static TOOL: Tool = Tool::new(&[
             "samu: job failed with status 1: cc -c a.c -o a.o",
             "cmake : ninja: error: loading 'build.ninja'",
         ],
-        read: Read::With(read_message),
+        read: Reading::With(read_message),
     },
     Rule {
         name: "ninja/siso",
         fit: Fit::Status,
         literals: &["^err: exit=", "^build step: ", "^siso_rule:"],
         examples: &["build step: cxx \"./obj/a.o\""],
-        read: Read::Literal(Meaning::Aside),
+        read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "ninja/soong-failure",
         fit: Fit::Exact,
         literals: &["^ninja failed with", "^#### failed to build"],
         examples: &["#### failed to build some targets (01:02 (mm:ss)) ####"],
-        read: Read::Literal(Meaning::Failure),
+        read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "ninja/soong-success",
         fit: Fit::Exact,
         literals: &["^#### build completed successfully"],
         examples: &["#### build completed successfully (01:02 (mm:ss)) ####"],
-        read: Read::Literal(Meaning::Success),
+        read: Reading::Literal(Meaning::Success),
     },
 ])
 .running(&[rerun::NINJA]);

@@ -3,9 +3,9 @@
 use crate::parser::prelude::*;
 
 /// A failure at this line would make the output below look like its effect, so it is left to the wrapper's last line.
-pub fn relay_above_output(at: Cursor, finding: Finding, endings: &[&str], notes: &mut Notes) -> Option<Role> {
+pub fn consequence_above_output(at: Cursor, finding: Finding, endings: &[&str], notes: &mut Notes) -> Option<Role> {
     if at.after().any(|line| starts_with_any(line.trimmed(), endings)) {
-        return notes.problem(finding.unsure(), Strength::Relay);
+        return notes.problem(finding.unsure(), Strength::Consequence);
     }
-    notes.relay(finding)
+    notes.consequence(finding)
 }

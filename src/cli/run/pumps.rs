@@ -30,7 +30,7 @@ pub type Pipe = (StdStream, Box<dyn Read + Send>);
 
 /// What the threads that pump, read and wait tell one another.
 #[derive(Default)]
-pub struct RelayState {
+pub struct PumpState {
     exited_at: OnceLock<Instant>,
     is_cut_off: AtomicBool,
     stdout_is_mid_line: AtomicBool,
@@ -53,7 +53,7 @@ impl Flow {
     }
 }
 
-impl RelayState {
+impl PumpState {
     pub fn note_exit(&self) {
         self.exited_at.get_or_init(Instant::now);
     }
@@ -95,17 +95,17 @@ impl RelayState {
 }
 
 /// The copy. Streams are mixed only at line ends.
-pub struct Relay {
+pub struct Pumps {
     chunks: Receiver<(StdStream, Vec<u8>)>,
     /// For each stream, what has come since its last line end.
     unfinished: [Vec<u8>; 2],
     current: Cursor<Vec<u8>>,
-    shared: Arc<RelayState>,
+    shared: Arc<PumpState>,
 }
 
-impl Relay {
+impl Pumps {
     /// Starts a thread for each pipe.
-    pub fn start(pipes: Vec<Pipe>, shared: &Arc<RelayState>) -> Self {
+    pub fn start(pipes: Vec<Pipe>, shared: &Arc<PumpState>) -> Self {
         let (sender, chunks) = sync_channel(CHUNKS_AHEAD);
         shared.flows().resize_with(pipes.len(), Flow::default);
         for (index, pipe) in pipes.into_iter().enumerate() {
@@ -133,7 +133,7 @@ impl Relay {
     }
 }
 
-impl Read for Relay {
+impl Read for Pumps {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.current.position() == self.current.get_ref().len() as u64 {
             let Some((stream, chunk)) = self.next_chunk() else {
@@ -157,7 +157,7 @@ impl Read for Relay {
 }
 
 /// Writes what comes from the pipe to our own stream, then sends a copy.
-fn pump(index: usize, (stream, mut pipe): Pipe, copy: &SyncSender<(StdStream, Vec<u8>)>, shared: &RelayState) {
+fn pump(index: usize, (stream, mut pipe): Pipe, copy: &SyncSender<(StdStream, Vec<u8>)>, shared: &PumpState) {
     let mut buffer = vec![0; CHUNK_BYTES];
     let mut has_reader = true;
     loop {

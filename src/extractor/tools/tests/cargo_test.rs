@@ -9,28 +9,28 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^test ", "^---- ", "^failures:"],
         examples: &["test cart::adds ... FAILED", "---- cart::adds stdout ----", "test result: ok. 1 passed; 0 failed"],
-        read: Read::With(read_result),
+        read: Reading::With(read_result),
     },
     Rule {
         name: "cargo-test/start",
         fit: Fit::Status,
         literals: &["^running "],
         examples: &["running 3 tests"],
-        read: Read::With(read_start),
+        read: Reading::With(read_start),
     },
     Rule {
         name: "rust/panic",
         fit: Fit::Status,
         literals: &["^thread '"],
         examples: &["thread 'main' panicked at src/a.rs:9:5:\nno till", "thread 'cart::adds' has overflowed its stack"],
-        read: Read::With(read_thread),
+        read: Reading::With(read_thread),
     },
     Rule {
         name: "cargo/child-failed",
         fit: Fit::Exact,
         literals: &["^process didn't exit successfully"],
         examples: &["error: test failed\nCaused by:\n  process didn't exit successfully: `t` (signal: 11, SIGSEGV)"],
-        read: Read::With(read_child),
+        read: Reading::With(read_child),
     },
 ])
 .running(&[TEST]);
