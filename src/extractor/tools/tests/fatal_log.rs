@@ -38,25 +38,25 @@ static TOOL: Tool = Tool::new(&[
 ]);
 
 /// Death tests and supervised children abort in the same words, so it is no proof that the build failed.
-fn note_abort(at: Cursor, finding: Finding, notes: &mut Notes) -> Option<Role> {
+fn note_abort(finding: Finding, notes: &mut Notes) -> Option<Role> {
     let shared_reason = Some(format!("{} {:?}", finding.message, finding.location));
     notes.state_problem(Problem { shared_reason, ..Problem::new(finding, Strength::Telling) })
 }
 
 fn read_glog(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, message] = pattern!(r"^F\d{4,8} [\d:.]+ +\w+ (\S+):(\d+)\] (.*)").groups(at.text())?;
-    note_abort(at, found(at, Kind::CommandError, message).located(file, line, ""), notes)
+    note_abort(found(at, Kind::CommandError, message).located(file, line, ""), notes)
 }
 
 fn read_chromium(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, message] = pattern!(r"\[(?:[\d:/.]+:)?FATAL:([^\s(\]]+)[(:](\d+)\)?\] (.*)").groups(at.text())?;
-    note_abort(at, found(at, Kind::CommandError, message).located(file, line, ""), notes)
+    note_abort(found(at, Kind::CommandError, message).located(file, line, ""), notes)
 }
 
 fn read_v8(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line] = pattern!(r"^# Fatal error in:? (.*), line (\d+)$").groups(at.text())?;
     let message = at.next_text().strip_prefix("# ").unwrap_or(at.text());
-    note_abort(at, found(at, Kind::CommandError, message).located(file, line, "").quoting(at.after().take(1)), notes)
+    note_abort(found(at, Kind::CommandError, message).located(file, line, "").quoting(at.after().take(1)), notes)
 }
 
 #[cfg(test)]
