@@ -1,9 +1,12 @@
 //! What holds for all rules together: each is alive, and neither the prefilter nor their order changes an answer.
 
 use super::dispatch::Rulebook;
+use super::testing::{failed, scan};
 use super::{Extractor, Options};
 use crate::model::Verdict;
 use crate::parser::Fit;
+use crate::parser::example::{Example, ITS_LINE, Outcome};
+use crate::support::text::flattened;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -31,7 +34,7 @@ fn answer(log: &[u8], options: &Options, rulebook: &'static Rulebook, block_byte
 fn logs() -> Vec<(String, Vec<u8>)> {
     let mut logs = Vec::new();
     for rule in Rulebook::rules_by_name() {
-        for example in rule.examples {
+        for example in rule.examples.iter().map(|example| example.log) {
             logs.push((
                 format!("{}: {example}", rule.name),
                 format!("{example}\nprogram finished with exit code 1").into(),
@@ -84,7 +87,7 @@ fn every_example_passes_the_prefilter_and_is_read_by_its_rule() {
     let options = Options::default();
     let mut dead = Vec::new();
     for rule in Rulebook::rules_by_name() {
-        for example in rule.examples {
+        for example in rule.examples.iter().map(|example| example.log) {
             let mut extractor = Extractor::new(&options);
             extractor.read(&mut example.as_bytes()).unwrap();
             let acted = &extractor.reader.dispatcher.acted;
@@ -94,6 +97,36 @@ fn every_example_passes_the_prefilter_and_is_read_by_its_rule() {
         }
     }
     assert!(dead.is_empty(), "{dead:#?}");
+}
+
+fn gives_what_it_states(example: &Example) -> bool {
+    let first = failed(example.log).findings.into_iter().next();
+    let verdict = match example.outcome {
+        Outcome::Failure => Verdict::Failed,
+        Outcome::Success => Verdict::Passed,
+        Outcome::Nothing => Verdict::Unknown,
+        Outcome::Finding { kind, message, place } => {
+            let Some(finding) = first else { return false };
+            let is_a_line = example.log.lines().any(|line| flattened(line) == finding.message);
+            let has_message = if message == ITS_LINE { is_a_line } else { finding.message == message };
+            let own_place = finding.location.map_or(String::new(), |place| place.to_string());
+            return has_message && finding.kind == kind && own_place == place;
+        }
+    };
+    first.is_none() && scan(example.log).verdict == verdict
+}
+
+#[test]
+fn every_example_gives_what_it_states() {
+    let mut wrong = Vec::new();
+    for rule in Rulebook::rules_by_name() {
+        for example in rule.examples.iter().filter(|example| !gives_what_it_states(example)) {
+            let first = failed(example.log).findings.into_iter().next();
+            let first = first.map(|finding| (finding.kind, finding.message, finding.location));
+            wrong.push(format!("{}: {:?} is {:?} with {first:?}", rule.name, example.log, scan(example.log).verdict));
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

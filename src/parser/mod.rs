@@ -2,6 +2,7 @@
 //! It knows nothing of any compiler's messages.
 
 mod event;
+pub mod example;
 pub mod lines;
 mod notes;
 mod place;
@@ -18,6 +19,7 @@ pub use rule::{Fit, Meaning, Reading, Rule, TOOLS, Tool};
 
 /// What a file that describes a tool needs.
 pub mod prelude {
+    pub use super::example::{ITS_LINE, fails, gives, passes, says_nothing};
     pub use super::place::{path_at_end, place_at_end};
     pub use super::problem::{failed_test, found, name_pattern, stated_by};
     pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Reading, Role, Rule};

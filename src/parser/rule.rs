@@ -1,5 +1,6 @@
 //! How a tool describes itself: as rules, each of which reads one kind of line.
 
+use super::example::Example;
 use super::problem::found;
 use super::{Cursor, Ending, Notes, Role, ScopeKind, Strength};
 use crate::model::Kind;
@@ -27,9 +28,9 @@ pub struct Rule {
     /// Every line that the rule reads holds one of these, in any letter case. One that starts with `^` starts the
     /// line or its relay's prefix; any other needs four bytes. The prefilter is made from them and nothing else.
     pub literals: &'static [&'static str],
-    /// Logs, most of one line. A test checks that the rule is reached and acts in each.
+    /// A test checks that the rule acts in each of these, and that each gives what it states.
     #[cfg_attr(not(test), expect(dead_code))]
-    pub examples: &'static [&'static str],
+    pub examples: &'static [Example],
     pub read: Reading,
 }
 

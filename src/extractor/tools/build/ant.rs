@@ -14,8 +14,12 @@ static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &["^Testcase: "],
             examples: &[
-                "    [junit] Testcase: adds(shop.CartTest):\tFAILED\n    [junit] expected:<2> but was:<3>",
-                "Testcase: adds took 0.1 sec\n\tCaused an ERROR\nno till",
+                gives(
+                    "    [junit] Testcase: adds(shop.CartTest):\tFAILED\n    [junit] expected:<2> but was:<3>",
+                    Kind::TestFailure,
+                    "adds(shop.CartTest): expected:<2> but was:<3>",
+                ),
+                gives("Testcase: adds took 0.1 sec\n\tCaused an ERROR\nno till", Kind::TestFailure, "adds: no till"),
             ],
             read: Reading::With(read_test),
         },
@@ -23,7 +27,12 @@ static TOOL: Tool = Tool {
             name: "ant/error",
             fit: Fit::Exact,
             literals: &[".xml:"],
-            examples: &["BUILD FAILED\n/w/build.xml:4: srcdir \"/w/src\" does not exist!"],
+            examples: &[gives(
+                "BUILD FAILED\n/w/build.xml:4: srcdir \"/w/src\" does not exist!",
+                Kind::CommandError,
+                r#"srcdir "/w/src" does not exist!"#,
+            )
+            .at("/w/build.xml:4")],
             read: Reading::With(read_error),
         },
     ],

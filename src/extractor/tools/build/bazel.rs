@@ -10,14 +10,21 @@ static TOOL: Tool = Tool::new(&[
         name: "bazel/error",
         fit: Fit::Exact,
         literals: &["^ERROR: ", "^Error in fail: "],
-        examples: &["ERROR: /w/BUILD:3:1: no such target '//a:b'", "Error in fail: no toolchain"],
+        examples: &[
+            gives("ERROR: /w/BUILD:3:1: no such target '//a:b'", Kind::BuildGraphError, "no such target '//a:b'")
+                .at("/w/BUILD:3:1"),
+            gives("Error in fail: no toolchain", Kind::ConfigureError, "no toolchain"),
+        ],
         read: Reading::With(read_error),
     },
     Rule {
         name: "bazel/test",
         fit: Fit::Status,
         literals: &["^FAIL: //", "^TIMEOUT: //", "^//"],
-        examples: &["//shop:cart_test    TIMEOUT in 300.0s", "FAIL: //shop:cart_test (see /w/test.log)"],
+        examples: &[
+            gives("//shop:cart_test    TIMEOUT in 300.0s", Kind::Timeout, "//shop:cart_test: timed out"),
+            gives("FAIL: //shop:cart_test (see /w/test.log)", Kind::TestFailure, "//shop:cart_test: failed"),
+        ],
         read: Reading::With(read_test),
     },
     Rule {
@@ -25,8 +32,8 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^ERROR: Build ", "^ERROR: Analysis of target ", "^FAILED: Build ", "^INFO: Build completed, "],
         examples: &[
-            "ERROR: Build did NOT complete successfully",
-            "INFO: Build completed, 1 test FAILED, 4 total actions",
+            fails("ERROR: Build did NOT complete successfully"),
+            fails("INFO: Build completed, 1 test FAILED, 4 total actions"),
         ],
         read: Reading::Matching(
             starting_with!(
@@ -41,14 +48,14 @@ static TOOL: Tool = Tool::new(&[
         name: "bazel/success",
         fit: Fit::Exact,
         literals: &["^INFO: Build completed successfully"],
-        examples: &["INFO: Build completed successfully, 4 total actions"],
+        examples: &[passes("INFO: Build completed successfully, 4 total actions")],
         read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "bazel/aside",
         fit: Fit::Exact,
         literals: &["^Target //", "^Use --verbose_failures"],
-        examples: &["Target //shop:till failed to build"],
+        examples: &[says_nothing("Target //shop:till failed to build")],
         read: Reading::Literal(Meaning::Aside),
     },
 ])

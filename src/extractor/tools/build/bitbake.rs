@@ -10,9 +10,9 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^ERROR: Task ", "^Summary: ", "^NOTE: Tasks Summary: ", "^ERROR: Required build target"],
         examples: &[
-            "ERROR: Task (/w/till_1.0.bb:do_compile) failed with exit code '1'",
-            "Summary: 1 task failed:",
-            "Summary: There was 1 ERROR message, returning a non-zero exit code.",
+            fails("ERROR: Task (/w/till_1.0.bb:do_compile) failed with exit code '1'"),
+            fails("Summary: 1 task failed:"),
+            fails("Summary: There was 1 ERROR message, returning a non-zero exit code."),
         ],
         read: Reading::Matching(
             pattern!(
@@ -26,7 +26,9 @@ static TOOL: Tool = Tool::new(&[
         name: "bitbake/success",
         fit: Fit::Exact,
         literals: &["^NOTE: Tasks Summary: "],
-        examples: &["NOTE: Tasks Summary: Attempted 9 tasks of which 2 didn't need to be rerun and all succeeded."],
+        examples: &[passes(
+            "NOTE: Tasks Summary: Attempted 9 tasks of which 2 didn't need to be rerun and all succeeded.",
+        )],
         read: Reading::Matching(pattern!(r"^NOTE: Tasks Summary: .* all succeeded"), Meaning::Success),
     },
     Rule {
@@ -37,8 +39,8 @@ static TOOL: Tool = Tool::new(&[
             "^| NOTE: ", "^| WARNING: ", "^| ERROR: oe_runmake failed",
         ],
         examples: &[
-            "NOTE: recipe till-1.0-r0: task do_compile: Failed",
-            "| WARNING: exit code 1 from a shell command.",
+            says_nothing("NOTE: recipe till-1.0-r0: task do_compile: Failed"),
+            says_nothing("| WARNING: exit code 1 from a shell command."),
         ],
         read: Reading::Literal(Meaning::Aside),
     },
@@ -46,7 +48,11 @@ static TOOL: Tool = Tool::new(&[
         name: "bitbake/disk",
         fit: Fit::Exact,
         literals: &["disk space monitor action"],
-        examples: &["ERROR: No new tasks can be executed since the disk space monitor action is \"STOPTASKS\"!"],
+        examples: &[gives(
+            "ERROR: No new tasks can be executed since the disk space monitor action is \"STOPTASKS\"!",
+            Kind::OutOfDisk,
+            r#"No new tasks can be executed since the disk space monitor action is "STOPTASKS"!"#,
+        )],
         read: Reading::With(read_disk_monitor),
     },
     Rule {
@@ -56,7 +62,15 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: Nothing ", "^ERROR: ParseError ", "^ERROR: ExpansionError ", "^ERROR: No recipes ",
             "^ERROR: Layer ", "^ERROR:  OE-core's", "^ERROR: The following required tools",
         ],
-        examples: &["ERROR: Nothing PROVIDES 'zip'", "ERROR: ParseError at /w/till.bb:3: unparsed line: 'x'"],
+        examples: &[
+            gives("ERROR: Nothing PROVIDES 'zip'", Kind::ConfigureError, "Nothing PROVIDES 'zip'"),
+            gives(
+                "ERROR: ParseError at /w/till.bb:3: unparsed line: 'x'",
+                Kind::ConfigureError,
+                "ParseError at /w/till.bb:3: unparsed line: 'x'",
+            )
+            .at("/w/till.bb:3"),
+        ],
         read: Reading::With(read_recipe_error),
     },
     Rule {
@@ -64,8 +78,17 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Program,
         literals: &["^ERROR: "],
         examples: &[
-            "ERROR: till-1.0-r0 do_compile: oe_runmake failed",
-            "ERROR: till-1.0-r0 do_package_qa: QA Issue: No GNU_HASH in the ELF binary /usr/bin/till [ldflags]",
+            gives(
+                "ERROR: till-1.0-r0 do_compile: oe_runmake failed",
+                Kind::CommandError,
+                "till-1.0-r0 do_compile: oe_runmake failed",
+            ),
+            gives(
+                "ERROR: till-1.0-r0 do_package_qa: QA Issue: No GNU_HASH in the ELF binary /usr/bin/till \
+                [ldflags]",
+                Kind::CommandError,
+                "till-1.0-r0 do_package_qa: QA Issue: No GNU_HASH in the ELF binary /usr/bin/till [ldflags]",
+            ),
         ],
         read: Reading::With(read_task_error),
     },
@@ -73,7 +96,11 @@ static TOOL: Tool = Tool::new(&[
         name: "bitbake/quoted-graph-error",
         fit: Fit::Exact,
         literals: &["^| make", "^| ninja: error: "],
-        examples: &["| make[1]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop."],
+        examples: &[gives(
+            "| make[1]: *** No rule to make target 'a.c', needed by 'a.o'.  Stop.",
+            Kind::BuildGraphError,
+            ITS_LINE,
+        )],
         read: Reading::Matching(
             pattern!(r"^\| (?:make(?:\[\d+\])?: \*\*\* No (?:rule to make target .*needed by|targets)|ninja: error: )"),
             Meaning::Problem(Kind::BuildGraphError, Strength::Known),

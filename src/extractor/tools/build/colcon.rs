@@ -7,6 +7,6 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "colcon/failure",
     fit: Fit::Exact,
     literals: &["^Failed "],
-    examples: &["Failed   <<< till [2.1s, exited with code 2]"],
+    examples: &[fails("Failed   <<< till [2.1s, exited with code 2]")],
     read: Reading::Matching(pattern!(r"^Failed +<<< "), Meaning::Failure),
 }]);

@@ -8,28 +8,37 @@ static TOOL: Tool = Tool::new(&[
         name: "gclient/hook",
         fit: Fit::Exact,
         literals: &["^________ running "],
-        examples: &["________ running 'python3 a.py' in '/w'"],
+        examples: &[says_nothing("________ running 'python3 a.py' in '/w'")],
         read: Reading::With(read_hook),
     },
     Rule {
         name: "gclient/command",
         fit: Fit::Exact,
         literals: &["^Error: Command '"],
-        examples: &["Error: Command 'python3 a.py' returned non-zero exit status 1 in /w"],
+        examples: &[gives(
+            "Error: Command 'python3 a.py' returned non-zero exit status 1 in /w",
+            Kind::CommandError,
+            ITS_LINE,
+        )],
         read: Reading::With(read_failed_command),
     },
     Rule {
         name: "gclient/aside",
         fit: Fit::Exact,
         literals: &["^Hook '", "^Running hooks: ", "^Syncing projects: "],
-        examples: &["Hook 'python3 a.py' took 12.40 secs"],
+        examples: &[says_nothing("Hook 'python3 a.py' took 12.40 secs")],
         read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "gclient/toolchain",
         fit: Fit::Exact,
         literals: &["^No downloadable toolchain found", "^Please follow the instructions at https://chromium"],
-        examples: &["No downloadable toolchain found. In order to use your locally installed version of Visual Studio"],
+        examples: &[gives(
+            "No downloadable toolchain found. In order to use your locally installed version of Visual \
+                Studio",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);

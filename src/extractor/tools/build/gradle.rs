@@ -14,8 +14,13 @@ static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &[" FAILED"],
             examples: &[
-                "CartTest > adds() FAILED\n    java.lang.AssertionError at CartTest.java:4",
-                "> Task :shop:test FAILED",
+                gives(
+                    "CartTest > adds() FAILED\n    java.lang.AssertionError at CartTest.java:4",
+                    Kind::TestFailure,
+                    "CartTest > adds(): java.lang.AssertionError at CartTest.java:4",
+                )
+                .at("CartTest.java:4"),
+                says_nothing("> Task :shop:test FAILED"),
             ],
             read: Reading::With(read_test),
         },
@@ -23,7 +28,11 @@ static TOOL: Tool = Tool {
             name: "gradle/failure",
             fit: Fit::Status,
             literals: &["^* What went wrong:"],
-            examples: &["* What went wrong:\nExecution failed for task ':jar'.\n> Entry a.txt is a duplicate"],
+            examples: &[gives(
+                "* What went wrong:\nExecution failed for task ':jar'.\n> Entry a.txt is a duplicate",
+                Kind::CommandError,
+                "Entry a.txt is a duplicate",
+            )],
             read: Reading::With(read_failure),
         },
         Rule {
@@ -33,7 +42,7 @@ static TOOL: Tool = Tool {
                 "^* Try:", "^Run with --", "^* Get more help at", "^Get more help at", "^* Exception is:",
                 "^Execution failed for task '",
             ],
-            examples: &["* Try:"],
+            examples: &[says_nothing("* Try:")],
             read: Reading::Literal(Meaning::Aside),
         },
     ],

@@ -10,42 +10,66 @@ static TOOL: Tool = Tool::new(&[
         name: "webpack/error",
         fit: Fit::Exact,
         literals: &["^ERROR in ", "^ERROR[ERR_WEBPACK"],
-        examples: &["ERROR in ./src/index.js 1:0-16\nModule parse failed: Unexpected token (1:4)"],
+        examples: &[gives(
+            "ERROR in ./src/index.js 1:0-16\nModule parse failed: Unexpected token (1:4)",
+            Kind::CompileError,
+            ITS_LINE,
+        )
+        .at("./src/index.js:1")],
         read: Reading::With(read_webpack_error),
     },
     Rule {
         name: "webpack/missing-module",
         fit: Fit::Exact,
         literals: &["^Module not found: "],
-        examples: &["./src/index.js:1:1\nModule not found: Can't resolve './till'"],
+        examples: &[gives(
+            "./src/index.js:1:1\nModule not found: Can't resolve './till'",
+            Kind::MissingHeader,
+            "Can't resolve './till'",
+        )
+        .at("./src/index.js:1:1")],
         read: Reading::With(read_missing_module),
     },
     Rule {
         name: "next/type-error",
         fit: Fit::Exact,
         literals: &["^Type error: "],
-        examples: &["./app/page.tsx:3:7\nType error: Cannot find name 'till'."],
+        examples: &[gives(
+            "./app/page.tsx:3:7\nType error: Cannot find name 'till'.",
+            Kind::CompileError,
+            "Cannot find name 'till'.",
+        )
+        .at("./app/page.tsx:3:7")],
         read: Reading::With(read_type_error),
     },
     Rule {
         name: "vite/error",
         fit: Fit::Exact,
         literals: &["^error during build:"],
-        examples: &["error during build:\n[vite]: Rollup failed to resolve import \"till\" from \"/w/cart.js\"."],
+        examples: &[gives(
+            "error during build:\n[vite]: Rollup failed to resolve import \"till\" from \"/w/cart.js\".",
+            Kind::MissingHeader,
+            ITS_LINE,
+        )],
         read: Reading::With(read_vite_error),
     },
     Rule {
         name: "esbuild/error",
         fit: Fit::Exact,
         literals: &["^✘ [ERROR] ", "^X [ERROR] "],
-        examples: &["✘ [ERROR] Could not resolve \"./till\"\n\n    cart.js:1:7:"],
+        examples: &[gives(
+            "✘ [ERROR] Could not resolve \"./till\"\n\n    cart.js:1:7:",
+            Kind::MissingHeader,
+            r#"Could not resolve "./till""#,
+        )
+        .at("cart.js:1:7")],
         read: Reading::With(read_esbuild_error),
     },
     Rule {
         name: "webpack/failure",
         fit: Fit::Exact,
         literals: &["^Failed to compile.", " compiled with "],
-        examples: &["Failed to compile.", "webpack 5.90.0 compiled with 1 error in 200 ms"],
+        examples: &[fails("Failed to compile."), fails("webpack 5.90.0 compiled with 1 error in 200 ms")],
         read: Reading::Matching(
             pattern!(r"^Failed to compile\.$|webpack [\d.]+\)? compiled with \d+ error"),
             Meaning::Failure,

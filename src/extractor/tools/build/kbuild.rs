@@ -8,16 +8,24 @@ static TOOL: Tool = Tool::new(&[
         name: "kconfig/error",
         fit: Fit::Exact,
         literals: &["Kconfig"],
-        examples: &["drivers/Kconfig:12: syntax error", "Kconfig:3: can't open file \"a/Kconfig\""],
+        examples: &[
+            gives("drivers/Kconfig:12: syntax error", Kind::ConfigureError, "syntax error").at("drivers/Kconfig:12"),
+            gives("Kconfig:3: can't open file \"a/Kconfig\"", Kind::ConfigureError, r#"can't open file "a/Kconfig""#)
+                .at("Kconfig:3"),
+        ],
         read: Reading::With(read_kconfig),
     },
     Rule {
         name: "kconfig/warnings",
         fit: Fit::Exact,
         literals: &["^error: Aborting due to Kconfig warnings"],
-        examples: &[
-            "prj.conf:3: warning: attempt to assign the value 'y' to the undefined symbol LED\nerror: Aborting due to Kconfig warnings",
-        ],
+        examples: &[gives(
+            "prj.conf:3: warning: attempt to assign the value 'y' to the undefined symbol LED\n\
+                error: Aborting due to Kconfig warnings",
+            Kind::ConfigureError,
+            "attempt to assign the value 'y' to the undefined symbol LED",
+        )
+        .at("prj.conf:3")],
         read: Reading::With(read_fatal_warnings),
     },
     Rule {
@@ -29,14 +37,14 @@ static TOOL: Tool = Tool::new(&[
             "^*** The source tree is not clean",
             "^ERROR: Kernel configuration is invalid",
         ],
-        examples: &["*** Configuration file \".config\" not found!"],
+        examples: &[gives("*** Configuration file \".config\" not found!", Kind::ConfigureError, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
         name: "modpost/error",
         fit: Fit::Program,
         literals: &["^ERROR: modpost: ", "^FATAL: modpost: "],
-        examples: &["ERROR: modpost: missing MODULE_LICENSE() in drivers/a.o"],
+        examples: &[gives("ERROR: modpost: missing MODULE_LICENSE() in drivers/a.o", Kind::LinkError, ITS_LINE)],
         read: Reading::Matching(
             pattern!(r"^(?:ERROR|FATAL): modpost: "),
             Meaning::Problem(Kind::LinkError, Strength::Known),
@@ -46,7 +54,7 @@ static TOOL: Tool = Tool::new(&[
         name: "kbuild/btf",
         fit: Fit::Exact,
         literals: &["^BTF: .tmp_vmlinux", "^FAILED: load BTF", "^FAILED unresolved symbol"],
-        examples: &["BTF: .tmp_vmlinux.btf: pahole (pahole) is not available"],
+        examples: &[gives("BTF: .tmp_vmlinux.btf: pahole (pahole) is not available", Kind::CommandError, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::CommandError, Strength::Telling)),
     },
 ]);

@@ -11,9 +11,15 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^[ERROR]", " [ERROR] ", "^[FATAL] "],
         examples: &[
-            "[ERROR] /w/Cart.java:[3,31] cannot find symbol",
-            "[ERROR] Failed to execute goal on project till: Could not resolve dependencies for project a:till:jar:1",
-            "[ERROR] Re-run Maven using the -X switch to enable full debug logging.",
+            gives("[ERROR] /w/Cart.java:[3,31] cannot find symbol", Kind::CompileError, "cannot find symbol")
+                .at("/w/Cart.java:3:31"),
+            gives(
+                "[ERROR] Failed to execute goal on project till: Could not resolve dependencies for project \
+                a:till:jar:1",
+                Kind::ConfigureError,
+                "Could not resolve dependencies for project a:till:jar:1",
+            ),
+            says_nothing("[ERROR] Re-run Maven using the -X switch to enable full debug logging."),
         ],
         read: Reading::With(read_error),
     },
@@ -21,16 +27,21 @@ static TOOL: Tool = Tool::new(&[
         name: "surefire/failure",
         fit: Fit::Status,
         literals: &["<<< FAILURE!", "<<< ERROR!"],
-        examples: &["[ERROR] shop.CartTest.adds -- Time elapsed: 0.01 s <<< FAILURE!\njava.lang.AssertionError: no"],
+        examples: &[gives(
+            "[ERROR] shop.CartTest.adds -- Time elapsed: 0.01 s <<< FAILURE!\njava.lang.AssertionError: no",
+            Kind::TestFailure,
+            "shop.CartTest.adds: java.lang.AssertionError: no",
+        )],
         read: Reading::With(read_test),
     },
     Rule {
         name: "surefire/flakes",
         fit: Fit::Status,
         literals: &["^[WARNING] Flakes:"],
-        examples: &[
-            "[WARNING] Flakes: \n[WARNING] shop.CartTest.adds\n[ERROR]   Run 1: CartTest.adds:4 no\n[INFO]   Run 2: PASS",
-        ],
+        examples: &[says_nothing(
+            "[WARNING] Flakes: \n[WARNING] shop.CartTest.adds\n[ERROR]   Run 1: CartTest.adds:4 no\n\
+                [INFO]   Run 2: PASS",
+        )],
         read: Reading::With(read_flakes),
     },
 ])
@@ -137,9 +148,18 @@ fn selector(name: &str) -> Option<String> {
     Some(format!("test={class}{old_class}#{method}{old_method}"))
 }
 
+/// The list quotes the error of each try that failed.
+struct Flakes;
+
+fn follow_flakes(at: Cursor, _: &mut Notes) -> Follow {
+    let is_entry = pattern!(r"^\[(?:WARNING\] \S+$|\w+\] +Run \d+: |INFO\]$)").matches(at.text());
+    if is_entry { Follow::Claim(Role::Context) } else { Follow::Stop }
+}
+
 fn read_flakes(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("[WARNING] Flakes:")?;
     let list = at.after().take_while(|line| !line.text().contains("Tests run: "));
+    notes.follow::<Flakes>(follow_flakes);
     recovered(at, list.filter_map(|line| line.trimmed().strip_prefix("[WARNING] ")), notes)
 }
 

@@ -9,9 +9,13 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Program,
         literals: &["gyp ERR! "],
         examples: &[
-            "gyp ERR! stack Error: `make` failed with exit code: 2",
-            "gyp ERR! stack Error: Could not find any Python installation to use",
-            "gyp ERR! not ok",
+            gives("gyp ERR! stack Error: `make` failed with exit code: 2", Kind::CommandError, ITS_LINE),
+            gives(
+                "gyp ERR! stack Error: Could not find any Python installation to use",
+                Kind::ConfigureError,
+                "Could not find any Python installation to use",
+            ),
+            says_nothing("gyp ERR! not ok"),
         ],
         read: Reading::With(read_error),
     },
@@ -19,7 +23,11 @@ static TOOL: Tool = Tool::new(&[
         name: "gyp/error",
         fit: Fit::Exact,
         literals: &["^gyp: "],
-        examples: &["gyp: Undefined variable zip in binding.gyp while trying to load binding.gyp"],
+        examples: &[gives(
+            "gyp: Undefined variable zip in binding.gyp while trying to load binding.gyp",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Matching(
             pattern!(r"^gyp: (?:Undefined variable|\S+ not found|No Xcode|name .* is not defined)"),
             Meaning::Problem(Kind::ConfigureError, Strength::Specific),

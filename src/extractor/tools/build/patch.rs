@@ -9,7 +9,10 @@ static TOOL: Tool = Tool::new(&[
         name: "patch/hunk",
         fit: Fit::Exact,
         literals: &["^Hunk #"],
-        examples: &["patching file a.c\nHunk #1 FAILED at 52.", "Hunk #1 succeeded at 9 (offset 2 lines)."],
+        examples: &[
+            gives("patching file a.c\nHunk #1 FAILED at 52.", Kind::CommandError, "Hunk #1 FAILED in a.c").at("a.c:52"),
+            says_nothing("Hunk #1 succeeded at 9 (offset 2 lines)."),
+        ],
         read: Reading::With(read_hunk),
     },
     Rule {
@@ -19,14 +22,20 @@ static TOOL: Tool = Tool::new(&[
             "^can't find file to patch", "^Reversed (or previously applied)", "patch: **** ", "^error: patch failed: ",
             "^error: corrupt patch at", "^error: No valid patches", "^error: unrecognized input",
         ],
-        examples: &["can't find file to patch at input line 5", "error: patch failed: a.c:12"],
+        examples: &[
+            gives("can't find file to patch at input line 5", Kind::CommandError, ITS_LINE),
+            gives("error: patch failed: a.c:12", Kind::CommandError, ITS_LINE).at("a.c:12"),
+        ],
         read: Reading::With(read_error),
     },
     Rule {
         name: "patch/verdict",
         fit: Fit::Exact,
         literals: &["does not apply", "can be reverse-applied", "^Patch failed at "],
-        examples: &["Patch fix.patch does not apply (enforce with -f)", "error: a.c: patch does not apply"],
+        examples: &[
+            gives("Patch fix.patch does not apply (enforce with -f)", Kind::CommandError, ITS_LINE),
+            gives("error: a.c: patch does not apply", Kind::CommandError, ITS_LINE),
+        ],
         read: Reading::With(read_verdict),
     },
 ]);

@@ -8,14 +8,22 @@ static TOOL: Tool = Tool::new(&[
         name: "qmake/error",
         fit: Fit::Exact,
         literals: &["^Project ERROR: "],
-        examples: &["Project ERROR: Unknown module(s) in QT: svg"],
+        examples: &[gives(
+            "Project ERROR: Unknown module(s) in QT: svg",
+            Kind::ConfigureError,
+            "Unknown module(s) in QT: svg",
+        )],
         read: Reading::With(read_error),
     },
     Rule {
         name: "qt-test/failure",
         fit: Fit::Status,
         literals: &["^FAIL! "],
-        examples: &["FAIL!  : Cart::adds() Compared values are not the same"],
+        examples: &[gives(
+            "FAIL!  : Cart::adds() Compared values are not the same",
+            Kind::TestFailure,
+            "Cart::adds(): Compared values are not the same",
+        )],
         read: Reading::With(read_test),
     },
 ]);

@@ -9,9 +9,15 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^[error] "],
         examples: &[
-            "[error] /w/Cart.scala:3:9: not found: value euros",
-            "[error] -- [E006] Not Found Error: /w/Cart.scala:3:9 ---\n[error]   |  Not found: euros",
-            "[error] Total time: 3 s, completed Jan 1, 2024",
+            gives("[error] /w/Cart.scala:3:9: not found: value euros", Kind::CompileError, "not found: value euros")
+                .at("/w/Cart.scala:3:9"),
+            gives(
+                "[error] -- [E006] Not Found Error: /w/Cart.scala:3:9 ---\n[error]   |  Not found: euros",
+                Kind::CompileError,
+                "Not found: euros",
+            )
+            .at("/w/Cart.scala:3:9"),
+            fails("[error] Total time: 3 s, completed Jan 1, 2024"),
         ],
         read: Reading::With(read_error),
     },
@@ -19,7 +25,12 @@ static TOOL: Tool = Tool::new(&[
         name: "scalatest/failure",
         fit: Fit::Status,
         literals: &["*** FAILED ***"],
-        examples: &["[info] - should add *** FAILED ***\n[info]   3 did not equal 2 (CartSpec.scala:9)"],
+        examples: &[gives(
+            "[info] - should add *** FAILED ***\n[info]   3 did not equal 2 (CartSpec.scala:9)",
+            Kind::TestFailure,
+            "should add: 3 did not equal 2",
+        )
+        .at("CartSpec.scala:9")],
         read: Reading::With(read_test),
     },
 ]);

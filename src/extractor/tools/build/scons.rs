@@ -9,21 +9,28 @@ static TOOL: Tool = Tool::new(&[
         name: "scons/failure",
         fit: Fit::Exact,
         literals: &["^scons: building terminated", "^scons: done building targets (errors"],
-        examples: &["scons: building terminated because of errors."],
+        examples: &[fails("scons: building terminated because of errors.")],
         read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "scons/success",
         fit: Fit::Exact,
         literals: &["^scons: done building targets."],
-        examples: &["scons: done building targets."],
+        examples: &[passes("scons: done building targets.")],
         read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "scons/error",
         fit: Fit::Exact,
         literals: &["^scons: *** "],
-        examples: &["scons: *** [a.o] Error 1", "scons: *** [a.o] Source `a.c' not found, needed by target `a.o'."],
+        examples: &[
+            fails("scons: *** [a.o] Error 1"),
+            gives(
+                "scons: *** [a.o] Source `a.c' not found, needed by target `a.o'.",
+                Kind::BuildGraphError,
+                "[a.o] Source `a.c' not found, needed by target `a.o'.",
+            ),
+        ],
         read: Reading::With(read_error),
     },
 ]);

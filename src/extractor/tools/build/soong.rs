@@ -8,28 +8,40 @@ static TOOL: Tool = Tool::new(&[
         name: "soong/blueprint",
         fit: Fit::Exact,
         literals: &["Android.bp:"],
-        examples: &["error: shop/Android.bp:3:1: \"till\" depends on undefined module \"libzip\""],
+        examples: &[gives(
+            "error: shop/Android.bp:3:1: \"till\" depends on undefined module \"libzip\"",
+            Kind::BuildGraphError,
+            r#""till" depends on undefined module "libzip""#,
+        )
+        .at("shop/Android.bp:3:1")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "soong/failure",
         fit: Fit::Exact,
         literals: &["ckati failed with", "soong bootstrap failed with", "dumpvars failed with"],
-        examples: &["10:11:12 ckati failed with: exit status 1"],
+        examples: &[fails("10:11:12 ckati failed with: exit status 1")],
         read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "soong/diary",
         fit: Fit::Family,
         literals: &["^build/soong/ui/"],
-        examples: &["build/soong/ui/build/build.go:175: If you run into segfaults or other errors, try reducing your"],
+        examples: &[says_nothing(
+            "build/soong/ui/build/build.go:175: If you run into segfaults or other errors, try reducing \
+                your",
+        )],
         read: Reading::With(read_diary),
     },
     Rule {
         name: "soong/graph",
         fit: Fit::Exact,
         literals: &["^FAILED: ninja: "],
-        examples: &["FAILED: ninja: 'a.so', needed by 'out/a.so', missing and no known rule to make it"],
+        examples: &[gives(
+            "FAILED: ninja: 'a.so', needed by 'out/a.so', missing and no known rule to make it",
+            Kind::BuildGraphError,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::BuildGraphError, Strength::Fatal)),
     },
 ]);

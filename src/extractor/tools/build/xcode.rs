@@ -12,14 +12,18 @@ static TOOL: Tool = Tool {
             name: "xcodebuild/graph",
             fit: Fit::Exact,
             literals: GRAPH_ERRORS,
-            examples: &["error: Build input file cannot be found: '/w/a.m'"],
+            examples: &[gives(
+                "error: Build input file cannot be found: '/w/a.m'",
+                Kind::BuildGraphError,
+                "Build input file cannot be found: '/w/a.m'",
+            )],
             read: Reading::With(read_graph_error),
         },
         Rule {
             name: "xcodebuild/failure",
             fit: Fit::Exact,
             literals: &["^** ", "^Command "],
-            examples: &["** BUILD FAILED **", "Command CompileC failed with a nonzero exit code"],
+            examples: &[fails("** BUILD FAILED **"), fails("Command CompileC failed with a nonzero exit code")],
             read: Reading::Matching(
                 starting_with!(r"\*\* [A-Z ]+ FAILED \*\*", r"Command [A-Z]\w+ failed with"),
                 Meaning::Failure,
@@ -29,14 +33,14 @@ static TOOL: Tool = Tool {
             name: "xcodebuild/success",
             fit: Fit::Exact,
             literals: &[" SUCCEEDED **"],
-            examples: &["** TEST SUCCEEDED **"],
+            examples: &[passes("** TEST SUCCEEDED **")],
             read: Reading::Literal(Meaning::Success),
         },
         Rule {
             name: "xcodebuild/summary",
             fit: Fit::Exact,
             literals: &["^The following build commands failed", " failure)", " failures)", " emitted errors but "],
-            examples: &["The following build commands failed:", "(2 failures)"],
+            examples: &[says_nothing("The following build commands failed:"), says_nothing("(2 failures)")],
             read: Reading::Matching(
                 starting_with!(
                     r"The following build commands failed", r"\(\d+ failures?\)", r"Command \w+ emitted errors but "
@@ -48,21 +52,35 @@ static TOOL: Tool = Tool {
             name: "xctest/failure",
             fit: Fit::Status,
             literals: &["error: -[", " : XCTAssert", " : failed - "],
-            examples: &["/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed"],
+            examples: &[gives(
+                "/w/CartTests.m:9: error: -[CartTests testAdds] : XCTAssertTrue failed",
+                Kind::TestFailure,
+                "-[CartTests testAdds]: XCTAssertTrue failed",
+            )
+            .at("/w/CartTests.m:9")],
             read: Reading::With(read_test),
         },
         Rule {
             name: "xcpretty/failure",
             fit: Fit::Status,
             literals: &["^✗ "],
-            examples: &["    ✗ testAdds, XCTAssertTrue failed"],
+            examples: &[gives(
+                "    ✗ testAdds, XCTAssertTrue failed",
+                Kind::TestFailure,
+                "testAdds: XCTAssertTrue failed",
+            )],
             read: Reading::With(read_pretty_result),
         },
         Rule {
             name: "xcpretty/report",
             fit: Fit::Status,
             literals: &[", XCTAssert", ", failed - ", ", Asynchronous wait failed"],
-            examples: &["  testAdds, XCTAssertTrue failed\n  /w/CartTests.swift:9"],
+            examples: &[gives(
+                "  testAdds, XCTAssertTrue failed\n  /w/CartTests.swift:9",
+                Kind::TestFailure,
+                "testAdds: XCTAssertTrue failed",
+            )
+            .at("/w/CartTests.swift:9")],
             read: Reading::With(read_pretty_report),
         },
     ],

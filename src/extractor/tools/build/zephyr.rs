@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[
         name: "zephyr/unknown-name",
         fit: Fit::Exact,
         literals: &["^No board named ", "^No shield named "],
-        examples: &["No board named 'lamp' found."],
+        examples: &[gives("No board named 'lamp' found.", Kind::ConfigureError, ITS_LINE)],
         read: Reading::Matching(
             pattern!(r"^No (?:board|shield) named '.*' found"),
             Meaning::Problem(Kind::ConfigureError, Strength::Fatal),
@@ -18,7 +18,7 @@ static TOOL: Tool = Tool::new(&[
         name: "west/command",
         fit: Fit::Exact,
         literals: &["^FATAL ERROR: command exited with status"],
-        examples: &["FATAL ERROR: command exited with status 1: cmake --build build"],
+        examples: &[fails("FATAL ERROR: command exited with status 1: cmake --build build")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -1,7 +1,7 @@
 //! Biome.
 
-use super::lint::{self, Report};
 use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -11,8 +11,19 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[" lint/", " assist/", " format ━", " parse ━", " organizeImports ━"],
         examples: &[
-            "a.js:2:21 lint/suspicious/noDebugger  FIXABLE  ━━━━━\n  × This is an unexpected use of the debugger statement.",
-            "a.js format ━━━━━\n  × Formatter would have printed the following content:",
+            gives(
+                "a.js:2:21 lint/suspicious/noDebugger  FIXABLE  ━━━━━\n  × This is an unexpected use of the \
+                debugger statement.",
+                Kind::LintError,
+                "This is an unexpected use of the debugger statement. (lint/suspicious/noDebugger)",
+            )
+            .at("a.js:2:21"),
+            gives(
+                "a.js format ━━━━━\n  × Formatter would have printed the following content:",
+                Kind::LintError,
+                "Biome would reformat this file",
+            )
+            .at("a.js"),
         ],
         read: Reading::With(read_heading),
     },
@@ -20,7 +31,7 @@ static TOOL: Tool = Tool::new(&[
         name: "biome/failure",
         fit: Fit::Exact,
         literals: &[" were emitted while "],
-        examples: &["  × Some errors were emitted while running checks."],
+        examples: &[fails("  × Some errors were emitted while running checks.")],
         read: Reading::Matching(pattern!(r"^\S+ Some (?:errors|warnings) were emitted while "), Meaning::Failure),
     },
 ])
@@ -36,10 +47,10 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, column, rule] =
         pattern!(r"^(\S+?)(?::(\d+):(\d+))? ([\w/]+) +(?:FIXABLE +)?━").groups(at.text())?;
     let (mark, words) = at.next_text().split_once(' ')?;
-    let report = Report { file, line, column, message: "Biome would reformat this file" };
+    let report = Entry { file, line, column, message: "Biome would reformat this file" };
     let finding = match rule {
         "format" => report.formatted_by(&FORMATTER, at.line()),
-        _ => Report { message: &format!("{words} ({rule})"), ..report }.checked_by(CHECK, at.line()),
+        _ => Entry { message: &format!("{words} ({rule})"), ..report }.checked_by(CHECK, at.line()),
     };
     let is_source = |quoted: &Line| quoted.trimmed().trim_start_matches(['>', ' ']).starts_with(&format!("{line} │"));
     let source = at.after().take(1).chain(at.after().take(6).find(is_source));

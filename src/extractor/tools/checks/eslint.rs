@@ -1,6 +1,7 @@
 //! ESLint, and the linters that print its table of rows under a file's name: stylelint, yamllint and `next lint`.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
+use crate::extractor::tools::helpers::lint_table::Row;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -10,10 +11,16 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["  error  ", "  ✖  ", "  ×  ", "  Error: "],
         examples: &[
-            "a.js\n  2:5  error  'n' is not defined  no-undef",
-            "a.css\n  2:12  ✖  Empty block  block-no-empty",
-            "a.yml\n  2:1  error  duplication of key  (key-duplicates)",
-            "./a.tsx\n2:5  Error: 'n' is not defined.  no-undef",
+            gives("a.js\n  2:5  error  'n' is not defined  no-undef", Kind::LintError, "'n' is not defined (no-undef)")
+                .at("a.js:2:5"),
+            gives("a.css\n  2:12  ✖  Empty block  block-no-empty", Kind::LintError, "Empty block (block-no-empty)")
+                .at("a.css:2:12"),
+            gives(
+                "./a.tsx\n2:5  Error: 'n' is not defined.  no-undef",
+                Kind::LintError,
+                "'n' is not defined. (no-undef)",
+            )
+            .at("./a.tsx:2:5"),
         ],
         read: Reading::With(read_row),
     },
@@ -22,8 +29,18 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[" [Error/", ", Error - "],
         examples: &[
-            "a.js:2:5: 'n' is not defined. [Error/no-undef]",
-            "a.js: line 2, col 5, Error - 'n' is not defined. (no-undef)",
+            gives(
+                "a.js:2:5: 'n' is not defined. [Error/no-undef]",
+                Kind::LintError,
+                "'n' is not defined. [Error/no-undef]",
+            )
+            .at("a.js:2:5"),
+            gives(
+                "a.js: line 2, col 5, Error - 'n' is not defined. (no-undef)",
+                Kind::LintError,
+                "'n' is not defined. (no-undef)",
+            )
+            .at("a.js:2:5"),
         ],
         read: Reading::With(read_line),
     },
@@ -31,23 +48,27 @@ static TOOL: Tool = Tool::new(&[
         name: "eslint/warning",
         fit: Fit::Exact,
         literals: &["  warning  ", "  ⚠  "],
-        examples: &["  1:5  warning  'error' is unused  no-unused-vars"],
+        examples: &[says_nothing("  1:5  warning  'error' is unused  no-unused-vars")],
         read: Reading::With(read_warning),
     },
     Rule {
         name: "eslint/count",
         fit: Fit::Exact,
         literals: &[" problem (", " problems (", " potentially fixable with "],
-        examples: &["✖ 3 problems (2 errors, 1 warning)"],
+        examples: &[fails("✖ 3 problems (2 errors, 1 warning)")],
         read: Reading::With(read_count),
     },
     Rule {
         name: "eslint/too-many-warnings",
         fit: Fit::Exact,
         literals: &["^ESLint found too many warnings", "^Max warnings exceeded: "],
-        examples: &[
-            "a.js\n  1:5  warning  'n' is unused  no-unused-vars\nESLint found too many warnings (maximum: 0).",
-        ],
+        examples: &[gives(
+            "a.js\n  1:5  warning  'n' is unused  no-unused-vars\n\
+                ESLint found too many warnings (maximum: 0).",
+            Kind::LintError,
+            "'n' is unused (no-unused-vars)",
+        )
+        .at("a.js:1:5")],
         read: Reading::With(read_too_many_warnings),
     },
 ])
@@ -57,48 +78,19 @@ const STYLELINT: &[&str] = &["npx", "stylelint"];
 
 const ESLINT: &[&str] = &["npx", "eslint"];
 
-struct Row<'t> {
-    report: Report<'t>,
-    severity: &'t str,
-}
-
-impl<'t> Row<'t> {
-    fn split(text: &'t str) -> Option<Self> {
-        let text = text.strip_prefix("##[warning]").unwrap_or(text).trim_ascii_start();
-        let (line, rest) = split_digits(text)?;
-        let (column, rest) = split_digits(rest.strip_prefix(':')?)?;
-        let (severity, message) = rest.strip_prefix("  ")?.trim_ascii_start().split_once(' ')?;
-        Some(Self { report: Report { file: "", line, column, message: message.trim_ascii_start() }, severity })
-    }
-
-    fn is_error(&self) -> bool {
-        matches!(self.severity, "error" | "Error:" | "✖" | "×")
-    }
-
-    fn is_warning(&self) -> bool {
-        matches!(self.severity, "warning" | "⚠")
-    }
-
-    fn finding(&self, at: Cursor) -> Finding {
-        let is_heading = |text: &&str| Row::split(text).is_none() && pattern!(r"^(?:/.*|\S+)\.\w+$").matches(text);
-        let file = at.before().map(Line::trimmed).find(is_heading).unwrap_or_default();
-        let (words, rule) = self.report.message.rsplit_once("  ").unwrap_or((self.report.message, ""));
-        let program: &[&str] = match self.severity {
-            "error" | "warning" if rule.starts_with('(') => &["yamllint"],
-            "error" | "warning" => ESLINT,
-            "Error:" => &[],
-            _ if file.ends_with("ss") => STYLELINT,
-            _ => &[],
-        };
-        let rule = rule.trim_matches(['(', ')']);
-        let message = if rule.is_empty() { words.to_owned() } else { format!("{words} ({rule})") };
-        Report { file, message: &message, ..self.report }.checked_by(program, at.line())
-    }
+fn finding_of(row: &Row, at: Cursor) -> Finding {
+    let program: &[&str] = match row.severity {
+        "error" | "warning" => ESLINT,
+        "Error:" => &[],
+        _ if Row::file(at).ends_with("ss") => STYLELINT,
+        _ => &[],
+    };
+    row.finding(program, at)
 }
 
 fn read_row(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let row = Row::split(at.text()).filter(Row::is_error)?;
-    lint::error(at, row.finding(at), notes)
+    let row = Row::split(at.text()).filter(|row| row.is_error() && !row.has_rule_in_brackets())?;
+    lint::error(at, finding_of(&row, at), notes)
 }
 
 fn read_warning(at: Cursor, _: &mut Notes) -> Option<Role> {
@@ -110,7 +102,7 @@ fn read_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let unix = pattern!(r"^(.+?):(\d+):(\d+): (.* \[Error/\S+\])$");
     let compact = pattern!(r"^(.+?): line (\d+), col (\d+), Error - (.*)");
     let [file, line, column, message] = unix.groups(at.text()).or_else(|| compact.groups(at.text()))?;
-    lint::error(at, Report { file, line, column, message }.checked_by(ESLINT, at.line()), notes)
+    lint::error(at, Entry { file, line, column, message }.checked_by(ESLINT, at.line()), notes)
 }
 
 fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -125,7 +117,7 @@ fn read_too_many_warnings(at: Cursor, notes: &mut Notes) -> Option<Role> {
     strip_any(at.text(), &["ESLint found too many warnings", "Max warnings exceeded: "])?;
     let warnings: Vec<Finding> = at
         .upwards()
-        .filter_map(|above| Some(Row::split(above.text()).filter(Row::is_warning)?.finding(above)))
+        .filter_map(|above| Some(finding_of(&Row::split(above.text()).filter(Row::is_warning)?, above)))
         .collect();
     if warnings.is_empty() {
         notes.error(found(at, Kind::LintError, at.text()));

@@ -1,6 +1,6 @@
 //! flake8 and pycodestyle, and ruff where it prints their format.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -10,9 +10,16 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".py:", ".pyi:", ".ipynb:"],
         examples: &[
-            "a.py:2:1: F401 'os' imported but unused",
-            "::error title=ruff (F401),file=a.py,line=2::a.py:2:8: F401 `os` imported but unused",
-            "a.py:3:19: SyntaxError: Expected a colon",
+            gives("a.py:2:1: F401 'os' imported but unused", Kind::LintError, "F401 'os' imported but unused")
+                .at("a.py:2:1"),
+            gives(
+                "::error title=ruff (F401),file=a.py,line=2::a.py:2:8: F401 `os` imported but unused",
+                Kind::LintError,
+                "F401 `os` imported but unused",
+            )
+            .at("a.py:2:8"),
+            gives("a.py:3:19: SyntaxError: Expected a colon", Kind::LintError, "SyntaxError: Expected a colon")
+                .at("a.py:3:19"),
         ],
         read: Reading::With(read_offence),
     },
@@ -20,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
         name: "flake8/statistics",
         fit: Fit::Exact,
         literals: &["     E1", "     E2", "     E3", "     E5", "     E9", "     F4", "     F8", "     W2"],
-        examples: &["2     F821 undefined name 'n'"],
+        examples: &[says_nothing("2     F821 undefined name 'n'")],
         read: Reading::Matching(pattern!(r"^\d+ {2,}[EFW]\d{3} "), Meaning::Aside),
     },
 ])
@@ -36,20 +43,20 @@ fn without_workflow_command(text: &str) -> &str {
 }
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let report = Report::split(without_workflow_command(at.text())).filter(|report| !report.column.is_empty())?;
+    let report = Entry::split(without_workflow_command(at.text())).filter(|report| !report.column.is_empty())?;
     let is_python = matches!(crate::support::text::extension(report.file), "py" | "pyi" | "ipynb");
     if !is_python || !pattern!(r"^(?:[A-Z]{1,5}\d{3,4}|SyntaxError:|invalid-syntax:) ").matches(report.message) {
         return None;
     }
     let message = report.message.replacen(" [*] ", " ", 1);
-    let finding = Report { message: &message, ..report }.checked_by(program(at), at.line());
+    let finding = Entry { message: &message, ..report }.checked_by(program(at), at.line());
     lint::offence(at, finding, notes)
 }
 
 /// The linter that printed the line, if the log shows it.
 fn program(at: Cursor) -> &'static [&'static str] {
     const RUFF: &[&str] = &["ruff", "check"];
-    let below = at.after().find(|line| Report::split(line.trimmed()).is_none());
+    let below = at.after().find(|line| Entry::split(line.trimmed()).is_none());
     if contains_any(at.text(), &[" [*] ", "title=ruff"]) || below.is_some_and(|line| line.text().starts_with("Found "))
     {
         return RUFF;

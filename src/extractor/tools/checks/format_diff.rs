@@ -1,9 +1,9 @@
 //! The diff or the list of files with which a check shows what a formatter would change.
 
 use super::clang_format::FormatCheck;
-use super::lint::Report;
 use super::{black, clang_format, isort, prettier, ruff};
 use crate::extractor::tools::helpers::formatter::{COMPARE, Formatter};
+use crate::extractor::tools::helpers::lint::Entry;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -12,7 +12,12 @@ static TOOL: Tool = Tool::new(&[
         name: "format-diff/git",
         fit: Fit::Exact,
         literals: &["^diff --git a/"],
-        examples: &["+ clang-format -i a.c\n+ git diff --exit-code\ndiff --git a/a.c b/a.c"],
+        examples: &[gives(
+            "+ clang-format -i a.c\n+ git diff --exit-code\ndiff --git a/a.c b/a.c",
+            Kind::LintError,
+            "the file is not formatted",
+        )
+        .at("a.c")],
         read: Reading::With(read_git_diff),
     },
     Rule {
@@ -20,21 +25,22 @@ static TOOL: Tool = Tool::new(&[
         // Any other diff's heading is a status line.
         fit: Fit::Markup,
         literals: &["^--- "],
-        examples: &["--- a.c\t(original)\n+++ a.c\t(reformatted)"],
+        examples: &[gives("--- a.c\t(original)\n+++ a.c\t(reformatted)", Kind::LintError, "the file is not formatted")
+            .at("a.c")],
         read: Reading::With(read_own_diff),
     },
     Rule {
         name: "gofmt/diff",
         fit: Fit::Exact,
         literals: &[".go.orig "],
-        examples: &["diff -u a.go.orig a.go"],
+        examples: &[gives("diff -u a.go.orig a.go", Kind::LintError, "the file is not formatted").at("a.go")],
         read: Reading::With(read_go_diff),
     },
     Rule {
         name: "gofmt/list",
         fit: Fit::Program,
         literals: GO_FORMATTERS,
-        examples: &["gofmt -l .\ncart/a.go"],
+        examples: &[gives("gofmt -l .\ncart/a.go", Kind::LintError, "the file is not formatted").at("cart/a.go")],
         read: Reading::With(read_go_list),
     },
 ])
@@ -112,7 +118,7 @@ fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
     let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
     let Named::Other(formatter) = named_formatter(first, file, notes)? else { return None };
-    let finding = Report::of_file(file, UNFORMATTED).formatted_by(formatter, first.line());
+    let finding = Entry::of_file(file, UNFORMATTED).formatted_by(formatter, first.line());
     notes.problem(finding, Strength::Specific)
 }
 
@@ -136,7 +142,7 @@ fn report_diff(
     notes: &mut Notes,
 ) -> Option<Role> {
     let hunk = at.after().take(5).find_map(|line| split_digits(line.text().strip_prefix("@@ -")?));
-    let finding = Report { line: hunk.unwrap_or_default().0, ..Report::of_file(file, UNFORMATTED) }.finding(at.line());
+    let finding = Entry { line: hunk.unwrap_or_default().0, ..Entry::of_file(file, UNFORMATTED) }.finding(at.line());
     let finding = match formatter {
         Some(Named::ClangFormat) => clang_format::of_file(finding, file, check, notes),
         Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file),

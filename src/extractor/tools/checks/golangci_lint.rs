@@ -1,6 +1,6 @@
 //! golangci-lint and staticcheck.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::ci::actions::ANNOTATION;
 
@@ -11,9 +11,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &[".go:", "^##[error]"],
         examples: &[
-            "a.go:3:9: Error return value is not checked (errcheck)",
-            "##[error]n is unused (unused)",
-            "a.go:3:9: func n is unused (U1000)",
+            gives(
+                "a.go:3:9: Error return value is not checked (errcheck)",
+                Kind::LintError,
+                "Error return value is not checked (errcheck)",
+            )
+            .at("a.go:3:9"),
+            gives("##[error]n is unused (unused)", Kind::LintError, "n is unused (unused)"),
+            gives("a.go:3:9: func n is unused (U1000)", Kind::LintError, "func n is unused (U1000)").at("a.go:3:9"),
         ],
         read: Reading::With(read_issue),
     },
@@ -21,7 +26,7 @@ static TOOL: Tool = Tool::new(&[
         name: "golangci-lint/failure",
         fit: Fit::Exact,
         literals: &["^issues found", " issues:"],
-        examples: &["##[error]issues found", "2 issues:"],
+        examples: &[fails("##[error]issues found"), fails("2 issues:")],
         read: Reading::Matching(pattern!(r"^issues found$|^[1-9]\d* issues:$"), Meaning::Failure),
     },
 ])
@@ -50,10 +55,10 @@ fn read_issue(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !is_linter(linter) || at.line().is_indented() && !is_annotation {
         return None;
     }
-    let report = match Report::split(at.text()) {
+    let report = match Entry::split(at.text()) {
         Some(report) if report.file.ends_with(".go") => report,
         // Older versions of its action leave the place out of the log.
-        None if is_annotation => Report::of_file("", at.text()),
+        None if is_annotation => Entry::of_file("", at.text()),
         _ => return None,
     };
     let is_staticcheck = linter.starts_with(char::is_uppercase);

@@ -1,8 +1,8 @@
 //! isort with `--check`.
 
 use super::format_diff::skip_diff;
-use super::lint::{self, Report};
 use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -10,7 +10,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "isort/file",
     fit: Fit::Exact,
     literals: &["Imports are incorrectly sorted"],
-    examples: &["ERROR: a.py Imports are incorrectly sorted and/or formatted."],
+    examples: &[gives(
+        "ERROR: a.py Imports are incorrectly sorted and/or formatted.",
+        Kind::LintError,
+        "Imports are incorrectly sorted and/or formatted.",
+    )
+    .at("a.py")],
     read: Reading::With(read_file),
 }])
 .running(&FORMATTER.programs());
@@ -22,5 +27,5 @@ fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.next_text().starts_with("--- ") {
         skip_diff(notes);
     }
-    lint::error(at, Report::of_file(file, message).formatted_by(&FORMATTER, at.line()), notes)
+    lint::error(at, Entry::of_file(file, message).formatted_by(&FORMATTER, at.line()), notes)
 }

@@ -8,16 +8,25 @@ static TOOL: Tool = Tool::new(&[
         name: "checkstyle/error",
         fit: Fit::Status,
         literals: &["^[ant:checkstyle] [ERROR]", "^[checkstyle] [ERROR]", "^[ERROR] /"],
-        examples: &["[ant:checkstyle] [ERROR] /w/Cart.java:4:7: '|' should be on a new line. [OperatorWrap]"],
+        examples: &[gives(
+            "[ant:checkstyle] [ERROR] /w/Cart.java:4:7: '|' should be on a new line. [OperatorWrap]",
+            Kind::LintError,
+            "'|' should be on a new line. [OperatorWrap]",
+        )
+        .at("/w/Cart.java:4:7")],
         read: Reading::With(read_checkstyle),
     },
     Rule {
         name: "android-lint/error",
         fit: Fit::Exact,
         literals: &[": Error: "],
-        examples: &[
-            "/w/AndroidManifest.xml:8: Error: Permission is only granted to system apps [ProtectedPermissions]",
-        ],
+        examples: &[gives(
+            "/w/AndroidManifest.xml:8: Error: Permission is only granted to system apps \
+                [ProtectedPermissions]",
+            Kind::LintError,
+            "Permission is only granted to system apps [ProtectedPermissions]",
+        )
+        .at("/w/AndroidManifest.xml:8")],
         read: Reading::With(read_android_lint),
     },
 ]);

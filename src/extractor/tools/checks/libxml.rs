@@ -8,9 +8,23 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["parser error : ", "validity error : ", "I/O error : "],
     examples: &[
-        "shop.xml:3: parser error : Opening and ending tag mismatch: a line 2 and b",
-        "shop.xml:3: element a: validity error : No declaration for element a",
-        "I/O error : Attempt to load network entity http://example.org/shop.dtd",
+        gives(
+            "shop.xml:3: parser error : Opening and ending tag mismatch: a line 2 and b",
+            Kind::CommandError,
+            "Opening and ending tag mismatch: a line 2 and b",
+        )
+        .at("shop.xml:3"),
+        gives(
+            "shop.xml:3: element a: validity error : No declaration for element a",
+            Kind::CommandError,
+            "No declaration for element a",
+        )
+        .at("shop.xml:3"),
+        gives(
+            "I/O error : Attempt to load network entity http://example.org/shop.dtd",
+            Kind::CommandError,
+            "Attempt to load network entity http://example.org/shop.dtd",
+        ),
     ],
     read: Reading::With(read_error),
 }]);

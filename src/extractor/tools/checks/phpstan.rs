@@ -1,6 +1,6 @@
 //! PHPStan's table.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -8,7 +8,13 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "phpstan/table",
     fit: Fit::Exact,
     literals: &["^Line "],
-    examples: &[" ------ ------\n  Line   a.php\n ------ ------\n  12     Undefined variable: $n\n ------ ------"],
+    examples: &[gives(
+        " ------ ------\n  Line   a.php\n ------ ------\n  12     Undefined variable: $n\n ------ \
+                ------",
+        Kind::LintError,
+        "Undefined variable: $n",
+    )
+    .at("a.php:12")],
     read: Reading::With(read_table),
 }])
 .running(&[ANALYSE]);
@@ -27,7 +33,7 @@ fn read_table(at: Cursor, notes: &mut Notes) -> Option<Role> {
     for (index, row) in rows.iter().enumerate() {
         let Some((line, message)) = split_digits(row.trimmed().trim_start_matches(':')) else { continue };
         let rest = rows[index + 1..].iter().copied().take_while(|line| line.indent() > row.indent());
-        let finding = Report { file, line, column: "", message }.finding(*row).quoting(rest);
+        let finding = Entry { file, line, column: "", message }.finding(*row).quoting(rest);
         lint::error(at, finding.rerun_by(ANALYSE), notes);
     }
     Some(Role::Context)

@@ -1,7 +1,7 @@
 //! pre-commit, and prek, which prints the same.
 
 use super::format_diff::skip_diff;
-use super::lint::Report;
+use crate::extractor::tools::helpers::lint::Entry;
 use crate::parser::prelude::*;
 use crate::rerun::{is_plain, names_a_deed};
 
@@ -11,14 +11,18 @@ static TOOL: Tool = Tool::new(&[
         name: "pre-commit/failed",
         fit: Fit::Status,
         literals: &["..Failed"],
-        examples: &["black......Failed\n- hook id: black\n- files were modified by this hook"],
+        examples: &[gives(
+            "black......Failed\n- hook id: black\n- files were modified by this hook",
+            Kind::LintError,
+            "the hook black changed files",
+        )],
         read: Reading::With(read_failed_hook),
     },
     Rule {
         name: "pre-commit/passed",
         fit: Fit::Status,
         literals: &["...Passed", "...Skipped", "check)Skipped"],
-        examples: &["check error codes......Passed"],
+        examples: &[says_nothing("check error codes......Passed")],
         read: Reading::Matching(pattern!(r"\.\.\.(?:Passed|(?:\(no files to check\))?Skipped)$"), Meaning::Aside),
     },
     Rule {
@@ -28,14 +32,14 @@ static TOOL: Tool = Tool::new(&[
             "^- hook id: ", "^- exit code: ", "^- files were modified by", "^pre-commit hook(s) made",
             "^If you are seeing this message in CI", "^To run `pre-commit`",
         ],
-        examples: &["- hook id: black"],
+        examples: &[says_nothing("- hook id: black")],
         read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "pre-commit/changes",
         fit: Fit::Status,
         literals: &["^All changes made by hooks:"],
-        examples: &["All changes made by hooks:"],
+        examples: &[says_nothing("All changes made by hooks:")],
         read: Reading::With(read_changes),
     },
 ])
@@ -67,7 +71,7 @@ fn read_failed_hook(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn is_entry(line: Line) -> bool {
-    Report::split(line.trimmed()).is_some() || pattern!(r"^(?:--> |\d+:\d+ |In .* line \d+:$)").matches(line.trimmed())
+    Entry::split(line.trimmed()).is_some() || pattern!(r"^(?:--> |\d+:\d+ |In .* line \d+:$)").matches(line.trimmed())
 }
 
 fn read_changes(at: Cursor, notes: &mut Notes) -> Option<Role> {

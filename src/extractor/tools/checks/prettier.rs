@@ -1,7 +1,7 @@
 //! Prettier with `--check`.
 
-use super::lint::{self, Report};
 use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -11,8 +11,19 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["Code style issues found in "],
         examples: &[
-            "[warn] a.js\n[warn] Code style issues found in the above file. Run Prettier with --write to fix.",
-            "a.css\nCode style issues found in the above file(s). Forgot to run Prettier?",
+            gives(
+                "[warn] a.js\n[warn] Code style issues found in the above file. Run Prettier with --write \
+                to fix.",
+                Kind::LintError,
+                "Prettier would reformat this file",
+            )
+            .at("a.js"),
+            gives(
+                "a.css\nCode style issues found in the above file(s). Forgot to run Prettier?",
+                Kind::LintError,
+                "Prettier would reformat this file",
+            )
+            .at("a.css"),
         ],
         read: Reading::With(read_summary),
     },
@@ -20,14 +31,19 @@ static TOOL: Tool = Tool::new(&[
         name: "prettier/syntax",
         fit: Fit::Exact,
         literals: &[": SyntaxError: "],
-        examples: &["[error] a.js: SyntaxError: Unexpected token (3:7)"],
+        examples: &[gives(
+            "[error] a.js: SyntaxError: Unexpected token (3:7)",
+            Kind::LintError,
+            "SyntaxError: Unexpected token",
+        )
+        .at("a.js:3:7")],
         read: Reading::With(read_syntax_error),
     },
     Rule {
         name: "prettier/success",
         fit: Fit::Exact,
         literals: &["^All matched files use Prettier"],
-        examples: &["All matched files use Prettier code style!"],
+        examples: &[passes("All matched files use Prettier code style!")],
         read: Reading::Literal(Meaning::Success),
     },
 ])
@@ -49,7 +65,7 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.error(found(at, Kind::LintError, &at.text()[marker.len()..]));
     }
     for (line, file) in files.into_iter().rev() {
-        let finding = Report::of_file(file, "Prettier would reformat this file").formatted_by(&FORMATTER, line);
+        let finding = Entry::of_file(file, "Prettier would reformat this file").formatted_by(&FORMATTER, line);
         notes.error(finding);
     }
     notes.failure()
@@ -58,6 +74,6 @@ fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_syntax_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, message, line, column] =
         pattern!(r"^\[error\] (\S+): (SyntaxError: .*) \((\d+):(\d+)\)$").groups(at.text())?;
-    let finding = Report { file, line, column, message }.checked_by(FORMATTER.check, at.line());
+    let finding = Entry { file, line, column, message }.checked_by(FORMATTER.check, at.line());
     lint::error(at, finding, notes)
 }

@@ -1,6 +1,6 @@
 //! pylint.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -10,8 +10,18 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".py:"],
         examples: &[
-            "a.py:5:11: E0602: Undefined variable 'n' (undefined-variable)",
-            "a.py:1: [C0114(missing-module-docstring), ] Missing module docstring",
+            gives(
+                "a.py:5:11: E0602: Undefined variable 'n' (undefined-variable)",
+                Kind::LintError,
+                "E0602: Undefined variable 'n' (undefined-variable)",
+            )
+            .at("a.py:5:11"),
+            gives(
+                "a.py:1: [C0114(missing-module-docstring), ] Missing module docstring",
+                Kind::LintError,
+                "[C0114(missing-module-docstring), ] Missing module docstring",
+            )
+            .at("a.py:1"),
         ],
         read: Reading::With(read_offence),
     },
@@ -19,7 +29,7 @@ static TOOL: Tool = Tool::new(&[
         name: "pylint/summary",
         fit: Fit::Exact,
         literals: &["^************* Module ", "^Your code has been rated at "],
-        examples: &["Your code has been rated at 9.50/10"],
+        examples: &[says_nothing("Your code has been rated at 9.50/10")],
         read: Reading::Literal(Meaning::Aside),
     },
 ])
@@ -28,8 +38,8 @@ static TOOL: Tool = Tool::new(&[
 const CHECK: &[&str] = &["pylint"];
 
 /// An entry, and whether it is an error rather than a warning or a convention.
-fn split_entry(text: &str) -> Option<(Report<'_>, bool)> {
-    let report = Report::split(text).filter(|report| report.file.ends_with(".py"))?;
+fn split_entry(text: &str) -> Option<(Entry<'_>, bool)> {
+    let report = Entry::split(text).filter(|report| report.file.ends_with(".py"))?;
     let code = pattern!(r"^[CRWEF]\d{4}: |^\[[CRWEF]\d{4}\(").find(report.message)?;
     Some((report, code.contains(['E', 'F'])))
 }

@@ -1,6 +1,6 @@
 //! pyright.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -9,14 +9,19 @@ static TOOL: Tool = Tool::new(&[
         name: "pyright/error",
         fit: Fit::Exact,
         literals: &[" - error: "],
-        examples: &["  a.py:5:12 - error: \"n\" is not defined (reportUndefinedVariable)"],
+        examples: &[gives(
+            "  a.py:5:12 - error: \"n\" is not defined (reportUndefinedVariable)",
+            Kind::LintError,
+            r#""n" is not defined (reportUndefinedVariable)"#,
+        )
+        .at("a.py:5:12")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "pyright/failure",
         fit: Fit::Exact,
         literals: &[" information"],
-        examples: &["2 errors, 0 warnings, 0 informations"],
+        examples: &[fails("2 errors, 0 warnings, 0 informations")],
         read: Reading::Matching(pattern!(r"^[1-9]\d* errors?, \d+ warnings?, \d+ informations?$"), Meaning::Failure),
     },
 ])
@@ -27,6 +32,6 @@ const CHECK: &[&str] = &["pyright"];
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, column, message] = pattern!(r"^(.+\.pyi?):(\d+):(\d+) - error: (.*)").groups(at.text())?;
     let details = at.after().take(3).take_while(|detail| detail.indent() > at.line().indent());
-    let finding = Report { file, line, column, message }.checked_by(CHECK, at.line());
+    let finding = Entry { file, line, column, message }.checked_by(CHECK, at.line());
     lint::error(at, finding.quoting(details), notes)
 }

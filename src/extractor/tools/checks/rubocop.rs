@@ -1,6 +1,6 @@
 //! RuboCop.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -9,14 +9,19 @@ static TOOL: Tool = Tool::new(&[
         name: "rubocop/offence",
         fit: Fit::Exact,
         literals: &[": C: ", ": W: ", ": E: ", ": F: ", ": R: "],
-        examples: &["a.rb:3:1: C: [Correctable] Style/Not: Use ! instead of not."],
+        examples: &[gives(
+            "a.rb:3:1: C: [Correctable] Style/Not: Use ! instead of not.",
+            Kind::LintError,
+            "Style/Not: Use ! instead of not.",
+        )
+        .at("a.rb:3:1")],
         read: Reading::With(read_offence),
     },
     Rule {
         name: "rubocop/count",
         fit: Fit::Exact,
         literals: &[" inspected, "],
-        examples: &["3 files inspected, 1 offense detected"],
+        examples: &[says_nothing("3 files inspected, 1 offense detected")],
         read: Reading::Matching(pattern!(r"^\d+ files? inspected, "), Meaning::Aside),
     },
 ])
@@ -25,9 +30,9 @@ static TOOL: Tool = Tool::new(&[
 const CHECK: &[&str] = &["bundle", "exec", "rubocop"];
 
 fn read_offence(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let report = Report::split(at.text()).filter(|report| !report.column.is_empty())?;
+    let report = Entry::split(at.text()).filter(|report| !report.column.is_empty())?;
     let message = strip_any(report.message, &["C: ", "W: ", "E: ", "F: ", "R: "])?;
-    let report = Report { message: message.strip_prefix("[Correctable] ").unwrap_or(message), ..report };
+    let report = Entry { message: message.strip_prefix("[Correctable] ").unwrap_or(message), ..report };
     let has_source = at.after().nth(1).is_some_and(|line| line.trimmed().starts_with('^'));
     let finding = report.checked_by(CHECK, at.line());
     lint::offence(at, finding.quoting(at.after().take(if has_source { 2 } else { 0 })), notes)

@@ -1,7 +1,7 @@
 //! ruff's full format and its formatter. Its concise format is read in `flake8.rs`.
 
-use super::lint::{self, Report};
 use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -11,8 +11,9 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^--> "],
         examples: &[
-            "F401 [*] `os` imported but unused\n --> a.py:2:8",
-            "unformatted: File would be reformatted\n --> a.py:3:1",
+            gives("F401 [*] `os` imported but unused\n --> a.py:2:8", Kind::LintError, "F401 `os` imported but unused")
+                .at("a.py:2:8"),
+            gives("unformatted: File would be reformatted\n --> a.py:3:1", Kind::LintError, ITS_LINE).at("a.py:3:1"),
         ],
         read: Reading::With(read_arrow),
     },
@@ -20,21 +21,25 @@ static TOOL: Tool = Tool::new(&[
         name: "ruff/format",
         fit: Fit::Exact,
         literals: &["^Would reformat: ", "^error: Failed to parse "],
-        examples: &["Would reformat: a.py", "error: Failed to parse a.py:3:19: Expected a colon"],
+        examples: &[
+            gives("Would reformat: a.py", Kind::LintError, "ruff would reformat this file").at("a.py"),
+            gives("error: Failed to parse a.py:3:19: Expected a colon", Kind::LintError, "Expected a colon")
+                .at("a.py:3:19"),
+        ],
         read: Reading::With(read_file),
     },
     Rule {
         name: "ruff/advice",
         fit: Fit::Exact,
         literals: &["^[*] ", "^No fixes available"],
-        examples: &["[*] 2 fixable with the `--fix` option."],
+        examples: &[says_nothing("[*] 2 fixable with the `--fix` option.")],
         read: Reading::Matching(pattern!(r"^\[\*\] \d+ .*fixable |^No fixes available"), Meaning::Aside),
     },
     Rule {
         name: "ruff/success",
         fit: Fit::Exact,
         literals: &["^All checks passed!"],
-        examples: &["All checks passed!"],
+        examples: &[passes("All checks passed!")],
         read: Reading::Literal(Meaning::Success),
     },
 ])
@@ -51,7 +56,7 @@ fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let code = pattern!(r"^(?:[A-Z]{1,5}\d{3,4}|[a-z]+(?:-[a-z]+)+:|unformatted:) ").find(heading.trimmed())?;
     let message = heading.trimmed().replacen(" [*] ", " ", 1);
     let source = at.after().take(8).skip_while(|quoted| !quoted.trimmed().starts_with(line)).take(2);
-    let report = Report { file, line, column, message: &message };
+    let report = Entry { file, line, column, message: &message };
     let finding = if code == "unformatted: " {
         report.formatted_by(&FORMATTER, heading)
     } else {
@@ -62,9 +67,9 @@ fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = match at.text().strip_prefix("Would reformat: ") {
-        Some(file) => Report::of_file(file, "ruff would reformat this file").formatted_by(&FORMATTER, at.line()),
+        Some(file) => Entry::of_file(file, "ruff would reformat this file").formatted_by(&FORMATTER, at.line()),
         None => {
-            let report = Report::split(at.text().strip_prefix("error: Failed to parse ")?)?;
+            let report = Entry::split(at.text().strip_prefix("error: Failed to parse ")?)?;
             report.file.strip_suffix(".py")?;
             report.checked_by(CHECK, at.line())
         }

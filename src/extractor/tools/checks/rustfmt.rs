@@ -1,8 +1,8 @@
 //! rustfmt with `--check`.
 
 use super::format_diff::{quoting_changes, skip_diff};
-use super::lint::{self, Report};
 use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -10,7 +10,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "rustfmt/diff",
     fit: Fit::Exact,
     literals: &["^Diff in "],
-    examples: &["Diff in src/a.rs:4:", "Diff in src/a.rs at line 4:"],
+    examples: &[
+        gives("Diff in src/a.rs:4:", Kind::LintError, "rustfmt would change this code").at("src/a.rs:4"),
+        gives("Diff in src/a.rs at line 4:", Kind::LintError, "rustfmt would change this code").at("src/a.rs:4"),
+    ],
     read: Reading::With(read_diff),
 }])
 .running(&FORMATTER.programs());
@@ -20,7 +23,7 @@ const FORMATTER: Formatter =
 
 fn read_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line] = pattern!(r"^Diff in (.+\.rs)(?::| at line )(\d+):$").groups(at.text())?;
-    let finding = Report { line, ..Report::of_file(file, "rustfmt would change this code") }.finding(at.line());
+    let finding = Entry { line, ..Entry::of_file(file, "rustfmt would change this code") }.finding(at.line());
     skip_diff(notes);
     lint::error(at, FORMATTER.advise_on_project(quoting_changes(at, finding)), notes)
 }

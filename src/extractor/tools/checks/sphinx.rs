@@ -1,6 +1,6 @@
 //! Sphinx: its warnings, which fail the build only with `-W`, and its builders for spelling and links.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -9,42 +9,59 @@ static TOOL: Tool = Tool::new(&[
         name: "sphinx/start",
         fit: Fit::Exact,
         literals: &["^Running Sphinx v", "^build succeeded, "],
-        examples: &["Running Sphinx v7.2.6"],
+        examples: &[says_nothing("Running Sphinx v7.2.6")],
         read: Reading::With(read_start_or_success),
     },
     Rule {
         name: "sphinx/warning",
         fit: Fit::Exact,
         literals: &[": WARNING: ", ": ERROR: ", ": CRITICAL: ", ": Spell check: "],
-        examples: &["a.rst:4: WARNING: undefined label: 'b'", "WARNING: a.txt:11: : Spell check: teh: in teh shop."],
+        examples: &[
+            gives("a.rst:4: WARNING: undefined label: 'b'", Kind::LintError, "undefined label: 'b'").at("a.rst:4"),
+            gives(
+                "WARNING: a.txt:11: : Spell check: teh: in teh shop.",
+                Kind::LintError,
+                "Spell check: teh: in teh shop.",
+            )
+            .at("a.txt:11"),
+        ],
         read: Reading::With(read_warning),
     },
     Rule {
         name: "sphinx/stop",
         fit: Fit::Exact,
         literals: &["^Warning, treated as error:"],
-        examples: &["Warning, treated as error:\na.rst:4:undefined label: 'b'"],
+        examples: &[gives(
+            "Warning, treated as error:\na.rst:4:undefined label: 'b'",
+            Kind::LintError,
+            "undefined label: 'b'",
+        )
+        .at("a.rst:4")],
         read: Reading::With(read_stop),
     },
     Rule {
         name: "sphinx/link",
         fit: Fit::Exact,
         literals: &[") broken  "],
-        examples: &["(  index: line    4) broken    prices.html - "],
+        examples: &[gives(
+            "(  index: line    4) broken    prices.html - ",
+            Kind::LintError,
+            "broken link at index line 4: prices.html",
+        )],
         read: Reading::With(read_broken_link),
     },
     Rule {
         name: "sphinx/failure",
         fit: Fit::Exact,
         literals: &["^build finished with problems"],
-        examples: &["build finished with problems, 1 warning."],
+        examples: &[fails("build finished with problems, 1 warning.")],
         read: Reading::With(read_failure),
     },
     Rule {
         name: "sphinx/count",
         fit: Fit::Exact,
         literals: &["^WARNING: Found "],
-        examples: &["WARNING: Found 1 misspelled words"],
+        examples: &[says_nothing("WARNING: Found 1 misspelled words")],
         read: Reading::Matching(pattern!(r"^WARNING: Found \d+ misspelled words"), Meaning::Aside),
     },
 ]);
@@ -61,13 +78,13 @@ fn read_start_or_success(at: Cursor, notes: &mut Notes) -> Option<Role> {
     Some(Role::Context)
 }
 
-fn split_warning(text: &str) -> Option<Report<'_>> {
+fn split_warning(text: &str) -> Option<Entry<'_>> {
     let [file, line, message] = pattern!(
         r"^(?:WARNING: )?(\S+\.(?:rst|md|txt|ipynb|py|inc))(?::docstring of [^:]+:\d*|:(\d*))",
         r":? ?(?:WARNING: |ERROR: |CRITICAL: |: )?(.+)"
     )
     .groups(text)?;
-    Some(Report { file, line, column: "", message })
+    Some(Entry { file, line, column: "", message })
 }
 
 fn read_warning(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -86,7 +103,7 @@ fn read_warning(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_stop(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let warning = at.after().next().filter(|_| at.text() == "Warning, treated as error:")?;
-    let report = split_warning(warning.trimmed()).unwrap_or(Report::of_file("", warning.trimmed()));
+    let report = split_warning(warning.trimmed()).unwrap_or(Entry::of_file("", warning.trimmed()));
     lint::error(at, report.finding(warning), notes)
 }
 

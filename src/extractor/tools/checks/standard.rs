@@ -1,6 +1,6 @@
 //! JavaScript Standard Style and its variants.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -8,9 +8,13 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "standard/list",
     fit: Fit::Exact,
     literals: &["standard: Use ", "standard: Semicolons For All", "standard: Standard for TypeScript"],
-    examples: &[
-        "standard: Use JavaScript Standard Style (https://standardjs.com)\n  a.js:3:1: Extra semicolon. (semi)",
-    ],
+    examples: &[gives(
+        "standard: Use JavaScript Standard Style (https://standardjs.com)\n  a.js:3:1: Extra \
+                semicolon. (semi)",
+        Kind::LintError,
+        "Extra semicolon. (semi)",
+    )
+    .at("a.js:3:1")],
     read: Reading::With(read_heading),
 }]);
 
@@ -24,7 +28,7 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn follow_entries(at: Cursor, notes: &mut Notes) -> Follow {
-    match Report::split(at.text()) {
+    match Entry::split(at.text()) {
         Some(report) if report.message.ends_with("(warning)") => Follow::Claim(Role::Warning),
         Some(report) => {
             lint::error(at, report.finding(at.line()), notes);

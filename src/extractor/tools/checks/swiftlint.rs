@@ -1,6 +1,6 @@
 //! SwiftLint.
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -9,14 +9,19 @@ static TOOL: Tool = Tool::new(&[
         name: "swiftlint/error",
         fit: Fit::Status,
         literals: &[" Violation: "],
-        examples: &["a.swift:3:1: error: Line Length Violation: Line should be 120 characters or less (line_length)"],
+        examples: &[gives(
+            "a.swift:3:1: error: Line Length Violation: Line should be 120 characters or less (line_length)",
+            Kind::LintError,
+            "Line Length Violation: Line should be 120 characters or less (line_length)",
+        )
+        .at("a.swift:3:1")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "swiftlint/count",
         fit: Fit::Exact,
         literals: &["^Done linting! "],
-        examples: &["Done linting! Found 3 violations, 1 serious in 2 files."],
+        examples: &[says_nothing("Done linting! Found 3 violations, 1 serious in 2 files.")],
         read: Reading::Literal(Meaning::Aside),
     },
 ])
@@ -28,7 +33,7 @@ const STRICT_LINT: &[&str] = &["swiftlint", "lint", "--strict"];
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let entry = pattern!(r"^(.+\.swift):(\d+)(?::(\d+))?: (error|warning): (.* Violation: .*)");
     let [file, line, column, level, message] = entry.groups(at.text())?;
-    let report = Report { file, line, column, message };
+    let report = Entry { file, line, column, message };
     if level == "error" {
         return lint::error(at, report.checked_by(LINT, at.line()), notes);
     }

@@ -8,9 +8,13 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^{standard input}:", ".s: Fatal error: ", "too many sections"],
     examples: &[
-        "{standard input}:9: Error: unknown pseudo-op: `.l'",
-        "/tmp/cc1.s: Fatal error: can't close a.o: File too big",
-        "as.exe: a.obj: too many sections (41877)",
+        gives("{standard input}:9: Error: unknown pseudo-op: `.l'", Kind::CompileError, "unknown pseudo-op: `.l'"),
+        gives(
+            "/tmp/cc1.s: Fatal error: can't close a.o: File too big",
+            Kind::CompileError,
+            "can't close a.o: File too big",
+        ),
+        gives("as.exe: a.obj: too many sections (41877)", Kind::CompileError, "a.obj: too many sections (41877)"),
     ],
     read: Reading::With(read_error),
 }]);

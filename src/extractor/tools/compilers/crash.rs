@@ -9,9 +9,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: REASONS,
         examples: &[
-            "clang: /s/Loop.cpp:41: void f(): Assertion `n > 0' failed.",
-            "LLVM ERROR: Cannot select: t1",
-            "Assertion failed: n, file a.c, line 3",
+            gives(
+                "clang: /s/Loop.cpp:41: void f(): Assertion `n > 0' failed.",
+                Kind::CompilerCrash,
+                "Assertion `n > 0' failed",
+            )
+            .at("/s/Loop.cpp:41"),
+            gives("LLVM ERROR: Cannot select: t1", Kind::CompilerCrash, ITS_LINE),
+            gives("Assertion failed: n, file a.c, line 3", Kind::CommandError, "Assertion failed: n").at("a.c:3"),
         ],
         read: Reading::With(read_reason),
     },
@@ -19,7 +24,11 @@ static TOOL: Tool = Tool::new(&[
         name: "crash/stack-dump",
         fit: Fit::Exact,
         literals: &["PLEASE submit a bug report", "Stack dump:"],
-        examples: &["Stack dump:\n0.\tProgram arguments: clang a.c"],
+        examples: &[gives(
+            "Stack dump:\n0.\tProgram arguments: clang a.c",
+            Kind::CompilerCrash,
+            "crashed with a stack dump",
+        )],
         read: Reading::With(read_stack_dump),
     },
     Rule {
@@ -27,8 +36,17 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["internal compiler error", "internal error", "error C1001"],
         examples: &[
-            "a.c:3:1: internal compiler error: Segmentation fault",
-            "ld.gold: internal error in relocate, at x86_64.cc:3",
+            gives(
+                "a.c:3:1: internal compiler error: Segmentation fault",
+                Kind::CompilerCrash,
+                "internal compiler error: Segmentation fault",
+            )
+            .at("a.c:3:1"),
+            gives(
+                "ld.gold: internal error in relocate, at x86_64.cc:3",
+                Kind::CompilerCrash,
+                "gold: internal error in relocate, at x86_64.cc:3",
+            ),
         ],
         read: Reading::With(read_internal_error),
     },
@@ -36,14 +54,22 @@ static TOOL: Tool = Tool::new(&[
         name: "crash/driver",
         fit: Fit::Program,
         literals: DEATHS,
-        examples: &["clang: error: unable to execute command: Segmentation fault"],
+        examples: &[gives(
+            "clang: error: unable to execute command: Segmentation fault",
+            Kind::CompilerCrash,
+            "unable to execute command: Segmentation fault",
+        )],
         read: Reading::With(read_driver),
     },
     Rule {
         name: "crash/uncaught",
         fit: Fit::Exact,
         literals: &["^terminate called"],
-        examples: &["terminate called after throwing an instance of 'std::out_of_range'"],
+        examples: &[gives(
+            "terminate called after throwing an instance of 'std::out_of_range'",
+            Kind::CommandError,
+            ITS_LINE,
+        )],
         read: Reading::With(read_uncaught),
     },
 ]);

@@ -8,16 +8,20 @@ static TOOL: Tool = Tool::new(&[
         name: "gcc/module",
         fit: Fit::Exact,
         literals: &["compiled module: "],
-        examples: &[
-            "In module imported at a.cpp:1:1:\nshop: error: failed to read compiled module: No such file or directory",
-        ],
+        examples: &[gives(
+            "In module imported at a.cpp:1:1:\n\
+                shop: error: failed to read compiled module: No such file or directory",
+            Kind::MissingHeader,
+            "module shop: failed to read compiled module: No such file or directory",
+        )
+        .at("a.cpp:1:1")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "gcc/module-gave-up",
         fit: Fit::Exact,
         literals: &["returning to the gate for", "jumping off the crazy train"],
-        examples: &["shop: fatal error: returning to the gate for a mechanical issue"],
+        examples: &[says_nothing("shop: fatal error: returning to the gate for a mechanical issue")],
         read: Reading::Literal(Meaning::Aside),
     },
 ]);

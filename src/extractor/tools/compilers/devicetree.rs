@@ -8,7 +8,12 @@ static TOOL: Tool = Tool::new(&[
         name: "devicetree/error",
         fit: Fit::Exact,
         literals: &["^devicetree error: "],
-        examples: &["devicetree error: /w/app.overlay:12 (column 1): parse error: undefined node label 'led'"],
+        examples: &[gives(
+            "devicetree error: /w/app.overlay:12 (column 1): parse error: undefined node label 'led'",
+            Kind::ConfigureError,
+            "parse error: undefined node label 'led'",
+        )
+        .at("/w/app.overlay:12:1")],
         read: Reading::With(read_zephyr),
     },
     Rule {
@@ -16,8 +21,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[".dts:", ".dtsi:", ".dtso:", ".overlay:"],
         examples: &[
-            "Error: board.dts:4.2-3 syntax error",
-            "board.dts:3.7-5.4: ERROR (phandle_references): /a: Reference to non-existent node or label \"b\"",
+            gives("Error: board.dts:4.2-3 syntax error", Kind::CompileError, "syntax error").at("board.dts:4:2"),
+            gives(
+                "board.dts:3.7-5.4: ERROR (phandle_references): /a: Reference to non-existent node or label \
+                \"b\"",
+                Kind::CompileError,
+                r#"ERROR (phandle_references): /a: Reference to non-existent node or label "b""#,
+            )
+            .at("board.dts:3:7"),
         ],
         read: Reading::With(read_dtc),
     },
@@ -29,7 +40,7 @@ static TOOL: Tool = Tool::new(&[
             "^FATAL ERROR: Syntax error parsing input tree",
             "^ERROR: Input tree has errors",
         ],
-        examples: &["FATAL ERROR: Unable to parse input tree"],
+        examples: &[fails("FATAL ERROR: Unable to parse input tree")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

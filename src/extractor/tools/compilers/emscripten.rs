@@ -9,8 +9,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Program,
     literals: &["emcc: error: ", "em++: error: ", "^emmake: error: ", "^emcmake: error: ", "^emconfigure: error: "],
     examples: &[
-        "emcc: error: 'wasm-ld a.o' failed (returned 1)",
-        "em++: error: undefined exported symbol: \"_f\" [-Wundefined] [-Werror]",
+        gives("emcc: error: 'wasm-ld a.o' failed (returned 1)", Kind::CommandError, ITS_LINE),
+        gives(
+            "em++: error: undefined exported symbol: \"_f\" [-Wundefined] [-Werror]",
+            Kind::UndefinedSymbol,
+            "undefined symbol _f",
+        ),
     ],
     read: Reading::With(read_error),
 }]);

@@ -8,12 +8,17 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^sccache: error: "],
     examples: &[
-        "sccache: error: Timed out waiting for server startup.",
-        "sccache: error: Server startup failed: cache storage failed to read: Unexpected (temporary)",
+        gives("sccache: error: Timed out waiting for server startup.", Kind::Network, ITS_LINE),
+        gives(
+            "sccache: error: Server startup failed: cache storage failed to read: Unexpected (temporary)",
+            Kind::Network,
+            ITS_LINE,
+        ),
     ],
     read: Reading::Matching(
         pattern!(
-            r"^sccache: error: (?:Timed out waiting for server startup|Server startup failed: cache storage failed to read)"
+            r"^sccache: error: (?:Timed out waiting for server startup",
+            r"|Server startup failed: cache storage failed to read)"
         ),
         Meaning::Problem(Kind::Network, Strength::Telling),
     ),

@@ -9,8 +9,18 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["\", line ", "^NV", "^PG"],
         examples: &[
-            "\"a.c\", line 12.5: 1506-045 (S) Undeclared identifier n.",
-            "NVFORTRAN-S-0038-Symbol, n, has not been explicitly declared (a.f90: 3)",
+            gives(
+                "\"a.c\", line 12.5: 1506-045 (S) Undeclared identifier n.",
+                Kind::CompileError,
+                "Undeclared identifier n.",
+            )
+            .at("a.c:12:5"),
+            gives(
+                "NVFORTRAN-S-0038-Symbol, n, has not been explicitly declared (a.f90: 3)",
+                Kind::CompileError,
+                "Symbol, n, has not been explicitly declared",
+            )
+            .at("a.f90:3"),
         ],
         read: Reading::With(read_error),
     },
@@ -18,7 +28,12 @@ static TOOL: Tool = Tool::new(&[
         name: "iar/error",
         fit: Fit::Exact,
         literals: &["Error[P", "error[P"],
-        examples: &["\"a.c\",12  Error[Pe020]:\n          identifier \"n\" is undefined"],
+        examples: &[gives(
+            "\"a.c\",12  Error[Pe020]:\n          identifier \"n\" is undefined",
+            Kind::CompileError,
+            r#"Pe020: identifier "n" is undefined"#,
+        )
+        .at("a.c:12")],
         read: Reading::With(read_iar_error),
     },
     Rule {
@@ -26,8 +41,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^ptxas "],
         examples: &[
-            "ptxas a.ptx, line 12; error   : Feature 'mma' requires .target sm_70",
-            "ptxas fatal   : Ptx assembly aborted due to errors",
+            gives(
+                "ptxas a.ptx, line 12; error   : Feature 'mma' requires .target sm_70",
+                Kind::CompileError,
+                "Feature 'mma' requires .target sm_70",
+            ),
+            fails("ptxas fatal   : Ptx assembly aborted due to errors"),
         ],
         read: Reading::With(read_ptx_error),
     },
@@ -35,7 +54,11 @@ static TOOL: Tool = Tool::new(&[
         name: "nvcc/signal",
         fit: Fit::Exact,
         literals: &["' died "],
-        examples: &["nvcc error   : 'cicc' died due to signal 11 (Invalid memory reference)"],
+        examples: &[gives(
+            "nvcc error   : 'cicc' died due to signal 11 (Invalid memory reference)",
+            Kind::CompilerCrash,
+            "'cicc' died due to signal 11 (Invalid memory reference)",
+        )],
         read: Reading::With(read_nvcc_signal),
     },
 ]);

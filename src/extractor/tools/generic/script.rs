@@ -12,10 +12,10 @@ static TOOL: Tool = Tool::new(&[
             "link fail", "make fail",
         ],
         examples: &[
-            "Build FAILED.",
-            "[ERROR] BUILD FAILURE",
-            "error: the build has failed with exit code 2",
-            "BUILD FAILED in 3s",
+            fails("Build FAILED."),
+            fails("[ERROR] BUILD FAILURE"),
+            fails("error: the build has failed with exit code 2"),
+            fails("BUILD FAILED in 3s"),
         ],
         read: Reading::Matching(
             pattern!(
@@ -32,10 +32,11 @@ static TOOL: Tool = Tool::new(&[
             "build succe", "compilation succe", "build completed succ", "build finished succ",
             "compilation completed succ", "compilation finished succ",
         ],
-        examples: &["Build succeeded.", "[INFO] BUILD SUCCESS", "Build completed successfully"],
+        examples: &[passes("Build succeeded."), passes("[INFO] BUILD SUCCESS"), passes("Build completed successfully")],
         read: Reading::Matching(
             pattern!(
-                r"(?i)^(?:\W|\[\w+\])*(?:build|compilation) (?:succeeded|success(?:ful)?|(?:completed|finished) successfully)\b"
+                r"(?i)^(?:\W|\[\w+\])*(?:build|compilation) (?:succeeded|success(?:ful)?|(?:completed",
+                r"|finished) successfully)\b"
             ),
             Meaning::Success,
         ),
@@ -47,14 +48,17 @@ static TOOL: Tool = Tool::new(&[
             "as expected", "as it should", "retrying", "will retry", "trying again", "falling back", "locally instead",
             "compiling locally",
         ],
-        examples: &["probe.c failed as expected", "Download failed, retrying in 5 seconds"],
+        examples: &[
+            says_nothing("probe.c failed as expected"),
+            gives("Download failed, retrying in 5 seconds", Kind::CommandError, ITS_LINE),
+        ],
         read: Reading::With(read_excuse),
     },
     Rule {
         name: "script/timeout",
         fit: Fit::Status,
         literals: &["^Timed out after "],
-        examples: &["Timed out after 600 seconds"],
+        examples: &[gives("Timed out after 600 seconds", Kind::Timeout, ITS_LINE)],
         read: Reading::Matching(pattern!(r"^Timed out after \d+"), Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);

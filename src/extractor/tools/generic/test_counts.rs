@@ -13,7 +13,7 @@ static TOOL: Tool = Tool::new(&[Rule {
         "^Testing Time: ", "^Total Test time ", "^No tests were found!!!", "^Ok: ", "^No tests defined.",
         "^[==========] ", "^test result: ", "^=", "^no tests ran in ",
     ],
-    examples: &["50% tests passed, 1 tests failed out of 2\nTotal Test time (real) =   0.01 sec"],
+    examples: &[says_nothing("50% tests passed, 1 tests failed out of 2\nTotal Test time (real) =   0.01 sec")],
     read: Reading::With(read_summary),
 }]);
 

@@ -11,7 +11,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "unknown/error",
     fit: Fit::Generic,
     literals: LOUD,
-    examples: &["frob: error: no widget", "FATAL: no widget", "java.io.IOException: no widget", "##[error]no widget"],
+    examples: &[
+        gives("frob: error: no widget", Kind::CommandError, ITS_LINE),
+        gives("FATAL: no widget", Kind::CommandError, ITS_LINE),
+        gives("java.io.IOException: no widget", Kind::CommandError, ITS_LINE),
+        gives("##[error]no widget", Kind::CommandError, "no widget"),
+    ],
     read: Reading::With(read_loud_line),
 }]);
 

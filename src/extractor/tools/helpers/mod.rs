@@ -4,5 +4,7 @@ pub mod compiler_context;
 pub mod consequence;
 pub mod epilogue;
 pub mod formatter;
+pub mod lint;
+pub mod lint_table;
 pub mod test_logs;
 pub mod test_report;

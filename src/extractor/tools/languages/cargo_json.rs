@@ -7,7 +7,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "cargo-json/finished",
     fit: Fit::Exact,
     literals: &["\"build-finished\""],
-    examples: &[r#"{"reason":"build-finished","success":false}"#, r#"{"reason":"build-finished","success":true}"#],
+    examples: &[
+        fails(r#"{"reason":"build-finished","success":false}"#),
+        passes(r#"{"reason":"build-finished","success":true}"#),
+    ],
     read: Reading::With(read_finished),
 }]);
 

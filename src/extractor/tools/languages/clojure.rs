@@ -7,7 +7,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "clojure-test/failure",
     fit: Fit::Status,
     literals: &["^FAIL in (", "^ERROR in ("],
-    examples: &["FAIL in (adds) (cart_test.clj:7)\nexpected: (= 2 (total))\n  actual: (not (= 2 3))"],
+    examples: &[gives(
+        "FAIL in (adds) (cart_test.clj:7)\nexpected: (= 2 (total))\n  actual: (not (= 2 3))",
+        Kind::TestFailure,
+        "adds: actual: (not (= 2 3))",
+    )
+    .at("cart_test.clj:7")],
     read: Reading::With(read_failure),
 }]);
 

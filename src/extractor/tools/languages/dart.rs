@@ -1,6 +1,6 @@
 //! The test runner and the analyzer of Dart and Flutter.
 
-use crate::extractor::tools::checks::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::extractor::tools::helpers::test_report::{explained_test, leading_message};
 use crate::parser::prelude::*;
 
@@ -10,14 +10,23 @@ static TOOL: Tool = Tool::new(&[
         name: "dart-test/failure",
         fit: Fit::Status,
         literals: &[" [E]"],
-        examples: &["00:01 +1 -1: cart adds [E]\n  Expected: <2>\n    Actual: <3>"],
+        examples: &[gives(
+            "00:01 +1 -1: cart adds [E]\n  Expected: <2>\n    Actual: <3>",
+            Kind::TestFailure,
+            "cart adds: Expected: <2>",
+        )],
         read: Reading::With(read_failure),
     },
     Rule {
         name: "flutter-test/exception",
         fit: Fit::Status,
         literals: &[WIDGET_TEST_HEADING],
-        examples: &["══╡ EXCEPTION CAUGHT BY FLUTTER TEST FRAMEWORK ╞══\nThe following assertion was thrown:\nno cart"],
+        examples: &[gives(
+            "══╡ EXCEPTION CAUGHT BY FLUTTER TEST FRAMEWORK ╞══\nThe following assertion was thrown:\n\
+                no cart",
+            Kind::TestFailure,
+            ITS_LINE,
+        )],
         read: Reading::With(read_exception),
     },
     Rule {
@@ -25,8 +34,18 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["error - ", "error • "],
         examples: &[
-            "  error - lib/cart.dart:9:7 - Undefined name 'tax'. - undefined_identifier",
-            "  error • Undefined name 'tax' • lib/cart.dart:9:7 • undefined_identifier",
+            gives(
+                "  error - lib/cart.dart:9:7 - Undefined name 'tax'. - undefined_identifier",
+                Kind::LintError,
+                "Undefined name 'tax'. - undefined_identifier",
+            )
+            .at("lib/cart.dart:9:7"),
+            gives(
+                "  error • Undefined name 'tax' • lib/cart.dart:9:7 • undefined_identifier",
+                Kind::LintError,
+                "Undefined name 'tax'",
+            )
+            .at("lib/cart.dart:9:7"),
         ],
         read: Reading::With(read_analysis),
     },
@@ -64,7 +83,7 @@ fn read_analysis(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let [message, file, line, column] = by_flutter.groups(at.text())?;
         Some([file, line, column, message])
     })?;
-    lint::error(at, Report { file, line, column, message }.finding(at.line()), notes)
+    lint::error(at, Entry { file, line, column, message }.finding(at.line()), notes)
 }
 
 #[cfg(test)]

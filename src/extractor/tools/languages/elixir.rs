@@ -9,14 +9,19 @@ static TOOL: Tool = Tool::new(&[
         name: "exunit/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["  1) test adds (CartTest)\n     test/cart_test.exs:4\n     Assertion with == failed"],
+        examples: &[gives(
+            "  1) test adds (CartTest)\n     test/cart_test.exs:4\n     Assertion with == failed",
+            Kind::TestFailure,
+            "test adds (CartTest): Assertion with == failed",
+        )
+        .at("test/cart_test.exs:4")],
         read: Reading::With(read_first),
     },
     Rule {
         name: "exunit/count",
         fit: Fit::Status,
         literals: &[" tests, ", " test, "],
-        examples: &["1 doctest, 2 tests, 1 failure"],
+        examples: &[fails("1 doctest, 2 tests, 1 failure")],
         read: Reading::With(read_count),
     },
     Rule {
@@ -24,8 +29,17 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^** ("],
         examples: &[
-            "** (CompileError) lib/cart.ex:3: undefined function euros/0",
-            "** (Mix) Can't continue due to errors on dependencies",
+            gives(
+                "** (CompileError) lib/cart.ex:3: undefined function euros/0",
+                Kind::CompileError,
+                "(CompileError) lib/cart.ex:3: undefined function euros/0",
+            )
+            .at("lib/cart.ex:3"),
+            gives(
+                "** (Mix) Can't continue due to errors on dependencies",
+                Kind::CommandError,
+                "(Mix) Can't continue due to errors on dependencies",
+            ),
         ],
         read: Reading::With(read_exception),
     },

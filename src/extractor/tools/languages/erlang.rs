@@ -8,14 +8,24 @@ static TOOL: Tool = Tool::new(&[
         name: "erlc/error",
         fit: Fit::Exact,
         literals: &[".erl:"],
-        examples: &["src/cart.erl:9:5: function euros/0 undefined"],
+        examples: &[gives(
+            "src/cart.erl:9:5: function euros/0 undefined",
+            Kind::CompileError,
+            "function euros/0 undefined",
+        )
+        .at("src/cart.erl:9:5")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "common-test/failure",
         fit: Fit::Status,
         literals: &[" failed on line "],
-        examples: &["cart_SUITE:adds failed on line 12\nReason: {badmatch,3}"],
+        examples: &[gives(
+            "cart_SUITE:adds failed on line 12\nReason: {badmatch,3}",
+            Kind::TestFailure,
+            "cart_SUITE:adds: {badmatch,3}",
+        )
+        .at("cart_SUITE.erl:12")],
         read: Reading::With(read_test),
     },
 ]);

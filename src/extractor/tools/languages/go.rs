@@ -8,28 +8,36 @@ static TOOL: Tool = Tool::new(&[
         name: "go-test/start",
         fit: Fit::Status,
         literals: &["^=== "],
-        examples: &["=== RUN   TestAdds"],
+        examples: &[gives("=== RUN   TestAdds", Kind::TestFailure, "TestAdds: started and never finished")],
         read: Reading::With(read_start),
     },
     Rule {
         name: "go-test/result",
         fit: Fit::Status,
         literals: &["^--- FAIL: ", "^--- PASS: ", "^--- SKIP: "],
-        examples: &["--- FAIL: TestAdds (0.00s)\n    cart_test.go:9: got 2", "--- PASS: TestAdds (0.00s)"],
+        examples: &[
+            gives("--- FAIL: TestAdds (0.00s)\n    cart_test.go:9: got 2", Kind::TestFailure, "TestAdds: got 2")
+                .at("cart_test.go:9"),
+            says_nothing("--- PASS: TestAdds (0.00s)"),
+        ],
         read: Reading::With(read_result),
     },
     Rule {
         name: "go-test/package",
         fit: Fit::Status,
         literals: &["^FAIL\t", "^ok  \t", "^FAIL "],
-        examples: &["FAIL\texample.org/shop\t0.003s", "ok  \texample.org/shop\t(cached)"],
+        examples: &[fails("FAIL\texample.org/shop\t0.003s"), passes("ok  \texample.org/shop\t(cached)")],
         read: Reading::With(read_package),
     },
     Rule {
         name: "go-test/timeout",
         fit: Fit::Status,
         literals: &["^panic: test timed out after "],
-        examples: &["panic: test timed out after 10m0s\n\trunning tests:\n\t\tTestAdds (10m0s)"],
+        examples: &[gives(
+            "panic: test timed out after 10m0s\n\trunning tests:\n\t\tTestAdds (10m0s)",
+            Kind::Timeout,
+            "TestAdds: test timed out after 10m0s",
+        )],
         read: Reading::With(read_timeout),
     },
     Rule {
@@ -40,13 +48,14 @@ static TOOL: Tool = Tool::new(&[
             "^go: errors parsing", "^go: inconsistent", ": cannot compile Go ",
         ],
         examples: &[
-            "go: go.mod requires go >= 1.23 (running go 1.21.0)",
-            "example.org/shop: cannot compile Go 1.23 code",
+            gives("go: go.mod requires go >= 1.23 (running go 1.21.0)", Kind::ConfigureError, ITS_LINE),
+            gives("example.org/shop: cannot compile Go 1.23 code", Kind::ConfigureError, ITS_LINE),
         ],
         read: Reading::Matching(
             pattern!(
                 r"^go: (?:.*(?:requires go >= .*running|missing go\.sum entry|unknown revision|invalid version)",
-                r"|updates to go\.mod needed|errors parsing go\.mod|inconsistent vendoring)|^\S+: cannot compile Go \S+ code$"
+                r"|updates to go\.mod needed|errors parsing go\.mod|inconsistent vendoring)",
+                r"|^\S+: cannot compile Go \S+ code$"
             ),
             Meaning::Problem(Kind::ConfigureError, Strength::Telling),
         ),
@@ -55,7 +64,11 @@ static TOOL: Tool = Tool::new(&[
         name: "go/source",
         fit: Fit::Exact,
         literals: &[".go:"],
-        examples: &["# example.org/shop\n./cart.go:4:9: undefined: euros", "    cart_test.go:9: error: got 2"],
+        examples: &[
+            gives("# example.org/shop\n./cart.go:4:9: undefined: euros", Kind::CompileError, "undefined: euros")
+                .at("./cart.go:4:9"),
+            says_nothing("    cart_test.go:9: error: got 2"),
+        ],
         read: Reading::With(read_source_line),
     },
 ])

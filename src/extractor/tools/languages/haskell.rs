@@ -9,7 +9,11 @@ static TOOL: Tool = Tool::new(&[
         name: "cabal/conflict",
         fit: Fit::Exact,
         literals: &["Could not resolve dependencies:", "While constructing the build plan"],
-        examples: &["cabal: Could not resolve dependencies:\n[__0] trying: shop-1 (user goal)"],
+        examples: &[gives(
+            "cabal: Could not resolve dependencies:\n[__0] trying: shop-1 (user goal)",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Listing(
             pattern!(
                 r"^(?:Error: )?(?:cabal\S*: )?(?:Could not resolve dependencies:|While constructing the build plan)"
@@ -21,7 +25,12 @@ static TOOL: Tool = Tool::new(&[
         name: "hspec/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["  test/CartSpec.hs:9:5: \n  1) Cart adds\n       expected: 2"],
+        examples: &[gives(
+            "  test/CartSpec.hs:9:5: \n  1) Cart adds\n       expected: 2",
+            Kind::TestFailure,
+            "Cart adds: expected: 2",
+        )
+        .at("test/CartSpec.hs:9:5")],
         read: Reading::With(|at, notes| place_above(at).and_then(|_| read_list(at, notes, read_entry))),
     },
 ]);

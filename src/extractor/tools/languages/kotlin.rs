@@ -8,8 +8,14 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^e: ", "^[ERROR] /", "^[ERROR] file:"],
     examples: &[
-        "e: file:///w/Cart.kt:3:9 Unresolved reference: euros",
-        "e: /w/Cart.kt: (3, 9): Unresolved reference: euros",
+        gives(
+            "e: file:///w/Cart.kt:3:9 Unresolved reference: euros",
+            Kind::CompileError,
+            "Unresolved reference: euros",
+        )
+        .at("/w/Cart.kt:3:9"),
+        gives("e: /w/Cart.kt: (3, 9): Unresolved reference: euros", Kind::CompileError, "Unresolved reference: euros")
+            .at("/w/Cart.kt:3:9"),
     ],
     read: Reading::With(read_error),
 }]);

@@ -10,28 +10,37 @@ static TOOL: Tool = Tool::new(&[
         name: "node/uncaught",
         fit: Fit::Status,
         literals: &["^^"],
-        examples: &["/w/cart.js:1\nnull.refund();\n     ^\n\nTypeError: Cannot read properties of null"],
+        examples: &[gives(
+            "/w/cart.js:1\nnull.refund();\n     ^\n\nTypeError: Cannot read properties of null",
+            Kind::CommandError,
+            ITS_LINE,
+        )
+        .at("/w/cart.js:1")],
         read: Reading::With(read_uncaught),
     },
     Rule {
         name: "node/exit",
         fit: Fit::Exact,
         literals: &["^Node.js v"],
-        examples: &["    at run (/w/cart.js:1:6)\n\nNode.js v20.20.2"],
+        examples: &[fails("    at run (/w/cart.js:1:6)\n\nNode.js v20.20.2")],
         read: Reading::With(read_exit),
     },
     Rule {
         name: "node-test/failure",
         fit: Fit::Status,
         literals: &["^✖ "],
-        examples: &["✖ adds (1.42ms)\n  AssertionError [ERR_ASSERTION]: 3 !== 2"],
+        examples: &[gives(
+            "✖ adds (1.42ms)\n  AssertionError [ERR_ASSERTION]: 3 !== 2",
+            Kind::TestFailure,
+            "adds: AssertionError [ERR_ASSERTION]: 3 !== 2",
+        )],
         read: Reading::With(read_test),
     },
     Rule {
         name: "node-test/count",
         fit: Fit::Status,
         literals: &["^ℹ fail "],
-        examples: &["ℹ fail 2", "ℹ fail 0"],
+        examples: &[fails("ℹ fail 2"), passes("ℹ fail 0")],
         read: Reading::With(|at, notes| {
             notes.close(ScopeKind::Command, Ending::of(at.text().strip_prefix("ℹ fail ")? == "0"))
         }),

@@ -7,7 +7,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "php/fatal",
     fit: Fit::Exact,
     literals: &["^PHP Fatal error:", "^PHP Parse error:", "^Fatal error: ", "^Parse error: "],
-    examples: &["PHP Parse error:  syntax error, unexpected end of file in /w/cart.php on line 3"],
+    examples: &[gives(
+        "PHP Parse error:  syntax error, unexpected end of file in /w/cart.php on line 3",
+        Kind::CompileError,
+        "syntax error, unexpected end of file",
+    )
+    .at("/w/cart.php:3")],
     read: Reading::With(read_fatal),
 }]);
 

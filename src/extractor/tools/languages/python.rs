@@ -9,21 +9,26 @@ static TOOL: Tool = Tool::new(&[
         name: "python/traceback",
         fit: Fit::Status,
         literals: &["^File \""],
-        examples: &["  File \"gen.py\", line 3, in f\n    check(n)\nKeyError: 'n'"],
+        examples: &[gives(
+            "  File \"gen.py\", line 3, in f\n    check(n)\nKeyError: 'n'",
+            Kind::CommandError,
+            ITS_LINE,
+        )
+        .at("gen.py:3")],
         read: Reading::With(read_first_frame),
     },
     Rule {
         name: "python/frame",
         fit: Fit::Quotation,
         literals: &[],
-        examples: &["  File \"gen.py\", line 3, in f\n    fail(\"error: no\")"],
+        examples: &[says_nothing("  File \"gen.py\", line 3, in f\n    fail(\"error: no\")")],
         read: Reading::With(read_frame),
     },
     Rule {
         name: "python/child-failed",
         fit: Fit::Exact,
         literals: &["returned non-zero exit status"],
-        examples: &["Command 'ninja' returned non-zero exit status 1."],
+        examples: &[fails("Command 'ninja' returned non-zero exit status 1.")],
         read: Reading::Matching(
             pattern!(r"^(?:subprocess\.CalledProcessError: )?Command .* returned non-zero exit status"),
             Meaning::Failure,

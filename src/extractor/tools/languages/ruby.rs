@@ -8,14 +8,19 @@ static TOOL: Tool = Tool::new(&[
         name: "ruby/uncaught",
         fit: Fit::Exact,
         literals: &[":in `", ":in '"],
-        examples: &["cart.rb:3:in `total': undefined method `euros' for nil (NoMethodError)"],
+        examples: &[gives(
+            "cart.rb:3:in `total': undefined method `euros' for nil (NoMethodError)",
+            Kind::CommandError,
+            "undefined method `euros' for nil (NoMethodError)",
+        )
+        .at("cart.rb:3")],
         read: Reading::With(read_uncaught),
     },
     Rule {
         name: "rake/aborted",
         fit: Fit::Status,
         literals: &["rake aborted!", "rails aborted!"],
-        examples: &["rake aborted!\nNo Rakefile found"],
+        examples: &[gives("rake aborted!\nNo Rakefile found", Kind::CommandError, ITS_LINE)],
         read: Reading::With(read_aborted),
     },
     Rule {
@@ -31,14 +36,14 @@ static TOOL: Tool = Tool::new(&[
             "^The dependencies in your gemfile changed",
             " requires ruby version ",
         ],
-        examples: &["Could not find gem 'till' in locally installed gems."],
+        examples: &[gives("Could not find gem 'till' in locally installed gems.", Kind::ConfigureError, ITS_LINE)],
         read: Reading::With(read_conflict),
     },
     Rule {
         name: "bundler/install",
         fit: Fit::Exact,
         literals: &["^An error occurred while installing ", "^Make sure that `gem install"],
-        examples: &["An error occurred while installing pg (1.5.4), and Bundler cannot continue."],
+        examples: &[fails("An error occurred while installing pg (1.5.4), and Bundler cannot continue.")],
         read: Reading::Matching(
             pattern!(r"^An error occurred while installing .*Bundler|^Make sure that `gem install"),
             Meaning::Failure,

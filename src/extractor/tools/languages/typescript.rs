@@ -8,8 +8,17 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &[" - error TS", "^error TS"],
     examples: &[
-        "cart.ts:1:7 - error TS2322: Type 'string' is not assignable",
-        "error TS5058: The specified path does not exist: 'a'.",
+        gives(
+            "cart.ts:1:7 - error TS2322: Type 'string' is not assignable",
+            Kind::CompileError,
+            "TS2322: Type 'string' is not assignable",
+        )
+        .at("cart.ts:1:7"),
+        gives(
+            "error TS5058: The specified path does not exist: 'a'.",
+            Kind::CompileError,
+            "TS5058: The specified path does not exist: 'a'.",
+        ),
     ],
     read: Reading::With(read_error),
 }]);

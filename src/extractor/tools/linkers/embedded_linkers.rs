@@ -10,21 +10,29 @@ static TOOL: Tool = Tool::new(&[
         name: "armlink/error",
         fit: Fit::Exact,
         literals: &["rror: L6"],
-        examples: &["a.axf: Error: L6218E: Undefined symbol purge (referred from main.o)."],
+        examples: &[gives(
+            "a.axf: Error: L6218E: Undefined symbol purge (referred from main.o).",
+            Kind::UndefinedSymbol,
+            "undefined symbol purge",
+        )],
         read: Reading::With(read_armlink),
     },
     Rule {
         name: "iar-link/error",
         fit: Fit::Exact,
         literals: &["rror[L", "^Error[e"],
-        examples: &["Error[Li005]: no definition for \"purge\" [referenced from main.o]"],
+        examples: &[gives(
+            "Error[Li005]: no definition for \"purge\" [referenced from main.o]",
+            Kind::UndefinedSymbol,
+            "undefined symbol purge",
+        )],
         read: Reading::With(read_iar),
     },
     Rule {
         name: "keil/failure",
         fit: Fit::Exact,
         literals: &["^Target not created", "^Error while running Linker", "^Error while running C/C++ Compiler"],
-        examples: &["Target not created."],
+        examples: &[fails("Target not created.")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

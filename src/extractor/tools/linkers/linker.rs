@@ -13,12 +13,20 @@ static TOOL: Tool = Tool::new(&[
             "ld.bfd", "ld.gold", "ld.lld", "ld.mold", "ld64.", "ld64:", "lld-link", "/lld:", "mold:", "gold:", "ld-2.",
         ],
         examples: &[
-            "/usr/bin/ld: cannot find -lzip",
-            "ld.lld: error: unable to find library -lzip",
-            "arm-none-eabi-ld: region `FLASH' overflowed by 12 bytes",
-            "mold: fatal: library not found: zip",
-            "C:/w/ld.exe: cannot open output file a.exe",
-            "/usr/bin/ld:map.ld:3: syntax error in VERSION script",
+            gives("/usr/bin/ld: cannot find -lzip", Kind::MissingLibrary, "cannot find -lzip"),
+            gives("ld.lld: error: unable to find library -lzip", Kind::MissingLibrary, "unable to find library -lzip"),
+            gives(
+                "arm-none-eabi-ld: region `FLASH' overflowed by 12 bytes",
+                Kind::LinkError,
+                "region `FLASH' overflowed by 12 bytes",
+            ),
+            gives("mold: fatal: library not found: zip", Kind::MissingLibrary, "library not found: zip"),
+            gives("C:/w/ld.exe: cannot open output file a.exe", Kind::LinkError, "cannot open output file a.exe"),
+            gives(
+                "/usr/bin/ld:map.ld:3: syntax error in VERSION script",
+                Kind::LinkError,
+                "map.ld:3: syntax error in VERSION script",
+            ),
         ],
         read: Reading::With(read_unix),
     },
@@ -26,7 +34,11 @@ static TOOL: Tool = Tool::new(&[
         name: "ld/object",
         fit: Fit::Exact,
         literals: UNPREFIXED,
-        examples: &["a.c:(.text+0x1): relocation truncated to fit: R_X86_64_PC32 against `.bss'"],
+        examples: &[gives(
+            "a.c:(.text+0x1): relocation truncated to fit: R_X86_64_PC32 against `.bss'",
+            Kind::LinkError,
+            ITS_LINE,
+        )],
         read: Reading::With(read_unprefixed),
     },
     Rule {
@@ -34,8 +46,8 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["ld returned ", "linker command failed with", "^LINK: command \"", "^lto-wrapper: fatal error: "],
         examples: &[
-            "collect2: error: ld returned 1 exit status",
-            "clang: error: linker command failed with exit code 1",
+            says_nothing("collect2: error: ld returned 1 exit status"),
+            says_nothing("clang: error: linker command failed with exit code 1"),
         ],
         read: Reading::Literal(Meaning::Aside),
     },
@@ -43,7 +55,11 @@ static TOOL: Tool = Tool::new(&[
         name: "msvc-link/error",
         fit: Fit::Exact,
         literals: &[" LNK1", " LNK2", " LNK4"],
-        examples: &["LINK : fatal error LNK1181: cannot open input file 'zip.lib'"],
+        examples: &[gives(
+            "LINK : fatal error LNK1181: cannot open input file 'zip.lib'",
+            Kind::MissingLibrary,
+            "LNK1181: cannot open input file 'zip.lib'",
+        )],
         read: Reading::With(read_msvc),
     },
     Rule {
@@ -51,8 +67,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["loading shared libraries", "symbol lookup error", "dyld:", "dyld[", "not found (required by"],
         examples: &[
-            "./till: error while loading shared libraries: libz.so.1: cannot open shared object file",
-            "dyld[7]: Symbol not found: _f",
+            gives(
+                "./till: error while loading shared libraries: libz.so.1: cannot open shared object file",
+                Kind::MissingLibrary,
+                ITS_LINE,
+            ),
+            gives("dyld[7]: Symbol not found: _f", Kind::UndefinedSymbol, ITS_LINE),
         ],
         read: Reading::With(read_loader),
     },

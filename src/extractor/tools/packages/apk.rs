@@ -7,6 +7,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "apk/conflict",
     fit: Fit::Exact,
     literals: &["^ERROR: unable to select packages"],
-    examples: &["ERROR: unable to select packages:\n  zip-dev (no such package):"],
+    examples: &[gives(
+        "ERROR: unable to select packages:\n  zip-dev (no such package):",
+        Kind::ConfigureError,
+        ITS_LINE,
+    )],
     read: Reading::Listing(pattern!(r"^ERROR: unable to select packages"), Kind::ConfigureError),
 }]);

@@ -7,6 +7,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "cocoapods/conflict",
     fit: Fit::Exact,
     literals: &["could not find compatible versions"],
-    examples: &["[!] CocoaPods could not find compatible versions for pod \"Till\":"],
+    examples: &[gives(
+        "[!] CocoaPods could not find compatible versions for pod \"Till\":",
+        Kind::ConfigureError,
+        ITS_LINE,
+    )],
     read: Reading::Listing(pattern!(r"CocoaPods could not find compatible versions"), Kind::ConfigureError),
 }]);

@@ -8,16 +8,19 @@ static TOOL: Tool = Tool::new(&[
         name: "composer/conflict",
         fit: Fit::Exact,
         literals: &["requirements could not be resolved", "^Your lock file does not contain a compatible"],
-        examples: &[
-            "Your requirements could not be resolved to an installable set of packages.\n\n  Problem 1\n    - Root composer.json requires a/till",
-        ],
+        examples: &[gives(
+            "Your requirements could not be resolved to an installable set of packages.\n\
+                \n  Problem 1\n    - Root composer.json requires a/till",
+            Kind::ConfigureError,
+            "Root composer.json requires a/till",
+        )],
         read: Reading::With(read_conflict),
     },
     Rule {
         name: "composer/script",
         fit: Fit::Exact,
         literals: &[" event returned with error code "],
-        examples: &["Script phpunit handling the test event returned with error code 1"],
+        examples: &[fails("Script phpunit handling the test event returned with error code 1")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -8,9 +8,12 @@ static TOOL: Tool = Tool::new(&[
         name: "conan/recipe",
         fit: Fit::Exact,
         literals: &["() method, line "],
-        examples: &[
-            "ERROR: zip/1.3: Error in build() method, line 45\n\tcmake.build()\n\tConanException: Error 2 while executing",
-        ],
+        examples: &[gives(
+            "ERROR: zip/1.3: Error in build() method, line 45\n\tcmake.build()\n\
+                \tConanException: Error 2 while executing",
+            Kind::CommandError,
+            "zip/1.3: Error in build() method: ConanException: Error 2 while executing",
+        )],
         read: Reading::With(read_recipe_error),
     },
     Rule {
@@ -18,8 +21,16 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^ERROR: "],
         examples: &[
-            "ERROR: Missing prebuilt package for 'zip/1.3'",
-            "ERROR: Package 'zip/9' not resolved: Unable to find 'zip/9' in remotes.",
+            gives(
+                "ERROR: Missing prebuilt package for 'zip/1.3'",
+                Kind::ConfigureError,
+                "Missing prebuilt package for 'zip/1.3'",
+            ),
+            gives(
+                "ERROR: Package 'zip/9' not resolved: Unable to find 'zip/9' in remotes.",
+                Kind::ConfigureError,
+                "Package 'zip/9' not resolved: Unable to find 'zip/9' in remotes.",
+            ),
         ],
         read: Reading::With(read_graph_error),
     },
@@ -27,7 +38,7 @@ static TOOL: Tool = Tool::new(&[
         name: "conan/failure",
         fit: Fit::Exact,
         literals: &["' build failed", "^ConanException: Error "],
-        examples: &["zip/1.3: ERROR: Package 'a1' build failed"],
+        examples: &[fails("zip/1.3: ERROR: Package 'a1' build failed")],
         read: Reading::Matching(
             pattern!(r"(?:^|ERROR: )Package '\w+' build failed$|^ConanException: Error \d+ while executing"),
             Meaning::Failure,

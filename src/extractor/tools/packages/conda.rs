@@ -11,11 +11,16 @@ static TOOL: Tool = Tool::new(&[Rule {
         "Could not solve for environment specs",
     ],
     examples: &[
-        "PackagesNotFoundError: The following packages are not available",
-        "LibMambaUnsatisfiableError: Encountered problems while solving:",
-        "ResolvePackageNotFound:\n  - zlib=9",
-        "conda_build.exceptions.DependencyNeedsBuildingError: Unsatisfiable dependencies for platform linux-64",
-        "error    libmamba Could not solve for environment specs",
+        gives("PackagesNotFoundError: The following packages are not available", Kind::ConfigureError, ITS_LINE),
+        gives("LibMambaUnsatisfiableError: Encountered problems while solving:", Kind::ConfigureError, ITS_LINE),
+        gives("ResolvePackageNotFound:\n  - zlib=9", Kind::ConfigureError, ITS_LINE),
+        gives(
+            "conda_build.exceptions.DependencyNeedsBuildingError: Unsatisfiable dependencies for \
+                platform linux-64",
+            Kind::ConfigureError,
+            ITS_LINE,
+        ),
+        gives("error    libmamba Could not solve for environment specs", Kind::ConfigureError, ITS_LINE),
     ],
     read: Reading::Listing(
         starting_with!(

@@ -10,10 +10,14 @@ static TOOL: Tool = Tool::new(&[
         literals: &[
             "^E: Unable to locate package", "^E: Package ", "^unsat-dependency: ", "Unmet build dependencies: ",
         ],
-        examples: &["E: Unable to locate package zip-dev", "E: Package 'zip-dev' has no installation candidate"],
+        examples: &[
+            gives("E: Unable to locate package zip-dev", Kind::ConfigureError, ITS_LINE),
+            gives("E: Package 'zip-dev' has no installation candidate", Kind::ConfigureError, ITS_LINE),
+        ],
         read: Reading::Matching(
             pattern!(
-                r"^E: (?:Unable to locate package|Package .* has no installation candidate)|^unsat-dependency: |Unmet build dependencies: "
+                r"^E: (?:Unable to locate package|Package .* has no installation candidate)",
+                r"|^unsat-dependency: |Unmet build dependencies: "
             ),
             Meaning::Problem(Kind::ConfigureError, Strength::Telling),
         ),
@@ -22,7 +26,11 @@ static TOOL: Tool = Tool::new(&[
         name: "apt/conflict",
         fit: Fit::Exact,
         literals: &["^The following packages have unmet"],
-        examples: &["The following packages have unmet dependencies:\n till : Depends: libzip5"],
+        examples: &[gives(
+            "The following packages have unmet dependencies:\n till : Depends: libzip5",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Listing(pattern!(r"^The following packages have unmet"), Kind::ConfigureError),
     },
     Rule {
@@ -30,8 +38,8 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["^dpkg-buildpackage: error", "^dh_auto_", "^E: Build failure"],
         examples: &[
-            "dpkg-buildpackage: error: debian/rules binary subprocess returned exit status 2",
-            "dh_auto_build: error: make -j4 returned exit code 2",
+            fails("dpkg-buildpackage: error: debian/rules binary subprocess returned exit status 2"),
+            fails("dh_auto_build: error: make -j4 returned exit code 2"),
         ],
         read: Reading::Matching(
             pattern!(r"^(?:dpkg-buildpackage: error|dh_auto_\w+: .*returned exit code|E: Build failure)"),
@@ -42,14 +50,14 @@ static TOOL: Tool = Tool::new(&[
         name: "sbuild/status",
         fit: Fit::Exact,
         literals: &["^Status: ", "^Fail-Stage"],
-        examples: &["Status: successful", "Fail-Stage: build"],
+        examples: &[passes("Status: successful"), says_nothing("Fail-Stage: build")],
         read: Reading::With(read_status),
     },
     Rule {
         name: "sbuild/timeout",
         fit: Fit::Status,
         literals: &["^E: Build killed with signal "],
-        examples: &["E: Build killed with signal TERM after 150 minutes of inactivity"],
+        examples: &[gives("E: Build killed with signal TERM after 150 minutes of inactivity", Kind::Timeout, ITS_LINE)],
         read: Reading::Matching(
             pattern!(r"^E: Build killed with signal \w+ after"),
             Meaning::Problem(Kind::Timeout, Strength::Halt),
@@ -60,8 +68,13 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Program,
         literals: &["^dh_", "^dpkg-", "^dh: "],
         examples: &[
-            "dh_install: error: missing files, aborting",
-            "dpkg-gensymbols: error: some symbols or patterns disappeared in the symbols file: see diff output below",
+            gives("dh_install: error: missing files, aborting", Kind::CommandError, ITS_LINE),
+            gives(
+                "dpkg-gensymbols: error: some symbols or patterns disappeared in the symbols file: see diff \
+                output below",
+                Kind::CommandError,
+                ITS_LINE,
+            ),
         ],
         read: Reading::With(read_packaging_error),
     },
@@ -69,9 +82,13 @@ static TOOL: Tool = Tool::new(&[
         name: "dpkg/package",
         fit: Fit::Exact,
         literals: &["^dpkg: error processing "],
-        examples: &[
-            "dpkg: error processing archive a.deb (--unpack):\n trying to overwrite '/usr/bin/till', which is also in package shop 1.0",
-        ],
+        examples: &[gives(
+            "dpkg: error processing archive a.deb (--unpack):\n trying to overwrite '/usr/bin/till', \
+                which is also in package shop 1.0",
+            Kind::CommandError,
+            "dpkg: error processing archive a.deb (--unpack): trying to overwrite '/usr/bin/till', \
+                which is also in package shop 1.0",
+        )],
         read: Reading::With(read_failed_package),
     },
 ]);

@@ -10,9 +10,17 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["'/nix/store/"],
         examples: &[
-            "error: builder for '/nix/store/a-till.drv' failed with exit code 2;",
-            "error: 1 dependencies of derivation '/nix/store/a-shop.drv' failed to build",
-            "error: hash mismatch in fixed-output derivation '/nix/store/a-source.drv':",
+            gives(
+                "error: builder for '/nix/store/a-till.drv' failed with exit code 2;",
+                Kind::CommandError,
+                "builder for '/nix/store/a-till.drv' failed with exit code 2;",
+            ),
+            fails("error: 1 dependencies of derivation '/nix/store/a-shop.drv' failed to build"),
+            gives(
+                "error: hash mismatch in fixed-output derivation '/nix/store/a-source.drv':",
+                Kind::CommandError,
+                "hash mismatch in fixed-output derivation '/nix/store/a-source.drv':",
+            ),
         ],
         read: Reading::With(read_build_error),
     },
@@ -20,21 +28,26 @@ static TOOL: Tool = Tool::new(&[
         name: "nix/evaluation",
         fit: Fit::Exact,
         literals: &["^error: "],
-        examples: &["error: undefined variable 'zip'\n       at /w/flake.nix:3:5:"],
+        examples: &[gives(
+            "error: undefined variable 'zip'\n       at /w/flake.nix:3:5:",
+            Kind::ConfigureError,
+            "undefined variable 'zip'",
+        )
+        .at("/w/flake.nix:3:5")],
         read: Reading::With(read_evaluation_error),
     },
     Rule {
         name: "nix/aside",
         fit: Fit::Exact,
         literals: &["^Reason: builder failed with", "^Reason: 1 dependency failed"],
-        examples: &["Reason: builder failed with exit code 2."],
+        examples: &[says_nothing("Reason: builder failed with exit code 2.")],
         read: Reading::Literal(Meaning::Aside),
     },
     Rule {
         name: "nix/failure",
         fit: Fit::Exact,
         literals: &["^For full logs, run"],
-        examples: &["For full logs, run 'nix log /nix/store/a-till.drv'."],
+        examples: &[fails("For full logs, run 'nix log /nix/store/a-till.drv'.")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -9,10 +9,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["^npm ERR!", "^npm error"],
     examples: &[
-        "npm error code ERESOLVE",
-        "npm ERR! Test failed.  See above for more details.",
-        "npm ERR! errno 1",
-        "npm error Missing script: \"build\"",
+        gives("npm error code ERESOLVE", Kind::ConfigureError, "ERESOLVE"),
+        fails("npm ERR! Test failed.  See above for more details."),
+        says_nothing("npm ERR! errno 1"),
+        gives("npm error Missing script: \"build\"", Kind::CommandError, r#"Missing script: "build""#),
     ],
     read: Reading::With(read_error),
 }]);

@@ -8,14 +8,14 @@ static TOOL: Tool = Tool::new(&[
         name: "pacman/no-package",
         fit: Fit::Exact,
         literals: &["^error: target not found"],
-        examples: &["error: target not found: libzip"],
+        examples: &[gives("error: target not found: libzip", Kind::ConfigureError, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
         name: "makepkg/failure",
         fit: Fit::Exact,
         literals: &["^==> ERROR: A failure occurred"],
-        examples: &["==> ERROR: A failure occurred in build()."],
+        examples: &[fails("==> ERROR: A failure occurred in build().")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -12,7 +12,11 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: Cannot install",
             "^Could not find a version that satisfies",
         ],
-        examples: &["ERROR: Could not find a version that satisfies the requirement till"],
+        examples: &[gives(
+            "ERROR: Could not find a version that satisfies the requirement till",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::With(read_no_package),
     },
     Rule {
@@ -21,7 +25,11 @@ static TOOL: Tool = Tool::new(&[
         literals: &[
             "requires a different Python", "^ERROR: THESE PACKAGES DO NOT MATCH", "^ERROR: Invalid requirement",
         ],
-        examples: &["ERROR: Package 'till' requires a different Python: 3.8.1 not in '>=3.9'"],
+        examples: &[gives(
+            "ERROR: Package 'till' requires a different Python: 3.8.1 not in '>=3.9'",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Matching(
             starting_with!(
                 r"ERROR: (?:Package .* requires a different Python|THESE PACKAGES DO NOT MATCH|Invalid requirement)"
@@ -40,7 +48,9 @@ static TOOL: Tool = Tool::new(&[
             "^ERROR: ResolutionImpossible",
             "^[notice] ",
         ],
-        examples: &["ERROR: pip's dependency resolver does not currently take into account all the packages"],
+        examples: &[says_nothing(
+            "ERROR: pip's dependency resolver does not currently take into account all the packages",
+        )],
         read: Reading::Literal(Meaning::Aside),
     },
 ]);

@@ -8,8 +8,8 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Exact,
     literals: &["ERR_PNPM_", "ELIFECYCLE"],
     examples: &[
-        " ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with \"frozen-lockfile\"",
-        " ELIFECYCLE  Test failed. See above for more details.",
+        gives(" ERR_PNPM_OUTDATED_LOCKFILE  Cannot install with \"frozen-lockfile\"", Kind::ConfigureError, ITS_LINE),
+        fails(" ELIFECYCLE  Test failed. See above for more details."),
     ],
     read: Reading::With(read_error),
 }]);

@@ -8,14 +8,14 @@ static TOOL: Tool = Tool::new(&[
         name: "portage/failure",
         fit: Fit::Exact,
         literals: &["^* ERROR: "],
-        examples: &[" * ERROR: dev-libs/till-1.0::gentoo failed (compile phase):"],
+        examples: &[fails(" * ERROR: dev-libs/till-1.0::gentoo failed (compile phase):")],
         read: Reading::Matching(pattern!(r"^\* ERROR: .* failed \(\w+ phase\)"), Meaning::Failure),
     },
     Rule {
         name: "portage/call-stack",
         fit: Fit::Exact,
         literals: &["^*  ", "^* Call stack"],
-        examples: &[" *   emake failed", " * Call stack:"],
+        examples: &[says_nothing(" *   emake failed"), says_nothing(" * Call stack:")],
         read: Reading::Matching(
             pattern!(r"^\* Call stack|^\*  +(?:\S+ failed|ebuild\.sh|environment,|die |.*\|\| die)"),
             Meaning::Aside,
@@ -31,7 +31,7 @@ static TOOL: Tool = Tool::new(&[
             "^!!! Multiple package instances",
             "^The following USE changes are necessary",
         ],
-        examples: &["emerge: there are no ebuilds to satisfy \"dev-libs/zip\"."],
+        examples: &[gives("emerge: there are no ebuilds to satisfy \"dev-libs/zip\".", Kind::ConfigureError, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);

@@ -8,14 +8,21 @@ static TOOL: Tool = Tool::new(&[
         name: "spack/error",
         fit: Fit::Exact,
         literals: &["^==> Error: "],
-        examples: &["==> Error: ProcessError: Command exited with status 2:", "==> Error: Package 'zip' not found."],
+        examples: &[
+            gives(
+                "==> Error: ProcessError: Command exited with status 2:",
+                Kind::CommandError,
+                "ProcessError: Command exited with status 2:",
+            ),
+            gives("==> Error: Package 'zip' not found.", Kind::ConfigureError, "Package 'zip' not found."),
+        ],
         read: Reading::With(read_error),
     },
     Rule {
         name: "spack/aside",
         fit: Fit::Exact,
         literals: &["found in build log:", "^See build log for details"],
-        examples: &["5 errors found in build log:"],
+        examples: &[says_nothing("5 errors found in build log:")],
         read: Reading::Literal(Meaning::Aside),
     },
 ]);

@@ -8,23 +8,34 @@ static TOOL: Tool = Tool::new(&[
         name: "uv/conflict",
         fit: Fit::Exact,
         literals: &["No solution found when resolving"],
-        examples: &[
-            "  × No solution found when resolving dependencies:\n  ╰─▶ Because you require six>2 and six<1, we can conclude",
-        ],
+        examples: &[gives(
+            "  × No solution found when resolving dependencies:\n  ╰─▶ Because you require six>2 and \
+                six<1, we can conclude",
+            Kind::ConfigureError,
+            "Because you require six>2 and six<1, we can conclude",
+        )],
         read: Reading::With(read_conflict),
     },
     Rule {
         name: "uv/stale-lock",
         fit: Fit::Exact,
         literals: &["^error: The lockfile at "],
-        examples: &["error: The lockfile at `uv.lock` needs to be updated, but `--locked` was provided."],
+        examples: &[gives(
+            "error: The lockfile at `uv.lock` needs to be updated, but `--locked` was provided.",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Known)),
     },
     Rule {
         name: "poetry/conflict",
         fit: Fit::Exact,
         literals: &["version solving failed", "pyproject.toml changed significantly"],
-        examples: &["Because shop depends on till (^9) which doesn't match any versions, version solving failed."],
+        examples: &[gives(
+            "Because shop depends on till (^9) which doesn't match any versions, version solving failed.",
+            Kind::ConfigureError,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ]);

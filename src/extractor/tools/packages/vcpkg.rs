@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[
         name: "vcpkg/port",
         fit: Fit::Exact,
         literals: &["failed with: "],
-        examples: &["error: building zip:x64-linux failed with: BUILD_FAILED"],
+        examples: &[gives("error: building zip:x64-linux failed with: BUILD_FAILED", Kind::CommandError, ITS_LINE)],
         read: Reading::With(read_failed_port),
     },
     Rule {
@@ -18,7 +18,7 @@ static TOOL: Tool = Tool::new(&[
             "^error: no version database entry", "^error: the baseline does not contain", "^error: while loading",
             "^error: Could not locate a manifest", "^error: in triplet ", "^error: while checking out baseline",
         ],
-        examples: &["error: no version database entry for zip at 9.9."],
+        examples: &[gives("error: no version database entry for zip at 9.9.", Kind::ConfigureError, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
     Rule {
@@ -30,7 +30,7 @@ static TOOL: Tool = Tool::new(&[
             "^Then check for known issues",
             "^You can submit a new issue",
         ],
-        examples: &["Elapsed time to handle zip:x64-linux: 9 s"],
+        examples: &[says_nothing("Elapsed time to handle zip:x64-linux: 9 s")],
         read: Reading::Literal(Meaning::Aside),
     },
 ]);

@@ -10,21 +10,25 @@ static TOOL: Tool = Tool::new(&[
         literals: &[
             "^error Your lockfile", "^error Couldn't find", "^error Command \"", "is incompatible with this module",
         ],
-        examples: &["error Your lockfile needs to be updated, but yarn was run with `--frozen-lockfile`."],
+        examples: &[gives(
+            "error Your lockfile needs to be updated, but yarn was run with `--frozen-lockfile`.",
+            Kind::ConfigureError,
+            "Your lockfile needs to be updated, but yarn was run with `--frozen-lockfile`.",
+        )],
         read: Reading::With(read_error),
     },
     Rule {
         name: "yarn/failure",
         fit: Fit::Exact,
         literals: &["^error Command failed with "],
-        examples: &["error Command failed with exit code 1."],
+        examples: &[fails("error Command failed with exit code 1.")],
         read: Reading::Matching(pattern!(r"^error Command failed with exit"), Meaning::Failure),
     },
     Rule {
         name: "yarn/aside",
         fit: Fit::Exact,
         literals: &["^info Visit https://yarnpkg", "^error Found incompatible module"],
-        examples: &["error Found incompatible module."],
+        examples: &[says_nothing("error Found incompatible module.")],
         read: Reading::Literal(Meaning::Aside),
     },
     Rule {
@@ -34,8 +38,13 @@ static TOOL: Tool = Tool::new(&[
             "The lockfile would have been", "No candidates found", "Failed with errors in ", " can be deduped from ",
         ],
         examples: &[
-            "➤ YN0028: │ The lockfile would have been modified by this install, which is explicitly forbidden.",
-            "➤ YN0000: · Failed with errors in 1s 2ms",
+            gives(
+                "➤ YN0028: │ The lockfile would have been modified by this install, which is explicitly \
+                forbidden.",
+                Kind::ConfigureError,
+                "The lockfile would have been modified by this install, which is explicitly forbidden.",
+            ),
+            fails("➤ YN0000: · Failed with errors in 1s 2ms"),
         ],
         read: Reading::With(read_numbered),
     },

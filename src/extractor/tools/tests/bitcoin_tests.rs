@@ -7,7 +7,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "bitcoin-tests/failure",
     fit: Fit::Status,
     literals: &[" failed, Duration"],
-    examples: &["3/9 - wallet_basic.py failed, Duration: 12 s"],
+    examples: &[gives("3/9 - wallet_basic.py failed, Duration: 12 s", Kind::TestFailure, "wallet_basic.py: failed")],
     read: Reading::With(read_result),
 }]);
 

@@ -7,7 +7,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "boost-test/check",
     fit: Fit::Status,
     literals: &["error: in \""],
-    examples: &["t.cpp(5): error: in \"cart/adds\": check n == 1 has failed"],
+    examples: &[gives(
+        "t.cpp(5): error: in \"cart/adds\": check n == 1 has failed",
+        Kind::TestFailure,
+        "cart/adds: check n == 1 has failed",
+    )
+    .at("t.cpp:5")],
     read: Reading::With(read_check),
 }]);
 

@@ -8,28 +8,43 @@ static TOOL: Tool = Tool::new(&[
         name: "cargo-test/result",
         fit: Fit::Status,
         literals: &["^test ", "^---- ", "^failures:"],
-        examples: &["test cart::adds ... FAILED", "---- cart::adds stdout ----", "test result: ok. 1 passed; 0 failed"],
+        examples: &[
+            gives("test cart::adds ... FAILED", Kind::TestFailure, "cart::adds: failed"),
+            gives("---- cart::adds stdout ----", Kind::TestFailure, "cart::adds: failed"),
+            passes("test result: ok. 1 passed; 0 failed"),
+        ],
         read: Reading::With(read_result),
     },
     Rule {
         name: "cargo-test/start",
         fit: Fit::Status,
         literals: &["^running "],
-        examples: &["running 3 tests"],
+        examples: &[says_nothing("running 3 tests")],
         read: Reading::With(read_start),
     },
     Rule {
         name: "rust/panic",
         fit: Fit::Status,
         literals: &["^thread '"],
-        examples: &["thread 'main' panicked at src/a.rs:9:5:\nno till", "thread 'cart::adds' has overflowed its stack"],
+        examples: &[
+            gives("thread 'main' panicked at src/a.rs:9:5:\nno till", Kind::CommandError, ITS_LINE).at("src/a.rs:9:5"),
+            gives(
+                "thread 'cart::adds' has overflowed its stack",
+                Kind::TestFailure,
+                "cart::adds: it overflowed its stack",
+            ),
+        ],
         read: Reading::With(read_thread),
     },
     Rule {
         name: "cargo/child-failed",
         fit: Fit::Exact,
         literals: &["^process didn't exit successfully"],
-        examples: &["error: test failed\nCaused by:\n  process didn't exit successfully: `t` (signal: 11, SIGSEGV)"],
+        examples: &[gives(
+            "error: test failed\nCaused by:\n  process didn't exit successfully: `t` (signal: 11, SIGSEGV)",
+            Kind::TestFailure,
+            ITS_LINE,
+        )],
         read: Reading::With(read_child),
     },
 ])
@@ -83,7 +98,10 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_thread(at: Cursor, notes: &mut Notes) -> Option<Role> {
     // A test that overflows takes the harness with it, so no result is printed.
     if let Some([name]) = pattern!(r"^thread '(.+)' (?:\(\d+\) )?has overflowed its stack").groups(at.text()) {
-        return notes.problem(cargo_test(at, name), Strength::Telling);
+        return notes.problem(
+            Finding { message: "it overflowed its stack".to_owned(), ..cargo_test(at, name) },
+            Strength::Telling,
+        );
     }
     let [old_message, file, line, column] =
         pattern!(r"^thread '.*' (?:\(\d+\) )?panicked at (?:'(.*)', )?(\S+):(\d+):(\d+):?$").groups(at.text())?;

@@ -11,11 +11,11 @@ static TOOL: Tool = Tool::new(&[Rule {
         "is below the expected minimum coverage",
     ],
     examples: &[
-        "FAIL Required test coverage of 80% not reached. Total coverage: 61.00%",
-        "Coverage failure: total of 61 is less than fail-under=80",
-        "ERROR: Coverage for lines (61%) does not meet global threshold (80%)",
-        "(ERROR) Failed minimum line coverage (got 61.0%, minimum 80.0%)",
-        "Line coverage (61.00%) is below the expected minimum coverage (80.00%).",
+        gives("FAIL Required test coverage of 80% not reached. Total coverage: 61.00%", Kind::TestFailure, ITS_LINE),
+        gives("Coverage failure: total of 61 is less than fail-under=80", Kind::TestFailure, ITS_LINE),
+        gives("ERROR: Coverage for lines (61%) does not meet global threshold (80%)", Kind::TestFailure, ITS_LINE),
+        gives("(ERROR) Failed minimum line coverage (got 61.0%, minimum 80.0%)", Kind::TestFailure, ITS_LINE),
+        gives("Line coverage (61.00%) is below the expected minimum coverage (80.00%).", Kind::TestFailure, ITS_LINE),
     ],
     read: Reading::With(read_gate),
 }]);

@@ -7,7 +7,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "doctest/check",
     fit: Fit::Status,
     literals: &["ERROR: CHECK", "ERROR: REQUIRE", "ERROR: test case"],
-    examples: &["TEST CASE:  adds\nt.cpp:5: ERROR: CHECK( n ) is NOT correct!"],
+    examples: &[gives(
+        "TEST CASE:  adds\nt.cpp:5: ERROR: CHECK( n ) is NOT correct!",
+        Kind::TestFailure,
+        "adds: CHECK( n ) is NOT correct!",
+    )
+    .at("t.cpp:5")],
     read: Reading::With(read_doctest),
 }]);
 

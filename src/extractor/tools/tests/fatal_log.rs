@@ -8,7 +8,12 @@ static TOOL: Tool = Tool::new(&[
         name: "glog/fatal",
         fit: Fit::Exact,
         literals: &["^F0", "^F1", "^F2"],
-        examples: &["F0102 10:11:12.123456  77 cart.cc:12] Check failed: n > 0"],
+        examples: &[gives(
+            "F0102 10:11:12.123456  77 cart.cc:12] Check failed: n > 0",
+            Kind::CommandError,
+            "Check failed: n > 0",
+        )
+        .at("cart.cc:12")],
         read: Reading::With(read_glog),
     },
     Rule {
@@ -16,8 +21,14 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &[":FATAL:", "^[FATAL:"],
         examples: &[
-            "[7:7:0102/101112.123:FATAL:cart.cc(12)] Check failed: n > 0.",
-            "[FATAL:shop/cart.cc:12] NOTREACHED hit.",
+            gives(
+                "[7:7:0102/101112.123:FATAL:cart.cc(12)] Check failed: n > 0.",
+                Kind::CommandError,
+                "Check failed: n > 0.",
+            )
+            .at("cart.cc:12"),
+            gives("[FATAL:shop/cart.cc:12] NOTREACHED hit.", Kind::CommandError, "NOTREACHED hit.")
+                .at("shop/cart.cc:12"),
         ],
         read: Reading::With(read_chromium),
     },
@@ -25,14 +36,19 @@ static TOOL: Tool = Tool::new(&[
         name: "v8/fatal",
         fit: Fit::Exact,
         literals: &["^# Fatal error in"],
-        examples: &["# Fatal error in ../../src/heap.cc, line 12\n# Check failed: n > 0."],
+        examples: &[gives(
+            "# Fatal error in ../../src/heap.cc, line 12\n# Check failed: n > 0.",
+            Kind::CommandError,
+            "Check failed: n > 0.",
+        )
+        .at("../../src/heap.cc:12")],
         read: Reading::With(read_v8),
     },
     Rule {
         name: "glog/stack",
         fit: Fit::Exact,
         literals: &["^*** Check failure stack trace", "^#FailureMessage Object", "^==== C stack trace"],
-        examples: &["*** Check failure stack trace: ***"],
+        examples: &[says_nothing("*** Check failure stack trace: ***")],
         read: Reading::Literal(Meaning::Aside),
     },
 ]);

@@ -11,9 +11,14 @@ static TOOL: Tool = Tool::new(&[Rule {
         "error: no match ",
     ],
     examples: &[
-        "a.ll:4:8: error: CHECK: expected string not found in input",
-        "FileCheck error: '<stdin>' is empty.",
-        "check:4'0  X~~~ error: no match found",
+        gives(
+            "a.ll:4:8: error: CHECK: expected string not found in input",
+            Kind::TestFailure,
+            "CHECK: expected string not found in input",
+        )
+        .at("a.ll:4:8"),
+        gives("FileCheck error: '<stdin>' is empty.", Kind::TestFailure, "FileCheck: '<stdin>' is empty."),
+        says_nothing("check:4'0  X~~~ error: no match found"),
     ],
     read: Reading::With(read_filecheck),
 }]);

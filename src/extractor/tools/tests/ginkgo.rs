@@ -8,7 +8,12 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "ginkgo/failure",
     fit: Fit::Status,
     literals: &["^• [FAILED]", "^• [PANICKED]", "^• Failure", "^•! Panic"],
-    examples: &["• [FAILED] [0.001 seconds]\nCart [It] adds\n/w/cart_test.go:12\n\n  [FAILED] Expected true"],
+    examples: &[gives(
+        "• [FAILED] [0.001 seconds]\nCart [It] adds\n/w/cart_test.go:12\n\n  [FAILED] Expected true",
+        Kind::TestFailure,
+        "Cart [It] adds: [FAILED] Expected true",
+    )
+    .at("/w/cart_test.go:12")],
     read: Reading::With(read_failure),
 }]);
 

@@ -10,7 +10,11 @@ static TOOL: Tool = Tool::new(&[
         name: "jasmine/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["Failures:\n1) cart adds\n  Message:\n    Expected 3 to be 2."],
+        examples: &[gives(
+            "Failures:\n1) cart adds\n  Message:\n    Expected 3 to be 2.",
+            Kind::TestFailure,
+            "cart adds: Expected 3 to be 2.",
+        )],
         read: Reading::With(
             |at, notes| if at.next_text() == "Message:" { read_list(at, notes, read_entry) } else { None },
         ),
@@ -19,14 +23,18 @@ static TOOL: Tool = Tool::new(&[
         name: "jasmine/count",
         fit: Fit::Status,
         literals: &[" specs, ", " spec, "],
-        examples: &["3 specs, 2 failures"],
+        examples: &[fails("3 specs, 2 failures")],
         read: Reading::With(|at, notes| end_run(pattern!(r"^\d+ specs?, \d+ failures?").find(at.text())?, notes)),
     },
     Rule {
         name: "karma/result",
         fit: Fit::Status,
         literals: &["^Chrom", "^HeadlessChrome", "^Firefox", "^PhantomJS", "^Safari", "^Electron"],
-        examples: &["Chrome Headless 120.0 (Linux x86_64) cart adds FAILED\n\tExpected 3 to be 2."],
+        examples: &[gives(
+            "Chrome Headless 120.0 (Linux x86_64) cart adds FAILED\n\tExpected 3 to be 2.",
+            Kind::TestFailure,
+            "cart adds: Expected 3 to be 2.",
+        )],
         read: Reading::With(read_karma),
     },
 ])

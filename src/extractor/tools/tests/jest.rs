@@ -10,21 +10,29 @@ static TOOL: Tool = Tool::new(&[
         name: "jest/file",
         fit: Fit::Status,
         literals: &["^FAIL "],
-        examples: &["FAIL test/cart.test.js (5.2 s)"],
+        examples: &[gives("FAIL test/cart.test.js (5.2 s)", Kind::TestFailure, ITS_LINE)],
         read: Reading::With(read_file),
     },
     Rule {
         name: "jest/failure",
         fit: Fit::Status,
         literals: &["^● "],
-        examples: &["  ● cart › adds\n\n    expect(received).toBe(expected)"],
+        examples: &[gives(
+            "  ● cart › adds\n\n    expect(received).toBe(expected)",
+            Kind::TestFailure,
+            "cart › adds: expect(received).toBe(expected)",
+        )],
         read: Reading::With(read_failure),
     },
     Rule {
         name: "jest/coverage",
         fit: Fit::Exact,
         literals: &["^Jest: "],
-        examples: &["Jest: \"global\" coverage threshold for lines (90%) not met: 80%"],
+        examples: &[gives(
+            "Jest: \"global\" coverage threshold for lines (90%) not met: 80%",
+            Kind::TestFailure,
+            ITS_LINE,
+        )],
         read: Reading::Matching(
             pattern!(r"^Jest: .*(?:threshold|Coverage data).* not "),
             Meaning::Problem(Kind::TestFailure, Strength::Known),
@@ -34,7 +42,7 @@ static TOOL: Tool = Tool::new(&[
         name: "jest/count",
         fit: Fit::Status,
         literals: &["^Test Suites: "],
-        examples: &["Test Suites: 1 failed, 1 total", "Test Suites: 1 passed, 1 total"],
+        examples: &[fails("Test Suites: 1 failed, 1 total"), passes("Test Suites: 1 passed, 1 total")],
         read: Reading::With(read_count),
     },
 ])

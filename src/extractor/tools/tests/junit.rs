@@ -10,23 +10,31 @@ static TOOL: Tool = Tool::new(&[
         name: "junit/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["There was 1 failure:\n1) adds(shop.CartTest)\njava.lang.AssertionError: expected:<2> but was:<3>"],
+        examples: &[gives(
+            "There was 1 failure:\n1) adds(shop.CartTest)\n\
+                java.lang.AssertionError: expected:<2> but was:<3>",
+            Kind::TestFailure,
+            "adds(shop.CartTest): java.lang.AssertionError: expected:<2> but was:<3>",
+        )],
         read: Reading::With(read_first),
     },
     Rule {
         name: "junit/console",
         fit: Fit::Status,
         literals: &["^JUnit Jupiter:", "^JUnit Vintage:"],
-        examples: &[
-            "  JUnit Jupiter:CartTest:adds()\n    MethodSource [className = 'shop.CartTest']\n    => java.lang.AssertionError: no",
-        ],
+        examples: &[gives(
+            "  JUnit Jupiter:CartTest:adds()\n    MethodSource [className = 'shop.CartTest']\n    => \
+                java.lang.AssertionError: no",
+            Kind::TestFailure,
+            "CartTest:adds(): java.lang.AssertionError: no",
+        )],
         read: Reading::With(read_console),
     },
     Rule {
         name: "junit/failed",
         fit: Fit::Exact,
         literals: &["^FAILURES!!!"],
-        examples: &["FAILURES!!!"],
+        examples: &[fails("FAILURES!!!")],
         read: Reading::Literal(Meaning::Failure),
     },
 ]);

@@ -9,21 +9,31 @@ static TOOL: Tool = Tool::new(&[
         name: "minitest/listed",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["  1) Failure:\nCartTest#test_adds [test/cart_test.rb:3]:\nExpected: 2"],
+        examples: &[gives(
+            "  1) Failure:\nCartTest#test_adds [test/cart_test.rb:3]:\nExpected: 2",
+            Kind::TestFailure,
+            "CartTest#test_adds: Expected: 2",
+        )
+        .at("test/cart_test.rb:3")],
         read: Reading::With(read_first),
     },
     Rule {
         name: "minitest/failure",
         fit: Fit::Status,
         literals: &["^Failure:", "^Error:"],
-        examples: &["Error:\nCartTest#test_adds:\nNameError: no till\n    test/cart_test.rb:3:in `test_adds'"],
+        examples: &[gives(
+            "Error:\nCartTest#test_adds:\nNameError: no till\n    test/cart_test.rb:3:in `test_adds'",
+            Kind::TestFailure,
+            "CartTest#test_adds: NameError: no till",
+        )
+        .at("test/cart_test.rb:3")],
         read: Reading::With(|at, notes| notes.failed_case(read_entry(at, at.text())?)),
     },
     Rule {
         name: "minitest/count",
         fit: Fit::Status,
         literals: &[" assertions, "],
-        examples: &["1 runs, 1 assertions, 1 failures, 0 errors, 0 skips"],
+        examples: &[fails("1 runs, 1 assertions, 1 failures, 0 errors, 0 skips")],
         read: Reading::With(|at, notes| {
             end_run(pattern!(r"^\d+ (?:runs|tests), \d+ assertions, \d+ failures, \d+ errors").find(at.text())?, notes)
         }),

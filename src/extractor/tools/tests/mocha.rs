@@ -9,7 +9,11 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "mocha/failure",
     fit: Fit::Status,
     literals: &["^1) "],
-    examples: &["  1 failing\n\n  1) cart\n       adds:\n     Error: no till"],
+    examples: &[gives(
+        "  1 failing\n\n  1) cart\n       adds:\n     Error: no till",
+        Kind::TestFailure,
+        "cart adds: Error: no till",
+    )],
     read: Reading::With(read_first),
 }])
 .running(&[MOCHA]);

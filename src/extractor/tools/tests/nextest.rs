@@ -11,7 +11,10 @@ static TOOL: Tool = Tool::new(&[Rule {
         "^PASS [", "^FAIL [", "^TRY ", "^SIG", "^TIMEOUT [", "^ABORT [", "^SLOW [", "^LEAK", "^FLAKY", "^Summary [",
         "^Nextest run ID ",
     ],
-    examples: &["        FAIL [   0.010s] (1/2) shop cart::adds", "TRY 2 PASS [   0.010s] shop cart::adds"],
+    examples: &[
+        gives("        FAIL [   0.010s] (1/2) shop cart::adds", Kind::TestFailure, "cart::adds: failed"),
+        says_nothing("TRY 2 PASS [   0.010s] shop cart::adds"),
+    ],
     read: Reading::With(read_result),
 }]);
 

@@ -9,23 +9,27 @@ static TOOL: Tool = Tool::new(&[
         name: "phpunit/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &[
-            "There was 1 failure:\n\n1) CartTest::testAdds\nFailed asserting that 3 is identical to 2.\n\n/w/CartTest.php:4",
-        ],
+        examples: &[gives(
+            "There was 1 failure:\n\n1) CartTest::testAdds\nFailed asserting that 3 is identical to 2.\n\
+                \n/w/CartTest.php:4",
+            Kind::TestFailure,
+            "CartTest::testAdds: Failed asserting that 3 is identical to 2.",
+        )
+        .at("/w/CartTest.php:4")],
         read: Reading::With(read_first),
     },
     Rule {
         name: "phpunit/failed",
         fit: Fit::Exact,
         literals: &["^FAILURES!", "^ERRORS!"],
-        examples: &["FAILURES!"],
+        examples: &[fails("FAILURES!")],
         read: Reading::Matching(pattern!(r"^(?:FAILURES|ERRORS)!$"), Meaning::Failure),
     },
     Rule {
         name: "phpunit/passed",
         fit: Fit::Exact,
         literals: &["^OK ("],
-        examples: &["OK (2 tests, 2 assertions)"],
+        examples: &[says_nothing("OK (2 tests, 2 assertions)")],
         // Projects run it once for each of their packages, so it says nothing of the whole.
         read: Reading::Matching(pattern!(r"^OK \(\d+ tests?[,)]"), Meaning::Progress),
     },
@@ -33,9 +37,13 @@ static TOOL: Tool = Tool::new(&[
         name: "pest/failure",
         fit: Fit::Status,
         literals: &["^FAILED  ", "^• Tests\\"],
-        examples: &[
-            "   FAILED  Tests\\CartTest > it adds\n  Failed asserting that 3 is identical to 2.\n\n  at tests/CartTest.php:4",
-        ],
+        examples: &[gives(
+            "   FAILED  Tests\\CartTest > it adds\n  Failed asserting that 3 is identical to 2.\n\
+                \n  at tests/CartTest.php:4",
+            Kind::TestFailure,
+            r"Tests\CartTest > it adds: Failed asserting that 3 is identical to 2.",
+        )
+        .at("tests/CartTest.php:4")],
         read: Reading::With(read_pest),
     },
 ])

@@ -10,14 +10,19 @@ static TOOL: Tool = Tool::new(&[
         name: "playwright/failure",
         fit: Fit::Status,
         literals: &["^1) "],
-        examples: &["  1) [chromium] › cart.spec.ts:4:3 › adds ────\n\n    Error: no till"],
+        examples: &[gives(
+            "  1) [chromium] › cart.spec.ts:4:3 › adds ────\n\n    Error: no till",
+            Kind::TestFailure,
+            "[chromium] › cart.spec.ts:4:3 › adds: Error: no till",
+        )
+        .at("cart.spec.ts:4")],
         read: Reading::With(read_first),
     },
     Rule {
         name: "playwright/flaky",
         fit: Fit::Status,
         literals: &[" flaky"],
-        examples: &["  1 flaky\n    [chromium] › cart.spec.ts:4:3 › adds ────"],
+        examples: &[says_nothing("  1 flaky\n    [chromium] › cart.spec.ts:4:3 › adds ────")],
         read: Reading::With(read_flaky),
     },
 ])

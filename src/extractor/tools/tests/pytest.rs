@@ -8,14 +8,18 @@ static TOOL: Tool = Tool::new(&[
         name: "pytest/section",
         fit: Fit::Status,
         literals: &["^_"],
-        examples: &["____ test_adds ____\nE   assert 2 == 1"],
+        examples: &[gives("____ test_adds ____\nE   assert 2 == 1", Kind::TestFailure, "test_adds: assert 2 == 1")],
         read: Reading::With(read_section),
     },
     Rule {
         name: "pytest/result",
         fit: Fit::Status,
         literals: &[".py::", "ERROR ", "FAILED "],
-        examples: &["FAILED t.py::test_adds - assert 2 == 1", "t.py::test_adds FAILED [100%]", "ERROR t.py"],
+        examples: &[
+            gives("FAILED t.py::test_adds - assert 2 == 1", Kind::TestFailure, "t.py::test_adds: assert 2 == 1"),
+            gives("t.py::test_adds FAILED [100%]", Kind::TestFailure, "t.py::test_adds: failed"),
+            gives("ERROR t.py", Kind::TestFailure, "t.py: failed"),
+        ],
         read: Reading::With(read_result),
     },
     Rule {
@@ -23,7 +27,9 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^="],
         examples: &[
-            "=== short test summary info ===", "=== 1 failed, 2 passed in 0.1s ===", "=== 2 passed in 0.1s ===",
+            says_nothing("=== short test summary info ==="),
+            fails("=== 1 failed, 2 passed in 0.1s ==="),
+            passes("=== 2 passed in 0.1s ==="),
         ],
         read: Reading::With(read_heading),
     },

@@ -10,8 +10,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^1) "],
         examples: &[
-            "Failures:\n\n  1) Cart adds\n     Failure/Error: expect(3).to eq(2)",
-            "Pending: (Failures listed here are expected)\n  1) Cart waits",
+            gives(
+                "Failures:\n\n  1) Cart adds\n     Failure/Error: expect(3).to eq(2)",
+                Kind::TestFailure,
+                "Cart adds: Failure/Error: expect(3).to eq(2)",
+            ),
+            says_nothing("Pending: (Failures listed here are expected)\n  1) Cart waits"),
         ],
         read: Reading::With(read_first),
     },
@@ -19,16 +23,19 @@ static TOOL: Tool = Tool::new(&[
         name: "rspec/load-error",
         fit: Fit::Status,
         literals: &["^An error occurred while loading ", "^An error occurred in a `"],
-        examples: &[
-            "An error occurred while loading ./spec/cart_spec.rb.\nFailure/Error: require 'till'\n\nLoadError:\n  cannot load such file -- till",
-        ],
+        examples: &[gives(
+            "An error occurred while loading ./spec/cart_spec.rb.\nFailure/Error: require 'till'\n\n\
+                LoadError:\n  cannot load such file -- till",
+            Kind::TestFailure,
+            "./spec/cart_spec.rb: LoadError: cannot load such file -- till",
+        )],
         read: Reading::With(read_load_error),
     },
     Rule {
         name: "rspec/count",
         fit: Fit::Status,
         literals: &[" examples, ", " example, "],
-        examples: &["2 examples, 1 failure, 1 pending"],
+        examples: &[fails("2 examples, 1 failure, 1 pending")],
         read: Reading::With(|at, notes| end_run(pattern!(r"^\d+ examples?, \d+ failures?.*").find(at.text())?, notes)),
     },
 ])

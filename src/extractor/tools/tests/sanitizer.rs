@@ -11,8 +11,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["Sanitizer: ", "libFuzzer: "],
         examples: &[
-            "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60",
-            "WARNING: ThreadSanitizer: data race (pid=7)",
+            gives(
+                "==7==ERROR: AddressSanitizer: heap-use-after-free on address 0x60",
+                Kind::TestFailure,
+                "AddressSanitizer: heap-use-after-free",
+            ),
+            gives("WARNING: ThreadSanitizer: data race (pid=7)", Kind::TestFailure, "ThreadSanitizer: data race"),
         ],
         read: Reading::With(read_report),
     },
@@ -20,7 +24,12 @@ static TOOL: Tool = Tool::new(&[
         name: "sanitizer/undefined-behaviour",
         fit: Fit::Exact,
         literals: &[": runtime error: "],
-        examples: &["a.c:3:5: runtime error: signed integer overflow"],
+        examples: &[gives(
+            "a.c:3:5: runtime error: signed integer overflow",
+            Kind::TestFailure,
+            "undefined behaviour: signed integer overflow",
+        )
+        .at("a.c:3:5")],
         read: Reading::With(read_undefined_behaviour),
     },
 ]);

@@ -8,42 +8,46 @@ static TOOL: Tool = Tool::new(&[
         name: "prove/failure",
         fit: Fit::Exact,
         literals: &["^Result: FAIL"],
-        examples: &["Result: FAIL"],
+        examples: &[fails("Result: FAIL")],
         read: Reading::Literal(Meaning::Failure),
     },
     Rule {
         name: "prove/success",
         fit: Fit::Exact,
         literals: &["^Result: PASS"],
-        examples: &["Result: PASS"],
+        examples: &[passes("Result: PASS")],
         read: Reading::Literal(Meaning::Success),
     },
     Rule {
         name: "tap/result",
         fit: Fit::Family,
         literals: &["^not ok "],
-        examples: &["not ok 2 - adds", "not ok 3 - rounds # TODO later"],
+        examples: &[
+            gives("not ok 2 - adds", Kind::TestFailure, "adds: failed"),
+            says_nothing("not ok 3 - rounds # TODO later"),
+        ],
         read: Reading::With(read_result),
     },
     Rule {
         name: "test-more/failure",
         fit: Fit::Exact,
         literals: &["^#   Failed test"],
-        examples: &["#   Failed test 'adds'\n#   at t/cart.t line 5."],
+        examples: &[gives("#   Failed test 'adds'\n#   at t/cart.t line 5.", Kind::TestFailure, "adds: failed")
+            .at("t/cart.t:5")],
         read: Reading::With(read_perl_failure),
     },
     Rule {
         name: "tap/bail-out",
         fit: Fit::Exact,
         literals: &["^Bail out!"],
-        examples: &["Bail out! no database"],
+        examples: &[gives("Bail out! no database", Kind::TestFailure, ITS_LINE)],
         read: Reading::Literal(Meaning::Problem(Kind::TestFailure, Strength::Telling)),
     },
     Rule {
         name: "prove/program",
         fit: Fit::Exact,
         literals: &["(Wstat: "],
-        examples: &["t/cart.t (Wstat: 256 Tests: 3 Failed: 1)"],
+        examples: &[gives("t/cart.t (Wstat: 256 Tests: 3 Failed: 1)", Kind::TestFailure, ITS_LINE)],
         read: Reading::With(read_program),
     },
     Rule {
@@ -53,7 +57,7 @@ static TOOL: Tool = Tool::new(&[
             "^Dubious, test returned", "^Test Summary Report", "^# Looks like you", "^Non-zero exit status: ",
             "^Failed ", "^Parse errors: ",
         ],
-        examples: &["Failed 1/3 subtests", "# Looks like you failed 1 test of 3."],
+        examples: &[says_nothing("Failed 1/3 subtests"), says_nothing("# Looks like you failed 1 test of 3.")],
         read: Reading::Matching(
             pattern!(
                 r"^(?:Dubious, test returned|Test Summary Report|# Looks like you|Non-zero exit status: ",

@@ -11,8 +11,9 @@ static TOOL: Tool = Tool::new(&[
             "^evaluation failed :(", "^ERROR: InvocationError", ": commands failed", ": FAIL code ", "^nox > Session ",
         ],
         examples: &[
-            "  evaluation failed :( (3.1 seconds)", "ERROR:   py38: commands failed",
-            "  py312: FAIL code 1 (3.0 seconds)",
+            fails("  evaluation failed :( (3.1 seconds)"),
+            fails("ERROR:   py38: commands failed"),
+            fails("  py312: FAIL code 1 (3.0 seconds)"),
         ],
         read: Reading::Matching(
             starting_with!(
@@ -26,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
         name: "tox/success",
         fit: Fit::Exact,
         literals: &["^congratulations :)"],
-        examples: &["  congratulations :) (3.1 seconds)"],
+        examples: &[passes("  congratulations :) (3.1 seconds)")],
         read: Reading::Literal(Meaning::Success),
     },
 ]);

@@ -8,7 +8,15 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "valgrind/report",
     fit: Fit::Exact,
     literals: &["^==0", "^==1", "^==2", "^==3", "^==4", "^==5", "^==6", "^==7", "^==8", "^==9"],
-    examples: &["==7== Invalid read of size 4\n==7==    at 0x10: last (ring.c:3)", "==7== HEAP SUMMARY:"],
+    examples: &[
+        gives(
+            "==7== Invalid read of size 4\n==7==    at 0x10: last (ring.c:3)",
+            Kind::TestFailure,
+            "valgrind: Invalid read of size 4",
+        )
+        .at("ring.c:3"),
+        says_nothing("==7== HEAP SUMMARY:"),
+    ],
     read: Reading::With(read_line),
 }]);
 

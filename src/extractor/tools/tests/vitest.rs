@@ -11,8 +11,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^FAIL  "],
         examples: &[
-            " FAIL  test/cart.test.js > cart > adds\nAssertionError: expected 3 to be 2",
-            " FAIL  a.test.ts [ a.test.ts ]",
+            gives(
+                " FAIL  test/cart.test.js > cart > adds\nAssertionError: expected 3 to be 2",
+                Kind::TestFailure,
+                "test/cart.test.js > cart > adds: AssertionError: expected 3 to be 2",
+            ),
+            gives(" FAIL  a.test.ts [ a.test.ts ]\nError: no till", Kind::TestFailure, "a.test.ts: Error: no till"),
         ],
         read: Reading::With(read_failure),
     },
@@ -20,14 +24,14 @@ static TOOL: Tool = Tool::new(&[
         name: "vitest/unhandled",
         fit: Fit::Status,
         literals: &["⎯ Unhandled Rejection", "⎯ Uncaught Exception", "⎯ Unhandled Error "],
-        examples: &["⎯⎯⎯⎯ Unhandled Rejection ⎯⎯⎯⎯⎯\nError: no till"],
+        examples: &[gives("⎯⎯⎯⎯ Unhandled Rejection ⎯⎯⎯⎯⎯\nError: no till", Kind::TestFailure, ITS_LINE)],
         read: Reading::With(read_unhandled),
     },
     Rule {
         name: "vitest/count",
         fit: Fit::Status,
         literals: &["^Test Files  "],
-        examples: &[" Test Files  1 failed (1)", " Test Files  1 passed (1)"],
+        examples: &[fails(" Test Files  1 failed (1)"), passes(" Test Files  1 passed (1)")],
         read: Reading::With(read_count),
     },
 ])

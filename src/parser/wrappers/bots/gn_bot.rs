@@ -10,21 +10,25 @@ static TOOL: Tool = Tool::new(&[
         name: "gn-bot/step",
         fit: Fit::Markup,
         literals: &["^INFO:2"],
-        examples: &["INFO:2026-01-02T03:04:05Z:root:building"],
+        examples: &[fails("INFO:2026-01-02T03:04:05Z:root:building")],
         read: Reading::With(read_step),
     },
     Rule {
         name: "gn-bot/analyze",
         fit: Fit::Markup,
         literals: &["^gn analyze "],
-        examples: &["gn analyze output:\n{\"error\":\"Invalid targets\"}"],
+        examples: &[gives(
+            "gn analyze output:\n{\"error\":\"Invalid targets\"}",
+            Kind::ConfigureError,
+            "gn analyze: Invalid targets",
+        )],
         read: Reading::With(read_analyze),
     },
     Rule {
         name: "gn-bot/commit",
         fit: Fit::Markup,
         literals: &["^HEAD is now at "],
-        examples: &["HEAD is now at 1234567 Handle out of memory"],
+        examples: &[says_nothing("HEAD is now at 1234567 Handle out of memory")],
         read: Reading::With(read_commit),
     },
 ]);

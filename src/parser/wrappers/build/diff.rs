@@ -7,7 +7,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "diff/hunk",
     fit: Fit::Status,
     literals: &["^@@ -", "^--- "],
-    examples: &["--- a/a.c\n+++ b/a.c", "@@ -1 +1 @@\n+a.c:1:1: error: quoted"],
+    examples: &[says_nothing("--- a/a.c\n+++ b/a.c"), says_nothing("@@ -1 +1 @@\n+a.c:1:1: error: quoted")],
     read: Reading::With(read_start),
 }]);
 

@@ -7,9 +7,10 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "git/commit",
     fit: Fit::Status,
     literals: &["^commit "],
-    examples: &[
-        "commit 8a88687bd2dcd18568f42fd0a42bece67db20f34\nAuthor: Dev <dev@example.org>\n\n    Fix a.c:1:1: error: no name",
-    ],
+    examples: &[says_nothing(
+        "commit 8a88687bd2dcd18568f42fd0a42bece67db20f34\nAuthor: Dev <dev@example.org>\n\
+                \n    Fix a.c:1:1: error: no name",
+    )],
     read: Reading::With(read_commit),
 }]);
 

@@ -8,21 +8,30 @@ static TOOL: Tool = Tool::new(&[
         name: "powershell/record",
         fit: Fit::Markup,
         literals: &["^+ "],
-        examples: &["+ frob\n+ ~~~~\n    + CategoryInfo          : NotSpecified"],
+        examples: &[says_nothing("+ frob\n+ ~~~~\n    + CategoryInfo          : NotSpecified")],
         read: Reading::With(read_record),
     },
     Rule {
         name: "powershell/classic",
         fit: Fit::Markup,
         literals: &["^+ FullyQualifiedErrorId"],
-        examples: &["Move-Item : The item is in use.\nAt line:1 char:1\n    + FullyQualifiedErrorId : MoveItemIOError"],
+        examples: &[gives(
+            "Move-Item : The item is in use.\n\
+                At line:1 char:1\n    + FullyQualifiedErrorId : MoveItemIOError",
+            Kind::CommandError,
+            ITS_LINE,
+        )],
         read: Reading::With(read_classic_view),
     },
     Rule {
         name: "powershell/concise",
         fit: Fit::Exact,
         literals: &["^Line |"],
-        examples: &["Move-Item: a.ps1:2\nLine |\n   2 |  Move-Item a b\n     | The item is in use."],
+        examples: &[gives(
+            "Move-Item: a.ps1:2\nLine |\n   2 |  Move-Item a b\n     | The item is in use.",
+            Kind::CommandError,
+            "Move-Item: The item is in use.",
+        )],
         read: Reading::With(read_concise_view),
     },
 ]);

@@ -18,42 +18,45 @@ static TOOL: Tool = Tool {
             name: "actions/heading",
             fit: Fit::Markup,
             literals: &["^##[heading]"],
-            examples: &["linux\tBuild\t2026-01-02T03:04:05.1234567Z cc a.c"],
+            examples: &[passes("linux\tBuild\t2026-01-02T03:04:05.1234567Z [1/1] CC a.o")],
             read: Reading::With(read_heading),
         },
         Rule {
             name: "actions/start",
             fit: Fit::Status,
             literals: &["^Current runner version: "],
-            examples: &["Current runner version: '2.320.0'"],
+            examples: &[says_nothing("Current runner version: '2.320.0'")],
             read: Reading::With(read_start),
         },
         Rule {
             name: "actions/markup",
             fit: Fit::Markup,
             literals: &["^##[", "^[command]", "^Terminate orphan process"],
-            examples: &["##[group]Run make\nmake", "##[end-action id=a;outcome=failure;conclusion=success]"],
+            examples: &[
+                says_nothing("##[group]Run make\nmake"),
+                says_nothing("##[end-action id=a;outcome=failure;conclusion=success]"),
+            ],
             read: Reading::With(read_markup),
         },
         Rule {
             name: "actions/annotation",
             fit: Fit::Markup,
             literals: &["^##[error]"],
-            examples: &["##[error]Process completed with exit code 1."],
+            examples: &[fails("##[error]Process completed with exit code 1.")],
             read: Reading::With(read_annotation),
         },
         Rule {
             name: "actions/cleanup",
             fit: Fit::Markup,
             literals: &["^Post job cleanup.", "^Cleaning up orphan processes"],
-            examples: &["Post job cleanup."],
+            examples: &[passes("Post job cleanup.")],
             read: Reading::With(read_cleanup),
         },
         Rule {
             name: "actions/checkout",
             fit: Fit::Markup,
             literals: &["^Working directory is '"],
-            examples: &["Working directory is '/home/runner/work/shop/shop'"],
+            examples: &[says_nothing("Working directory is '/home/runner/work/shop/shop'")],
             read: Reading::With(read_checkout),
         },
         Rule {
@@ -65,8 +68,8 @@ static TOOL: Tool = Tool {
                 "^The process '",
             ],
             examples: &[
-                "Error: Process completed with exit code 2.",
-                "The process '/usr/bin/git' failed with exit code 128",
+                fails("Error: Process completed with exit code 2."),
+                fails("The process '/usr/bin/git' failed with exit code 128"),
             ],
             read: Reading::Matching(
                 pattern!(r"^(?:(?:Error: )?Process completed|The process '.*' failed) with exit code -?[1-9]"),
@@ -78,8 +81,16 @@ static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &["^The action ", "^The step ", "^The job "],
             examples: &[
-                "##[error]The action 'Build' has timed out after 5 minutes.",
-                "The job running on runner a has exceeded the maximum execution time of 360 minutes.",
+                gives(
+                    "##[error]The action 'Build' has timed out after 5 minutes.",
+                    Kind::Timeout,
+                    "The action 'Build' has timed out after 5 minutes.",
+                ),
+                gives(
+                    "The job running on runner a has exceeded the maximum execution time of 360 minutes.",
+                    Kind::Timeout,
+                    ITS_LINE,
+                ),
             ],
             read: Reading::Matching(
                 starting_with!(
@@ -98,8 +109,8 @@ static TOOL: Tool = Tool {
                 "lost communication with the server",
             ],
             examples: &[
-                "##[error]The operation was canceled.",
-                "The self-hosted runner: a lost communication with the server.",
+                gives("##[error]The operation was canceled.", Kind::WorkerLost, "The operation was canceled."),
+                gives("The self-hosted runner: a lost communication with the server.", Kind::WorkerLost, ITS_LINE),
             ],
             read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
         },

@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         name: "azure/section",
         fit: Fit::Markup,
         literals: &["^##[section]"],
-        examples: &["##[section]Starting: Build", "##[section]Finishing: Finalize Job"],
+        examples: &[says_nothing("##[section]Starting: Build"), passes("##[section]Finishing: Finalize Job")],
         read: Reading::With(read_section),
     },
     Rule {
         name: "azure/exit-code",
         fit: Fit::Exact,
         literals: &["^Bash exited", "^Cmd.exe exited", "^PowerShell exited"],
-        examples: &["##[error]Bash exited with code '1'."],
+        examples: &[fails("##[error]Bash exited with code '1'.")],
         read: Reading::Matching(pattern!(r"^(?:Bash|Cmd\.exe|PowerShell) exited with code '?[1-9-]"), Meaning::Failure),
     },
     Rule {
@@ -24,8 +24,12 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^The task ", "^The job ", "^The operation timed out"],
         examples: &[
-            "##[error]The task has timed out.",
-            "The job running on agent a ran longer than the maximum time of 60 minutes.",
+            gives("##[error]The task has timed out.", Kind::Timeout, "The task has timed out."),
+            gives(
+                "The job running on agent a ran longer than the maximum time of 60 minutes.",
+                Kind::Timeout,
+                ITS_LINE,
+            ),
         ],
         read: Reading::Matching(
             starting_with!(
@@ -40,7 +44,11 @@ static TOOL: Tool = Tool::new(&[
         name: "azure/agent-lost",
         fit: Fit::Status,
         literals: &["^We stopped hearing from agent"],
-        examples: &["##[error]We stopped hearing from agent a."],
+        examples: &[gives(
+            "##[error]We stopped hearing from agent a.",
+            Kind::WorkerLost,
+            "We stopped hearing from agent a.",
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
     },
 ]);

@@ -8,21 +8,24 @@ static TOOL: Tool = Tool::new(&[
         name: "buildkite/group",
         fit: Fit::Markup,
         literals: &["^~~~ ", "^--- ", "^+++ ", "^^^^ +++"],
-        examples: &["~~~ Running commands", "~~~ Running commands\n--- :hammer: Build"],
+        examples: &[says_nothing("~~~ Running commands"), says_nothing("~~~ Running commands\n--- :hammer: Build")],
         read: Reading::With(read_group),
     },
     Rule {
         name: "buildkite/failure",
         fit: Fit::Markup,
         literals: &["^🚨 Error: ", "^Error: The command exited with status "],
-        examples: &["🚨 Error: The command exited with status 1"],
+        examples: &[fails("🚨 Error: The command exited with status 1")],
         read: Reading::With(read_failure),
     },
     Rule {
         name: "buildkite/stopped",
         fit: Fit::Status,
         literals: &["^# Received cancellation signal", "(agent lost)"],
-        examples: &["# Received cancellation signal, interrupting", "Exited with status -1 (agent lost)"],
+        examples: &[
+            gives("# Received cancellation signal, interrupting", Kind::WorkerLost, ITS_LINE),
+            gives("Exited with status -1 (agent lost)", Kind::WorkerLost, ITS_LINE),
+        ],
         read: Reading::Literal(Meaning::Problem(Kind::WorkerLost, Strength::Halt)),
     },
 ]);

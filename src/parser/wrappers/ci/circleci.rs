@@ -8,14 +8,18 @@ static TOOL: Tool = Tool::new(&[
         name: "circleci/exit-code",
         fit: Fit::Exact,
         literals: &["^Exited with code "],
-        examples: &["Exited with code exit status 2"],
+        examples: &[fails("Exited with code exit status 2")],
         read: Reading::Matching(pattern!(r"^Exited with code (?:exit status )?[1-9]"), Meaning::Failure),
     },
     Rule {
         name: "circleci/timeout",
         fit: Fit::Status,
         literals: &["^Too long with no output"],
-        examples: &["Too long with no output (exceeded 10m0s): context deadline exceeded"],
+        examples: &[gives(
+            "Too long with no output (exceeded 10m0s): context deadline exceeded",
+            Kind::Timeout,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);

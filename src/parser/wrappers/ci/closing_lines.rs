@@ -8,7 +8,7 @@ static TOOL: Tool = Tool::new(&[
         name: "amplify/failure",
         fit: Fit::Exact,
         literals: &["!!! Build failed", "!!! Non-Zero Exit Code"],
-        examples: &["[ERROR]: !!! Non-Zero Exit Code detected"],
+        examples: &[fails("[ERROR]: !!! Non-Zero Exit Code detected")],
         read: Reading::Matching(
             starting_with!(r"(?:\[ERROR\]: )?!!! (?:Build failed|Non-Zero Exit Code)"),
             Meaning::JobFailure,
@@ -18,7 +18,7 @@ static TOOL: Tool = Tool::new(&[
         name: "appveyor/failure",
         fit: Fit::Exact,
         literals: &["^Command exited with code ", "^Command executed with exception"],
-        examples: &["Command exited with code 1"],
+        examples: &[fails("Command exited with code 1")],
         read: Reading::Matching(
             starting_with!(r"Command exited with code -?[1-9]", r"Command executed with exception$"),
             Meaning::Failure,
@@ -28,7 +28,7 @@ static TOOL: Tool = Tool::new(&[
         name: "bamboo/failure",
         fit: Fit::Exact,
         literals: &["Failing task since return code"],
-        examples: &["Failing task since return code of [make] was 2 while expected 0"],
+        examples: &[fails("Failing task since return code of [make] was 2 while expected 0")],
         read: Reading::Matching(
             starting_with!(r"(?:simple\s+\S+ \S+\s+)?Failing task since return code"),
             Meaning::JobFailure,
@@ -38,14 +38,14 @@ static TOOL: Tool = Tool::new(&[
         name: "bitrise/failure",
         fit: Fit::Exact,
         literals: &["^Bitrise build failed"],
-        examples: &["Bitrise build failed"],
+        examples: &[fails("Bitrise build failed")],
         read: Reading::Matching(starting_with!(r"Bitrise build failed"), Meaning::JobFailure),
     },
     Rule {
         name: "cloud-build/failure",
         fit: Fit::Exact,
         literals: &["^ERROR: build step ", "^ERROR: (gcloud.builds.submit) build "],
-        examples: &["ERROR: build step 1 \"gcc\" failed: step exited with non-zero status: 2"],
+        examples: &[fails("ERROR: build step 1 \"gcc\" failed: step exited with non-zero status: 2")],
         read: Reading::Matching(
             starting_with!(
                 r#"ERROR: build step \d+ ".*" failed: (?:step exited|exit status)"#,
@@ -58,7 +58,7 @@ static TOOL: Tool = Tool::new(&[
         name: "cloudflare/failure",
         fit: Fit::Exact,
         literals: &["^Failed: build command exited", "^Failed: error occurred while running"],
-        examples: &["Failed: build command exited with code: 1"],
+        examples: &[fails("Failed: build command exited with code: 1")],
         read: Reading::Matching(
             starting_with!(r"Failed: (?:build command exited with code|error occurred while running \w+ command)"),
             Meaning::JobFailure,
@@ -68,7 +68,7 @@ static TOOL: Tool = Tool::new(&[
         name: "codemagic/failure",
         fit: Fit::Exact,
         literals: &["^Build failed :|", "` exited with status code "],
-        examples: &["Step 4 script `Build` exited with status code 2"],
+        examples: &[fails("Step 4 script `Build` exited with status code 2")],
         read: Reading::Matching(
             starting_with!(r"Build failed :\|", r"Step \d+ script `.*` exited with status code [1-9]"),
             Meaning::JobFailure,
@@ -78,14 +78,14 @@ static TOOL: Tool = Tool::new(&[
         name: "heroku/failure",
         fit: Fit::Exact,
         literals: &["Push rejected, ", "Push failed"],
-        examples: &[" !     Push rejected, failed to compile Node.js app."],
+        examples: &[fails(" !     Push rejected, failed to compile Node.js app.")],
         read: Reading::Matching(starting_with!(r"(?:remote: +)?! +Push (?:rejected, |failed$)"), Meaning::JobFailure),
     },
     Rule {
         name: "netlify/failure",
         fit: Fit::Exact,
         literals: &["^Failing build: ", "^Failed during stage ", "^Build failed due to ", "^\"build.command\" failed"],
-        examples: &["10:04:05 AM: Failing build: Failed to build site"],
+        examples: &[fails("10:04:05 AM: Failing build: Failed to build site")],
         read: Reading::Matching(
             starting_with!(
                 r"Failing build: ",
@@ -100,16 +100,17 @@ static TOOL: Tool = Tool::new(&[
         name: "render/failure",
         fit: Fit::Exact,
         literals: &["^==> Build failed", "^==> Exited with status "],
-        examples: &["==> Build failed 😞"],
+        examples: &[fails("==> Build failed 😞")],
         read: Reading::Matching(starting_with!(r"==> (?:Build failed|Exited with status [1-9])"), Meaning::JobFailure),
     },
     Rule {
         name: "taskcluster/failure",
         fit: Fit::Exact,
         literals: &["Unsuccessful task run with exit code"],
-        examples: &[
-            "[taskcluster 2026-01-02 03:04:05.678Z] Unsuccessful task run with exit code: 2 completed in 9 seconds",
-        ],
+        examples: &[fails(
+            "[taskcluster 2026-01-02 03:04:05.678Z] Unsuccessful task run with exit code: 2 completed \
+                in 9 seconds",
+        )],
         read: Reading::Matching(starting_with!(r"Unsuccessful task run with exit code"), Meaning::JobFailure),
     },
     Rule {
@@ -120,7 +121,7 @@ static TOOL: Tool = Tool::new(&[
             "^##teamcity[buildStatus status='FAILURE'",
             "^Process exited with code ",
         ],
-        examples: &["Process exited with code 2 (Step: Build (Command Line))"],
+        examples: &[fails("Process exited with code 2 (Step: Build (Command Line))")],
         read: Reading::Matching(
             starting_with!(
                 r"##teamcity\[(?:buildProblem |buildStatus status='FAILURE')",
@@ -133,14 +134,14 @@ static TOOL: Tool = Tool::new(&[
         name: "vercel/failure",
         fit: Fit::Exact,
         literals: &["^Error: Command \""],
-        examples: &["Error: Command \"npm run build\" exited with 1"],
+        examples: &[fails("Error: Command \"npm run build\" exited with 1")],
         read: Reading::Matching(starting_with!(r#"Error: Command ".*" exited with [1-9]"#), Meaning::JobFailure),
     },
     Rule {
         name: "zuul/failure",
         fit: Fit::Exact,
         literals: &["RUN END RESULT_TIMED_OUT"],
-        examples: &["RUN END RESULT_TIMED_OUT: [untrusted : playbooks/run.yaml]"],
+        examples: &[gives("RUN END RESULT_TIMED_OUT: [untrusted : playbooks/run.yaml]", Kind::Timeout, ITS_LINE)],
         read: Reading::Matching(
             starting_with!(r"(?:\| )?RUN END RESULT_TIMED_OUT"),
             Meaning::Problem(Kind::Timeout, Strength::Halt),

@@ -11,9 +11,9 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Markup,
         literals: &["^#1", "^#2", "^#3", "^#4", "^#5", "^#6", "^#7", "^#8", "^#9"],
         examples: &[
-            "#7 [2/3] RUN make",
-            "#7 DONE 1.0s",
-            "#7 ERROR: process \"make\" did not complete successfully: exit code: 2",
+            says_nothing("#7 [2/3] RUN make"),
+            says_nothing("#7 DONE 1.0s"),
+            fails("#7 ERROR: process \"make\" did not complete successfully: exit code: 2"),
         ],
         read: Reading::With(read_step),
     },
@@ -22,12 +22,15 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Exact,
         literals: &["did not complete", "executor failed", "returned a non-zero code"],
         examples: &[
-            "ERROR: failed to solve: process \"make\" did not complete successfully: exit code: 2",
-            "The command '/bin/sh -c make' returned a non-zero code: 2",
+            fails("ERROR: failed to solve: process \"make\" did not complete successfully: exit code: 2"),
+            fails("The command '/bin/sh -c make' returned a non-zero code: 2"),
         ],
         read: Reading::Matching(
             starting_with!(
-                r"(?:#\d+ )?ERROR:? (?:failed to (?:build: failed to )?solve: )?(?:process .* did not complete|executor failed)",
+                concat!(
+                    r"(?:#\d+ )?ERROR:? (?:failed to (?:build: failed to )?solve: )?",
+                    r"(?:process .* did not complete|executor failed)"
+                ),
                 r"The command '.*' returned a non-zero code"
             ),
             Meaning::Failure,
@@ -37,7 +40,10 @@ static TOOL: Tool = Tool::new(&[
         name: "docker/container",
         fit: Fit::Exact,
         literals: &["^container ", "^dependency failed to start: "],
-        examples: &["container shop-db-1 is unhealthy", "dependency failed to start: container shop-db-1 exited (3)"],
+        examples: &[
+            gives("container shop-db-1 is unhealthy", Kind::CommandError, ITS_LINE),
+            gives("dependency failed to start: container shop-db-1 exited (3)", Kind::CommandError, ITS_LINE),
+        ],
         read: Reading::Matching(
             pattern!(r"^(?:dependency failed to start: )?container \S+ (?:is unhealthy|exited \([1-9]\d*\))$"),
             Meaning::Problem(Kind::CommandError, Strength::Error),
@@ -49,7 +55,7 @@ static TOOL: Tool = Tool::new(&[
         literals: &[
             "^Step 1", "^Step 2", "^Step 3", "^Step 4", "^Step 5", "^Step 6", "^Step 7", "^Step 8", "^Step 9", "^---> ",
         ],
-        examples: &["Step 3/4 : RUN make", " ---> Running in 1f2e3d4c5b6a"],
+        examples: &[says_nothing("Step 3/4 : RUN make"), says_nothing(" ---> Running in 1f2e3d4c5b6a")],
         read: Reading::With(read_classic_step),
     },
 ]);

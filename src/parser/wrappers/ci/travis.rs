@@ -9,14 +9,14 @@ static TOOL: Tool = Tool::new(&[
         name: "travis/fold",
         fit: Fit::Markup,
         literals: &["^travis_fold:", "^travis_time:"],
-        examples: &["travis_fold:start:after_failure"],
+        examples: &[says_nothing("travis_fold:start:after_failure")],
         read: Reading::With(read_fold),
     },
     Rule {
         name: "travis/start",
         fit: Fit::Markup,
         literals: &["^Worker information", "^Build system information"],
-        examples: &["Worker information"],
+        examples: &[says_nothing("Worker information")],
         read: Reading::With(read_start),
     },
     Rule {
@@ -25,7 +25,7 @@ static TOOL: Tool = Tool::new(&[
         literals: &[
             "^Done. Your build exited with ", "^Your build has been stopped.", "^The build has been terminated",
         ],
-        examples: &["Done. Your build exited with 1.", "Your build has been stopped."],
+        examples: &[fails("Done. Your build exited with 1."), fails("Your build has been stopped.")],
         read: Reading::With(read_ending),
     },
     Rule {
@@ -33,9 +33,9 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^The command \"", "\" exited with ", "\" failed"],
         examples: &[
-            "The command \"make\" exited with 2.",
-            "The command \"pip install a\" failed. Retrying, 2 of 3.",
-            "The command \"pip install a\" failed 3 times.",
+            fails("The command \"make\" exited with 2."),
+            says_nothing("The command \"pip install a\" failed. Retrying, 2 of 3."),
+            fails("The command \"pip install a\" failed 3 times."),
         ],
         read: Reading::With(read_exit_code),
     },
@@ -43,7 +43,11 @@ static TOOL: Tool = Tool::new(&[
         name: "travis/timeout",
         fit: Fit::Status,
         literals: &["^No output has been received in", "^The job exceeded the maximum "],
-        examples: &["No output has been received in the last 10m0s, this potentially indicates a stalled build."],
+        examples: &[gives(
+            "No output has been received in the last 10m0s, this potentially indicates a stalled build.",
+            Kind::Timeout,
+            ITS_LINE,
+        )],
         read: Reading::Literal(Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);

@@ -9,7 +9,11 @@ static TOOL: Tool = Tool::new(&[Rule {
     name: "gn/error",
     fit: Fit::Exact,
     literals: &["^ERROR "],
-    examples: &["ERROR at //lib/BUILD.gn:3:9: Undefined identifier.", "ERROR Unresolved dependencies."],
+    examples: &[
+        gives("ERROR at //lib/BUILD.gn:3:9: Undefined identifier.", Kind::ConfigureError, "Undefined identifier.")
+            .at("lib/BUILD.gn:3:9"),
+        gives("ERROR Unresolved dependencies.", Kind::ConfigureError, "Unresolved dependencies."),
+    ],
     read: Reading::With(read_error),
 }])
 .running(&[rerun::GENERATE, rerun::CHECK]);

@@ -12,35 +12,47 @@ static TOOL: Tool = Tool::new(&[
         name: "meson/error",
         fit: Fit::Exact,
         literals: &[": ERROR: "],
-        examples: &["src/meson.build:3:0: ERROR: Dependency \"z\" not found"],
+        examples: &[gives(
+            "src/meson.build:3:0: ERROR: Dependency \"z\" not found",
+            Kind::ConfigureError,
+            r#"Dependency "z" not found"#,
+        )
+        .at("src/meson.build:3")],
         read: Reading::With(read_error),
     },
     Rule {
         name: "meson/probe",
         fit: Fit::Status,
         literals: &["^Running compile:"],
-        examples: &["Running compile:"],
+        examples: &[says_nothing("Running compile:")],
         read: Reading::With(read_probe),
     },
     Rule {
         name: "meson/test",
         fit: Fit::Status,
         literals: &[" FAIL ", " TIMEOUT ", " ERROR  ", " UNEXPECTEDPASS "],
-        examples: &["2/9 shop:unit / cart   FAIL   0.02s   exit status 1", "3/9 till TIMEOUT 30.01s"],
+        examples: &[
+            gives("2/9 shop:unit / cart   FAIL   0.02s   exit status 1", Kind::TestFailure, "shop:unit / cart: failed"),
+            gives("3/9 till TIMEOUT 30.01s", Kind::Timeout, "till: timed out"),
+        ],
         read: Reading::With(read_test),
     },
     Rule {
         name: "meson/setup-error",
         fit: Fit::Family,
         literals: &["^ERROR: "],
-        examples: &["ERROR: Unknown compiler(s): [['cc']]\nA full log can be found at /w/meson-logs/meson-log.txt"],
+        examples: &[gives(
+            "ERROR: Unknown compiler(s): [['cc']]\nA full log can be found at /w/meson-logs/meson-log.txt",
+            Kind::ConfigureError,
+            "Unknown compiler(s): [['cc']]",
+        )],
         read: Reading::With(read_unplaced_error),
     },
     Rule {
         name: "meson/summary",
         fit: Fit::Status,
         literals: &["^Ok: "],
-        examples: &["Ok:   2\nFail: 0"],
+        examples: &[passes("Ok:     2\nFail:   0")],
         read: Reading::With(read_summary),
     },
     Rule {
@@ -50,7 +62,7 @@ static TOOL: Tool = Tool::new(&[
             "^A full log can be found at", "^Full log written to", "^Summary of Failures:", "^Expected Fail: ",
             "^Fail:   ",
         ],
-        examples: &["Summary of Failures:"],
+        examples: &[says_nothing("Summary of Failures:")],
         read: Reading::Literal(Meaning::Aside),
     },
 ])

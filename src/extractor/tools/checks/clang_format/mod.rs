@@ -2,7 +2,7 @@
 
 mod rerun;
 
-use super::lint::{self, Report};
+use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 pub use rerun::FormatCheck;
 
@@ -12,14 +12,24 @@ static TOOL: Tool = Tool::new(&[
         name: "clang-format/violation",
         fit: Fit::Status,
         literals: &["[-Wclang-format-violations]"],
-        examples: &["a.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]"],
+        examples: &[gives(
+            "a.c:2:4: error: code should be clang-formatted [-Wclang-format-violations]",
+            Kind::LintError,
+            "code should be clang-formatted",
+        )
+        .at("a.c:2:4")],
         read: Reading::With(read_violation),
     },
     Rule {
         name: "clang-format/changed",
         fit: Fit::Exact,
         literals: &["^changed files:"],
-        examples: &["+ git clang-format main\nchanged files:\n    a.c"],
+        examples: &[gives(
+            "+ git clang-format main\nchanged files:\n    a.c",
+            Kind::LintError,
+            "clang-format changes this file",
+        )
+        .at("a.c")],
         read: Reading::With(read_changed_files),
     },
 ])
@@ -33,7 +43,7 @@ fn read_violation(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let front = at.text().strip_suffix(": code should be clang-formatted [-Wclang-format-violations]")?;
     let (origin, severity) = front.rsplit_once(": ")?;
     let place = place_at_end(origin)?;
-    let finding = Report::of_file(&place.file, "code should be clang-formatted").finding(at.line());
+    let finding = Entry::of_file(&place.file, "code should be clang-formatted").finding(at.line());
     let finding = of_file(finding, &place.file, FormatCheck::WholeFile, notes);
     let source = at.after().take(2).take_while(|line| !line.text().contains("clang-format"));
     let finding = finding.placed(Some(place)).quoting(source);
@@ -46,7 +56,7 @@ fn read_changed_files(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let file = at.after().next().filter(|line| line.is_indented())?;
-    let finding = Report::of_file(file.trimmed(), "clang-format changes this file").finding(file);
+    let finding = Entry::of_file(file.trimmed(), "clang-format changes this file").finding(file);
     let finding = of_file(finding, file.trimmed(), FormatCheck::ChangedLines, notes);
     notes.problem(finding, Strength::Specific)
 }

@@ -10,14 +10,19 @@ static TOOL: Tool = Tool::new(&[
         name: "catch2/check",
         fit: Fit::Status,
         literals: &[": FAILED:"],
-        examples: &["t.cpp:5: FAILED:\n  REQUIRE( n == 1 )"],
+        examples: &[gives(
+            "t.cpp:5: FAILED:\n  REQUIRE( n == 1 )",
+            Kind::TestFailure,
+            "a Catch2 case: REQUIRE( n == 1 )",
+        )
+        .at("t.cpp:5")],
         read: Reading::With(read_catch2),
     },
     Rule {
         name: "catch2/success",
         fit: Fit::Exact,
         literals: &["^All tests passed"],
-        examples: &["All tests passed (1 assertion in 1 test case)"],
+        examples: &[passes("All tests passed (1 assertion in 1 test case)")],
         read: Reading::Literal(Meaning::Success),
     },
 ])

@@ -12,8 +12,10 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["[ RUN ", " OK ]", "FAILED  ]", "SKIPPED ]", "PASSED  ]", "[ FAILED ", "[ PASSED "],
         examples: &[
-            "[ RUN      ] Cart.Adds", "[       OK ] Cart.Adds (0 ms)", "[  FAILED  ] Cart.Adds (0 ms)",
-            "[  PASSED  ] 1 test.",
+            gives("[ RUN      ] Cart.Adds", Kind::TestFailure, "Cart.Adds: started and never finished"),
+            says_nothing("[       OK ] Cart.Adds (0 ms)"),
+            gives("[  FAILED  ] Cart.Adds (0 ms)", Kind::TestFailure, "Cart.Adds: failed"),
+            passes("[  PASSED  ] 1 test."),
         ],
         read: Reading::With(read_result),
     },
@@ -21,21 +23,32 @@ static TOOL: Tool = Tool::new(&[
         name: "gtest/run",
         fit: Fit::Status,
         literals: &["^[==========] ", "^Ran "],
-        examples: &["[==========] Running 2 tests from 1 test suite.", "[==========] 2 tests from 1 test suite ran."],
+        examples: &[
+            says_nothing("[==========] Running 2 tests from 1 test suite."),
+            says_nothing("[==========] 2 tests from 1 test suite ran."),
+        ],
         read: Reading::With(read_run),
     },
     Rule {
         name: "gtest/assertion",
         fit: Fit::Status,
         literals: &[": Failure", ": error: Expected", ": error: Value of"],
-        examples: &["t.cc:9: Failure\nValue of: ok", "t.cc(9): error: Expected equality of these values:"],
+        examples: &[
+            gives("t.cc:9: Failure\nValue of: ok", Kind::TestFailure, ITS_LINE).at("t.cc:9"),
+            gives(
+                "t.cc(9): error: Expected equality of these values:",
+                Kind::TestFailure,
+                "Expected equality of these values:",
+            )
+            .at("t.cc:9"),
+        ],
         read: Reading::With(read_assertion),
     },
     Rule {
         name: "gtest/count",
         fit: Fit::Exact,
         literals: &[" FAILED TEST"],
-        examples: &[" 2 FAILED TESTS"],
+        examples: &[fails(" 2 FAILED TESTS")],
         read: Reading::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
     },
 ])

@@ -17,35 +17,48 @@ static TOOL: Tool = Tool {
             name: "lit/test",
             fit: Fit::Status,
             literals: &["^********************", "** TEST '"],
-            examples: &["******************** TEST 'S :: a.ll' FAILED ********************", "********************"],
+            examples: &[
+                gives(
+                    "******************** TEST 'S :: a.ll' FAILED ********************",
+                    Kind::TestFailure,
+                    "S :: a.ll: failed",
+                ),
+                says_nothing("********************"),
+            ],
             read: Reading::With(read_banner),
         },
         Rule {
             name: "lit/pass",
             fit: Fit::Status,
             literals: &["^PASS: ", "^XFAIL: ", "^UNSUPPORTED: "],
-            examples: &["PASS: S :: a.ll (1 of 2)"],
+            examples: &[says_nothing("PASS: S :: a.ll (1 of 2)")],
             read: Reading::With(read_pass),
         },
         Rule {
             name: "lit/result",
             fit: Fit::Status,
             literals: &[" :: "],
-            examples: &["FAIL: S :: a.ll (1 of 2)", "Failed Tests (1):\n  S :: a.ll"],
+            examples: &[
+                gives("FAIL: S :: a.ll (1 of 2)", Kind::TestFailure, "S :: a.ll: failed"),
+                gives("Failed Tests (1):\n  S :: a.ll", Kind::TestFailure, "S :: a.ll: failed"),
+            ],
             read: Reading::With(read_result),
         },
         Rule {
             name: "lit/run-line",
             fit: Fit::Status,
             literals: RUN_LINES,
-            examples: &["# RUN: at line 2\nopt a.ll", "+ : 'RUN: at line 1'"],
+            examples: &[says_nothing("# RUN: at line 2\nopt a.ll"), says_nothing("+ : 'RUN: at line 1'")],
             read: Reading::With(read_run_line),
         },
         Rule {
             name: "lit/reason",
             fit: Fit::Status,
             literals: &["^Timeout: Reached", "^Test has no ", "^Executable '", "^shard JSON"],
-            examples: &["Timeout: Reached timeout of 60 seconds", "Test has no 'RUN:' line"],
+            examples: &[
+                gives("Timeout: Reached timeout of 60 seconds", Kind::Timeout, "Reached timeout of 60 seconds"),
+                gives("Test has no 'RUN:' line", Kind::TestFailure, ITS_LINE),
+            ],
             read: Reading::With(read_reason),
         },
         Rule {
@@ -58,21 +71,21 @@ static TOOL: Tool = Tool {
                 "^# executed command",
                 "^Exit Code:",
             ],
-            examples: &["# error: command failed with exit status: 1"],
+            examples: &[says_nothing("# error: command failed with exit status: 1")],
             read: Reading::Literal(Meaning::Aside),
         },
         Rule {
             name: "lit/start",
             fit: Fit::Status,
             literals: &["^-- Testing: "],
-            examples: &["-- Testing: 2 tests, 2 workers --"],
+            examples: &[says_nothing("-- Testing: 2 tests, 2 workers --")],
             read: Reading::With(read_start),
         },
         Rule {
             name: "lit/summary",
             fit: Fit::Status,
             literals: &["^Testing Time:"],
-            examples: &["Testing Time: 0.1s\n  Failed: 1"],
+            examples: &[fails("Testing Time: 0.1s\n  Failed: 1")],
             read: Reading::With(read_summary),
         },
         Rule {
@@ -80,8 +93,16 @@ static TOOL: Tool = Tool {
             fit: Fit::Exact,
             literals: &["lit: ", "lit.py: ", "^error: did not discover"],
             examples: &[
-                "llvm-lit: /w/lit.cfg.py:9: fatal: Could not find 'opt'",
-                "error: did not discover any tests for provided path(s)",
+                gives(
+                    "llvm-lit: /w/lit.cfg.py:9: fatal: Could not find 'opt'",
+                    Kind::CommandError,
+                    "lit: Could not find 'opt'",
+                ),
+                gives(
+                    "error: did not discover any tests for provided path(s)",
+                    Kind::CommandError,
+                    "lit: did not discover any tests for provided path(s)",
+                ),
             ],
             read: Reading::With(read_own_error),
         },
@@ -278,9 +299,18 @@ fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.begin(Activity::Command, "lit")
 }
 
+/// The rows below the time, which are no cause.
+struct Counts;
+
+fn follow_counts(at: Cursor, _: &mut Notes) -> Follow {
+    let is_count = pattern!(r"^[A-Z][A-Za-z ]+: +\d+(?: \([\d.]+%\))?$").matches(at.text());
+    if is_count { Follow::Claim(Role::Context) } else { Follow::Stop }
+}
+
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("Testing Time:")?;
     notes.finish(Activity::Command, "lit");
+    notes.follow::<Counts>(follow_counts);
     let mut labels = at.after().take(10).filter_map(|line| line.trimmed().split_once(':'));
     let has_failures =
         labels.any(|(label, _)| ending(label.trim()).is_some() || label.starts_with("Unexpected Failures"));
