@@ -1,8 +1,7 @@
 //! Decides which rules see a line, and in which order.
 
 use super::judge::{Epilogue, Unclaimed};
-use super::tools::generic::{machine, unknown};
-use super::tools::helpers::epilogue;
+use super::tools::helpers::{epilogue, faults, vague_line};
 use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{Block, Vocabulary};
 use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
@@ -219,7 +218,7 @@ impl<'o> Dispatcher<'o> {
         events.append(&mut self.notes.last_events);
         for event in events {
             if let Event::Problem(problem) = event {
-                machine::adopt_fault(problem);
+                faults::adopt_fault(problem);
             }
         }
     }
@@ -351,8 +350,8 @@ impl Unclaimed for Dispatcher<'_> {
     }
 
     fn weigh(&mut self, at: Cursor) -> Option<Problem> {
-        let mut problem = unknown::weigh_any_line(at)?;
-        machine::adopt_fault(&mut problem);
+        let mut problem = vague_line::weigh_any_line(at)?;
+        faults::adopt_fault(&mut problem);
         Some(problem)
     }
 

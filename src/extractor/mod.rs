@@ -22,12 +22,12 @@ use judge::passing_run::{self, LineKeys};
 pub use judge::trainer::train;
 use std::io::{self, Read};
 use std::sync::Arc;
-pub use tools::generic::machine::fault_of;
+pub use tools::helpers::faults::fault_of;
 pub use tools::helpers::test_logs;
 
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.
 pub fn prepare_in_background() {
-    let _ = std::thread::Builder::new().spawn(tools::generic::unknown::compile_patterns);
+    let _ = std::thread::Builder::new().spawn(tools::helpers::vague_line::compile_patterns);
 }
 
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! Gradle.
 
+use crate::extractor::tools::helpers::stack_frames::frame_of_test;
 use crate::extractor::tools::helpers::test_report::explained_test;
-use crate::extractor::tools::tests::junit::frame_of_test;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

@@ -1,7 +1,6 @@
-//! MSBuild and Visual Studio, which end each message with its project file.
+//! MSBuild and Visual Studio.
 
 use crate::parser::prelude::*;
-use crate::support::text::file_name;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -46,16 +45,4 @@ fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r".*error MSB(?:3073|3721|6006|8066)",
     );
     if proves_failure.matches(text) { notes.failure() } else { None }
-}
-
-fn split_project(message: &str) -> Option<(&str, &str)> {
-    message.strip_suffix("proj]").and_then(|rest| rest.rsplit_once(" ["))
-}
-
-pub fn without_project(message: &str) -> &str {
-    split_project(message).map_or(message, |(text, _)| text)
-}
-
-pub fn project_of(message: &str) -> Option<String> {
-    non_empty(file_name(split_project(message)?.1).rsplit_once('.')?.0)
 }

@@ -4,6 +4,7 @@ use super::clang_format::FormatCheck;
 use super::{black, clang_format, isort, prettier, ruff};
 use crate::extractor::tools::helpers::formatter::{COMPARE, Formatter};
 use crate::extractor::tools::helpers::lint::Entry;
+use crate::extractor::tools::helpers::printed_diff::{quoting_changes, skip_diff};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -57,9 +58,6 @@ static TOOL: Tool = Tool::new(&[
 const GO_FORMATTERS: &[&str] = &["gofmt", "go fmt", "gofumpt", "goimports"];
 const UNFORMATTED: &str = "the file is not formatted";
 
-/// Two changes in one hunk are at most six lines apart.
-const MOST_UNCHANGED_LINES: usize = 7;
-
 const GOFMT: Formatter = Formatter { check: &[], mend: &["gofmt", "-w"] };
 const GOFUMPT: Formatter = Formatter { check: &[], mend: &["gofumpt", "-w"] };
 const GOIMPORTS: Formatter = Formatter { check: &[], mend: &["goimports", "-w"] };
@@ -87,11 +85,6 @@ const FORMATTERS: &[(&str, &[&str], Named)] = &[
     ("yapf ", &["py"], Named::Other(&YAPF)),
     ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], Named::Other(&prettier::FORMATTER)),
 ];
-
-#[derive(Default)]
-struct Diff {
-    unchanged_lines: usize,
-}
 
 /// The formatter for this file that was last named above, or else by the command that `run` wraps.
 fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<Named> {
@@ -152,32 +145,4 @@ fn report_diff(
     let finding = quoting_changes(at, finding);
     skip_diff(notes);
     notes.problem(finding, Strength::Telling)
-}
-
-/// With the first removed and added lines of the diff below.
-pub fn quoting_changes(at: Cursor, finding: Finding) -> Finding {
-    let is_change =
-        |line: &Line| line.text().starts_with(['+', '-']) && !starts_with_any(line.text(), &["+++ ", "--- "]);
-    finding.quoting(at.after().take(12).skip_while(|line| !is_change(line)).take_while(is_change).take(6))
-}
-
-/// Keeps the rules off the diff below, whose source code can hold any words.
-pub fn skip_diff(notes: &mut Notes) {
-    notes.state::<Diff>().unchanged_lines = 0;
-    notes.follow::<Diff>(follow_diff);
-}
-
-fn follow_diff(at: Cursor, notes: &mut Notes) -> Follow {
-    let text = at.line().text();
-    let diff = notes.state::<Diff>();
-    diff.unchanged_lines = if at.line().is_indented() { diff.unchanged_lines + 1 } else { 0 };
-    let is_part = if at.line().is_indented() {
-        diff.unchanged_lines <= MOST_UNCHANGED_LINES
-    } else if text.starts_with("--- ") {
-        at.next_text().starts_with("+++ ")
-    } else {
-        let is_traced_command = text.strip_prefix("+ ").is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-        starts_with_any(text, &["+", "-", "@@ ", "index ", "diff --git ", "\\ No newline"]) && !is_traced_command
-    };
-    if is_part { Follow::Claim(Role::Context) } else { Follow::Stop }
 }

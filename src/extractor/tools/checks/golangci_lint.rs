@@ -2,7 +2,7 @@
 
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
-use crate::parser::wrappers::ci::actions::ANNOTATION;
+use crate::parser::wrappers::helpers::runner_steps::ANNOTATION;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[

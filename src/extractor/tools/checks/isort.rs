@@ -1,8 +1,8 @@
 //! isort with `--check`.
 
-use super::format_diff::skip_diff;
 use crate::extractor::tools::helpers::formatter::Formatter;
 use crate::extractor::tools::helpers::lint::{self, Entry};
+use crate::extractor::tools::helpers::printed_diff::skip_diff;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

@@ -1,7 +1,7 @@
 //! The checks that have no file of their own.
 
-use crate::extractor::tools::generic::unknown::weigh_any_line;
 use crate::extractor::tools::helpers::lint::{self, Entry};
+use crate::extractor::tools::helpers::vague_line::weigh_any_line;
 use crate::model::Location;
 use crate::parser::prelude::*;
 

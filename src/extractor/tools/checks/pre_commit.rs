@@ -1,7 +1,7 @@
 //! pre-commit, and prek, which prints the same.
 
-use super::format_diff::skip_diff;
 use crate::extractor::tools::helpers::lint::Entry;
+use crate::extractor::tools::helpers::printed_diff::skip_diff;
 use crate::parser::prelude::*;
 use crate::rerun::{is_plain, names_a_deed};
 

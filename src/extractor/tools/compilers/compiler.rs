@@ -1,8 +1,8 @@
 //! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
 
-use crate::extractor::tools::build::msbuild::{project_of, without_project};
 use crate::extractor::tools::helpers::compiler_context::{explains_a_candidate, has_gutter, with_context};
-use crate::extractor::tools::packages::spack::start_of_broken_path;
+use crate::extractor::tools::helpers::dressed_messages::start_of_broken_path;
+use crate::extractor::tools::helpers::dressed_messages::{project_of, without_project};
 use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::support::text::{extension, file_name, find, is_source};

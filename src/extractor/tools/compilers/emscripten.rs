@@ -1,6 +1,6 @@
 //! Emscripten's drivers.
 
-use crate::extractor::tools::linkers::symbols::undefined_symbol;
+use crate::extractor::tools::helpers::symbol::undefined_symbol;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

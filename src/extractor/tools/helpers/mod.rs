@@ -2,9 +2,17 @@
 
 pub mod compiler_context;
 pub mod consequence;
+pub mod dressed_messages;
 pub mod epilogue;
+pub mod faults;
 pub mod formatter;
 pub mod lint;
 pub mod lint_table;
+pub mod port_build;
+pub mod printed_diff;
+pub mod stack_frames;
+pub mod symbol;
 pub mod test_logs;
 pub mod test_report;
+pub mod traceback;
+pub mod vague_line;

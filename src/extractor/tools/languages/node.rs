@@ -1,5 +1,6 @@
 //! Node.js: its uncaught errors, its stack frames and its own test runner.
 
+use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::explained_test;
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -46,15 +47,6 @@ static TOOL: Tool = Tool::new(&[
         }),
     },
 ]);
-
-/// The first stack frame in the project's own code.
-pub fn own_frame<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<Location> {
-    let frames = lines.filter_map(|line| strip_any(line.trimmed(), &["at ", "❯ "]));
-    frames.filter(|frame| !contains_any(frame, &["node_modules", "node:", "(internal/"])).find_map(|frame| {
-        let [file, line, column] = pattern!(r"(?:file://)?([^\s(]+\.\w+):(\d+):(\d+)\)?(?: \{)?$").groups(frame)?;
-        Some(Location::new(head(file, 1000), line, column))
-    })
-}
 
 /// Node prints the place, the source and a caret above an error that ends it.
 fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -1,6 +1,6 @@
 //! The linkers of Arm's compiler (Keil) and of IAR.
 
-use super::symbols::{symbol, symbol_finding, undefined_symbol};
+use crate::extractor::tools::helpers::symbol::{symbol, symbol_finding, undefined_symbol};
 use crate::parser::prelude::*;
 use crate::support::limits::PATH_BYTES;
 

@@ -1,6 +1,6 @@
 //! Linker errors that are not about one symbol: missing libraries, relocations, scripts and options.
 
-use crate::extractor::tools::build::msbuild::{project_of, without_project};
+use crate::extractor::tools::helpers::dressed_messages::{project_of, without_project};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

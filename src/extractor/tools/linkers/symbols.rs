@@ -1,11 +1,10 @@
 //! Undefined and duplicate symbols, as each linker reports them.
 
-use crate::extractor::tools::build::msbuild::{project_of, without_project};
+use crate::extractor::tools::helpers::dressed_messages::{project_of, without_project};
+use crate::extractor::tools::helpers::symbol::{symbol, symbol_finding, undefined_symbol};
 use crate::model::Symbol;
 use crate::parser::prelude::*;
-use crate::support::demangle::demangle;
 use crate::support::limits::{PATH_BYTES, SYMBOL_BYTES, USES_PER_SYMBOL};
-use crate::support::object_path::target_of_object;
 use crate::support::text::{clipped, extension};
 
 #[distributed_slice(TOOLS)]
@@ -100,16 +99,6 @@ const UNDEFINED_REFERENCE: &[&str] = &[
 const MULTIPLE_DEFINITION: &[&str] =
     &["multiple definition of ", "Mehrfachdefinition von ", "définitions multiples de "];
 const QUOTES: &[char] = &['`', '\'', '"', '‘', '’', '«', '»', ' '];
-
-pub fn symbol(raw: &str) -> Symbol {
-    let name = demangle(raw).unwrap_or_else(|| clipped(raw, SYMBOL_BYTES));
-    Symbol { name, raw: head(raw, SYMBOL_BYTES).to_owned(), ..Symbol::default() }
-}
-
-/// The message is written when all symbols of the link are known.
-pub fn symbol_finding(at: Cursor, kind: Kind, symbol: Symbol, object: &str) -> Finding {
-    Finding { symbols: vec![symbol], targets: target_of_object(object).into_iter().collect(), ..found(at, kind, "") }
-}
 
 /// The source file in `obj:src:(section+0x1)`, `src:12`, or `lib.a(obj):src`.
 fn file_of_site(site: &str) -> &str {
@@ -315,13 +304,6 @@ fn read_msvc(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_modpost(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [raw, module] = pattern!(r#"ERROR: (?:modpost: )?"(.+)" \[(.+)\] undefined!"#).groups(at.text())?;
     notes.error(undefined_symbol(at, raw, module))
-}
-
-/// For a tool that names only the symbol and the file that needs it.
-pub fn undefined_symbol(at: Cursor, raw: &str, user: &str) -> Finding {
-    let mut symbol = symbol(raw);
-    symbol.add_use(head(user, PATH_BYTES), "");
-    symbol_finding(at, Kind::UndefinedSymbol, symbol, "")
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! npm.
 
-use crate::extractor::tools::generic::machine::fault_in;
+use crate::extractor::tools::helpers::faults::fault_in;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

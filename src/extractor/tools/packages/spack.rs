@@ -49,26 +49,6 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
 }
 
-/// Spack numbers the lines that it quotes, marks errors with `>>`, and breaks them at any character.
-/// Returns the start of a path that runs on into this line.
-pub fn start_of_broken_path(at: Cursor) -> Option<String> {
-    const LEAST_INDENT: usize = 10;
-    let is_continuation = |line: Line| line.indent() >= LEAST_INDENT && line.quote_depth() == at.line().quote_depth();
-    if !is_continuation(at.line()) {
-        return None;
-    }
-    let mut path = String::new();
-    for line in at.before().take(4) {
-        if !is_continuation(line) {
-            let (_, start) = split_digits(line.trimmed()).filter(|_| line.quote_depth() > at.line().quote_depth())?;
-            path.insert_str(0, start.trim_ascii_start());
-            return (!path.contains(' ')).then_some(path);
-        }
-        path.insert_str(0, line.trimmed());
-    }
-    None
-}
-
 #[cfg(test)]
 mod tests {
     use crate::extractor::testing::*;

@@ -1,7 +1,7 @@
 //! Jasmine, on its own and in Karma.
 
+use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::{end_run, entry_body, explained_test, read_list};
-use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

@@ -1,7 +1,7 @@
 //! Jest.
 
+use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::{end_run, explained_test};
-use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

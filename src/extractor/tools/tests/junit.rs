@@ -1,7 +1,7 @@
 //! JUnit's own runners, and the JVM's stack frames.
 
+use crate::extractor::tools::helpers::stack_frames::frame_of_test;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
-use crate::model::Location;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -38,15 +38,6 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Literal(Meaning::Failure),
     },
 ]);
-
-/// The first frame of the class that the test's name holds.
-pub fn frame_of_test<'a>(name: &str, lines: impl Iterator<Item = Line<'a>>) -> Option<Location> {
-    let frame = pattern!(r"(?:\(| at )(([\w$]+)\.(?:java|kt|scala|groovy)):(\d+)\)?$");
-    let mut frames = lines.filter_map(|line| frame.groups(line.trimmed()));
-    let [file, _, line] = frames
-        .find(|[_, class, _]| name.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *class))?;
-    Some(Location::new(file, line, ""))
-}
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     pattern!(r"^There w(?:as|ere) \d+ failures?:$").find(at.previous_text())?;

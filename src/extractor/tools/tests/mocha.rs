@@ -1,7 +1,7 @@
 //! Mocha, whose report Cypress and Hardhat print too.
 
+use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, read_list};
-use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

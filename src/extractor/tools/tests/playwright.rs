@@ -1,7 +1,7 @@
 //! Playwright's test runner.
 
+use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list, recovered};
-use crate::extractor::tools::languages::node::own_frame;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

@@ -1,6 +1,6 @@
 //! Python's unittest.
 
-use crate::extractor::tools::languages::python::{Raised, exception_at};
+use crate::extractor::tools::helpers::traceback::{Raised, exception_at};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

@@ -2,7 +2,7 @@
 
 use super::notification::is_in_excerpt;
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::shell::note_command;
+use crate::parser::wrappers::helpers::echoed_commands::note_command;
 use crate::parser::wrappers::helpers::setting;
 
 #[distributed_slice(TOOLS)]

@@ -1,8 +1,8 @@
 //! The shell: its traces, the commands that a CI system echoes, and its own errors.
 
 use crate::parser::prelude::*;
+use crate::parser::wrappers::helpers::echoed_commands::{Prompt, note_command};
 use crate::parser::wrappers::helpers::setting;
-use crate::support::text::file_name;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -62,16 +62,6 @@ static TOOL: Tool = Tool::new(&[
     },
 ]);
 
-/// What a command after `$ ` is, in a CI system that echoes each one and stops or reports when one fails.
-#[derive(Default, PartialEq)]
-pub enum Prompt {
-    /// No such system has been seen.
-    #[default]
-    Unknown,
-    Step,
-    Cleanup,
-}
-
 fn read_prompt(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let command = at.line().text().strip_prefix("$ ")?.trim_ascii_end();
     match notes.state::<Prompt>() {
@@ -120,39 +110,6 @@ fn read_trace(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Context);
     }
     notes.start_command()
-}
-
-/// Remembers the first command that configures the build.
-pub fn note_command(command: &str, notes: &mut Notes) {
-    if notes.facts.build.configure.is_some() {
-        return;
-    }
-    let (program, arguments) = command.split_once(' ').unwrap_or((command, ""));
-    let configures = match file_name(program) {
-        "cmake" => {
-            !arguments.is_empty() && !starts_with_any(arguments, &["--build", "--install", "--version", "-E", "-P"])
-        }
-        "gn" => arguments.starts_with("gen "),
-        "meson" => arguments.starts_with("setup"),
-        name => name == "configure",
-    };
-    if configures && !command.ends_with('\\') && !command.contains(['$', '`']) {
-        notes.facts.build.configure = quoted_afresh(command);
-    }
-}
-
-/// The first command of the line, in a form that stays one command whatever the log held.
-fn quoted_afresh(line: &str) -> Option<String> {
-    let mut quoted = Vec::new();
-    for word in shlex::split(head(line, 8192))? {
-        if matches!(word.as_str(), "&&" | "||" | "|" | ";" | ">" | "2>&1") {
-            break;
-        }
-        let is_plain =
-            !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=./,:+".contains(&byte));
-        quoted.push(if is_plain { word } else { shlex::try_quote(&word).ok()?.into_owned() });
-    }
-    non_empty(&quoted.join(" "))
 }
 
 fn read_cannot_run(at: Cursor, notes: &mut Notes) -> Option<Role> {

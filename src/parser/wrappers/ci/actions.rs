@@ -1,11 +1,10 @@
 //! GitHub Actions, raw or as `gh run view --log` prints it.
 
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::shell::note_command;
+use crate::parser::wrappers::helpers::echoed_commands::note_command;
+use crate::parser::wrappers::helpers::runner_steps::{ANNOTATION, Runner, end_step, start_step};
 use crate::parser::wrappers::helpers::setting;
 
-/// The runner's mark on a line that a step or a problem matcher reported. Azure has it too.
-pub const ANNOTATION: &str = "##[error]";
 /// Stands for the job and the step that `gh` puts before every line.
 pub const HEADING: &str = "##[heading]";
 
@@ -117,40 +116,24 @@ static TOOL: Tool = Tool {
     ],
 };
 
-#[derive(Default)]
-struct Actions {
-    job: String,
-    /// `gh` named the step, which is better than the first line of its script.
-    step_is_named: bool,
-    /// A script step fails only by its exit code; its other errors are annotations.
-    runs_a_script: bool,
-    /// The step's header has come to its settings.
-    is_past_script: bool,
-    in_a_step: bool,
-    /// The step is an action in a container, whose exit code the runner does not write.
-    runs_a_container: bool,
-    /// The log has the job's first line, so it should have its last too.
-    has_job_start: bool,
-}
-
 fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("Current runner version: ")?;
-    let actions = notes.state::<Actions>();
-    actions.has_job_start = true;
-    let job = if actions.job.is_empty() { "GitHub Actions".to_owned() } else { actions.job.clone() };
+    let runner = notes.state::<Runner>();
+    runner.has_job_start = true;
+    let job = if runner.job.is_empty() { "GitHub Actions".to_owned() } else { runner.job.clone() };
     notes.begin(Activity::Job, &job)
 }
 
 fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (job, step) = at.line().relay().strip_prefix(HEADING)?.split_once('\t')?;
-    let actions = notes.state::<Actions>();
-    if actions.job != job {
+    let runner = notes.state::<Runner>();
+    if runner.job != job {
         // Nothing is known of how the other job's last step ended.
-        actions.in_a_step = false;
-        actions.job = job.to_owned();
+        runner.in_a_step = false;
+        runner.job = job.to_owned();
     }
-    actions.step_is_named = step != "UNKNOWN STEP";
-    let name = if actions.step_is_named { step } else { "Set up job" };
+    runner.step_is_named = step != "UNKNOWN STEP";
+    let name = if runner.step_is_named { step } else { "Set up job" };
     start_step(name, notes);
     if name == "Complete job" {
         notes.close(ScopeKind::Job, Ending::Unknown);
@@ -158,42 +141,24 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     Some(Role::Frame)
 }
 
-pub fn start_step(name: &str, notes: &mut Notes) {
-    end_step(notes);
-    let actions = notes.state::<Actions>();
-    let name = if actions.job.is_empty() { name.to_owned() } else { format!("{} / {name}", actions.job) };
-    actions.in_a_step = true;
-    notes.start_step(StepStart { needs_earlier_steps: true, ..StepStart::command(&name) });
-}
-
-/// The runner would have reported it if the step had failed.
-pub fn end_step(notes: &mut Notes) {
-    let actions = notes.state::<Actions>();
-    actions.runs_a_script = false;
-    let ending = if std::mem::take(&mut actions.runs_a_container) { Ending::Untold } else { Ending::Passed };
-    if std::mem::take(&mut actions.in_a_step) {
-        notes.close(ScopeKind::Step, ending);
-    }
-}
-
 fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some(title) = text.strip_prefix("##[group]")
         && is_step_header(at, title)
     {
-        if !notes.state::<Actions>().step_is_named {
+        if !notes.state::<Runner>().step_is_named {
             start_step(title, notes);
         }
         // An action is named by a path, and a script's settings include its shell.
-        notes.state::<Actions>().runs_a_script =
+        notes.state::<Runner>().runs_a_script =
             !pattern!(r"^Run (?:[\w.-]+/\S+@\S+|\./\S+|docker://\S+)$").matches(title);
-        notes.state::<Actions>().is_past_script = false;
+        notes.state::<Runner>().is_past_script = false;
         setting::note_shell(None, notes);
-        notes.follow::<Actions>(follow_header);
+        notes.follow::<Runner>(follow_header);
     } else if text.starts_with("##[end-action ") && text.contains("outcome=failure;conclusion=success") {
         notes.close(ScopeKind::Step, Ending::Forgiven);
     } else if text.starts_with("##[command]") && text.contains("docker run --name ") && text.contains("/github/") {
-        notes.state::<Actions>().runs_a_container = true;
+        notes.state::<Runner>().runs_a_container = true;
     }
     let is_markup = starts_with_any(text, &["##[", "[command]", "Terminate orphan process"]);
     // Azure's sections are its steps.
@@ -215,11 +180,11 @@ fn follow_header(at: Cursor, notes: &mut Notes) -> Follow {
         return Follow::Stop;
     }
     if text.starts_with("shell: ") && !at.line().is_indented() {
-        notes.state::<Actions>().runs_a_script = true;
+        notes.state::<Runner>().runs_a_script = true;
     }
-    let actions = notes.state::<Actions>();
-    actions.is_past_script |= text.starts_with("shell: ") || matches!(text, "with:" | "env:");
-    if !actions.is_past_script {
+    let runner = notes.state::<Runner>();
+    runner.is_past_script |= text.starts_with("shell: ") || matches!(text, "with:" | "env:");
+    if !runner.is_past_script {
         setting::note_script_line(text, notes);
     }
     note_command(text, notes);
@@ -240,7 +205,7 @@ fn read_annotation(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.text().starts_with("Process completed with exit code ") && !contains_any(at.text(), &[" 137", " 124"]) {
         return notes.close(ScopeKind::Step, Ending::Failed);
     }
-    if !notes.state::<Actions>().runs_a_script || ends_step.matches(at.text()) {
+    if !notes.state::<Runner>().runs_a_script || ends_step.matches(at.text()) {
         return notes.close_afterwards(ScopeKind::Step, Ending::Failed);
     }
     None
@@ -251,12 +216,12 @@ fn read_cleanup(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     // The last step has not reported an error by now, so it passed.
-    if !notes.state::<Actions>().step_is_named {
-        notes.state::<Actions>().in_a_step = true;
+    if !notes.state::<Runner>().step_is_named {
+        notes.state::<Runner>().in_a_step = true;
         end_step(notes);
     }
     notes.start_cleanup();
-    if at.text() == "Cleaning up orphan processes" || !notes.state::<Actions>().has_job_start {
+    if at.text() == "Cleaning up orphan processes" || !notes.state::<Runner>().has_job_start {
         notes.close(ScopeKind::Job, Ending::Unknown);
     }
     Some(Role::Frame)

@@ -1,7 +1,7 @@
 //! Azure Pipelines, which shares its other markup with GitHub Actions.
 
-use super::actions;
 use crate::parser::prelude::*;
+use crate::parser::wrappers::helpers::runner_steps;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -63,7 +63,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let depth = &mut notes.state::<Depth>().0;
         *depth = depth.saturating_add(1);
         let is_outermost = *depth == 1;
-        actions::start_step(name, notes);
+        runner_steps::start_step(name, notes);
         if is_outermost || name.eq_ignore_ascii_case("Initialize job") {
             notes.begin(Activity::Job, name);
         }
@@ -71,7 +71,7 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let depth = &mut notes.state::<Depth>().0;
         *depth = if name == "Finalize Job" { 0 } else { depth.saturating_sub(1) };
         let is_outermost = *depth == 0;
-        actions::end_step(notes);
+        runner_steps::end_step(notes);
         if is_outermost {
             notes.close(ScopeKind::Job, Ending::Unknown);
         }

@@ -1,7 +1,7 @@
 //! AWS CodeBuild.
 
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::shell::note_command;
+use crate::parser::wrappers::helpers::echoed_commands::note_command;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool {

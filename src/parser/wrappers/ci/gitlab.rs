@@ -1,7 +1,7 @@
 //! GitLab's runner.
 
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::shell::Prompt;
+use crate::parser::wrappers::helpers::echoed_commands::Prompt;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[

@@ -2,7 +2,7 @@
 
 pub mod rerun;
 
-use crate::extractor::tools::packages::vcpkg::with_port_and_logs;
+use crate::extractor::tools::helpers::port_build::with_port_and_logs;
 use crate::model::Location;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::setting;
