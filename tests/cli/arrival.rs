@@ -38,7 +38,10 @@ fn compression() {
     assert_same(gzip(log), 4);
     assert_same(zstd::encode_all(log, 1).unwrap(), 4);
     assert_same([xz(b"first stream\n"), xz(log)].concat(), 5);
-    assert_same(drained(bzip2::read::BzEncoder::new(log, bzip2::Compression::fast())), 4);
+    let bzip2 = |bytes: &[u8]| drained(bzip2::read::BzEncoder::new(bytes, bzip2::Compression::fast()));
+    assert_same([bzip2(b"first stream\n"), bzip2(log)].concat(), 5);
+    let skippable_frame_of_pzstd = b"\x50\x2a\x4d\x18\x04\0\0\0\x40\0\0\0";
+    assert_same([&skippable_frame_of_pzstd[..], &zstd::encode_all(log, 1).unwrap()].concat(), 4);
     assert_same(gzip(zip(&[("build.log", ERROR_LOG)])), 4);
 }
 

@@ -1,4 +1,5 @@
 //! gzip as its own tool reads it: any number of members, and the zeros with which tapes and uploads pad them.
+//! flate2's `MultiGzDecoder` takes that padding for damage, as the test below shows.
 
 use flate2::bufread::GzDecoder;
 use std::io::{self, BufRead, BufReader, Read};
@@ -42,5 +43,21 @@ fn skip_zeros(input: &mut impl BufRead) -> io::Result<bool> {
             return Ok(!bytes.is_empty());
         }
         input.consume(zeros);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Decoder;
+    use flate2::read::{GzEncoder, MultiGzDecoder};
+    use std::io::{Read, read_to_string};
+
+    #[test]
+    fn padding_that_flate2_refuses_is_passed_over() {
+        let mut padded = Vec::new();
+        GzEncoder::new(&b"a line\n"[..], flate2::Compression::fast()).read_to_end(&mut padded).unwrap();
+        padded.resize(512, 0);
+        assert!(read_to_string(MultiGzDecoder::new(&padded[..])).is_err());
+        assert_eq!(read_to_string(Decoder::new(&padded[..])).unwrap(), "a line\n");
     }
 }

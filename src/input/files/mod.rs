@@ -1,5 +1,6 @@
 //! Files, folders and archives, opened layer by layer.
 
+pub mod compression;
 pub mod encoding;
 pub mod expansion;
 pub mod gzip;

@@ -1,16 +1,16 @@
 //! Tells from an input's first bytes what it is, and opens it layer by layer.
 
+use super::compression::Compression;
 use super::expansion::Expansion;
 use super::no_log::{self, NoLog};
 use super::refusal::PastLimit;
-use super::{gzip, tarball, zip_archive};
+use super::{tarball, zip_archive};
 use crate::input::formats::{captured, html, json, junit};
 use crate::input::mail::notifications;
 use crate::input::{Log, Numbering, Part, TestReport, Visitor, mail};
 use crate::support::limits::{DOCUMENT_BYTES, NESTING};
 use crate::support::text::{counted, listed};
 use anyhow::{Result, anyhow, bail};
-use niffler::compression::Format;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
@@ -49,7 +49,7 @@ pub fn unpack<V: Visitor>(name: &str, input: impl Read, visitor: &V) -> Vec<Resu
 /// Why the file would be skipped, as far as that shows without unpacking it.
 pub fn why_no_log(path: &Path) -> Option<NoLog> {
     let (head, input) = peek(Box::new(std::fs::File::open(path).ok()?));
-    if is_archive(&head) || packing_of(&head) != Format::No {
+    if is_archive(&head) || Compression::of(&head).is_some() {
         return None;
     }
     no_log::recognise(&path.to_string_lossy(), &peek(Box::new(decoded(input))).0)
@@ -57,18 +57,6 @@ pub fn why_no_log(path: &Path) -> Option<NoLog> {
 
 pub fn is_archive(head: &[u8]) -> bool {
     head.starts_with(zip_archive::MAGIC) || tarball::is_tar(head)
-}
-
-fn packing_of(head: &[u8]) -> Format {
-    match niffler::sniff(Box::new(head)).map_or(Format::No, |(_, format)| format) {
-        // pzstd starts with a frame that is to be skipped, which niffler does not know.
-        _ if matches!(head, [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]) => Format::Zstd,
-        // A tar starts with a file's name, which may be any bytes.
-        _ if tarball::is_tar(head) => Format::No,
-        // niffler takes any text that starts with BZ for bzip2.
-        Format::Bzip if !head.starts_with(b"BZh") => Format::No,
-        format => format,
-    }
 }
 
 /// What the layers of one input share.
@@ -148,14 +136,8 @@ impl<V: Visitor> Unpacker<'_, V> {
             bail!("archives are nested more than {NESTING} deep");
         }
         let (head, input) = peek(input);
-        let decoder: ByteStream = match packing_of(&head) {
-            Format::No => return Ok((input, depth)),
-            Format::Gzip => Box::new(gzip::Decoder::new(input)),
-            Format::Zstd => Box::new(zstd::Decoder::new(input)?),
-            // niffler stops after the first xz stream.
-            Format::Lzma => Box::new(liblzma::read::XzDecoder::new_multi_decoder(input)),
-            Format::Bzip => niffler::get_reader(input)?.0,
-        };
+        let Some(compression) = Compression::of(&head) else { return Ok((input, depth)) };
+        let decoder = compression.decoder(input)?;
         self.decompressed(Box::new(self.expansion.unpacked(decoder)), depth + 1)
     }
 }
