@@ -1,6 +1,7 @@
 //! Files, folders and archives, opened layer by layer.
 
 pub mod compression;
+pub mod cut_zip;
 pub mod encoding;
 pub mod expansion;
 pub mod gzip;
