@@ -22,26 +22,14 @@ impl Side {
     }
 }
 
-/// git quotes a name as C does, with bytes in octal.
+/// git quotes a name as C does, with bytes in octal. A name that is not quoted in this way stays as it is.
 pub fn unquoted(name: &str) -> String {
     let name = name.trim_end();
-    let Some(inner) = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) else { return name.to_owned() };
-    let mut bytes = Vec::new();
-    let mut rest = inner.as_bytes();
-    loop {
-        let (byte, length) = match *rest {
-            [] => return String::from_utf8_lossy(&bytes).into_owned(),
-            [b'\\', high @ b'0'..=b'3', middle @ b'0'..=b'7', low @ b'0'..=b'7', ..] => {
-                ((high - b'0') * 64 + (middle - b'0') * 8 + (low - b'0'), 4)
-            }
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', b'n', ..] => (b'\n', 2),
-            [b'\\', byte, ..] => (byte, 2),
-            [byte, ..] => (byte, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
+    // diffy decodes a name only as a part of a header.
+    let header = format!("--- {name}\n");
+    let patch = diffy::Patch::from_bytes(header.as_bytes()).ok();
+    let decoded = patch.as_ref().and_then(diffy::Patch::original);
+    String::from_utf8_lossy(decoded.unwrap_or(name.as_bytes())).into_owned()
 }
 
 /// The end that both sides share, whatever their prefixes: `src/a.c` for `old/src/a.c` and `new/src/a.c`.

@@ -1,18 +1,24 @@
 //! Reads unified diffs as people make them: alone, in `git log -p`, or in format-patch mail.
+//!
+//! diffy reads the hunks. The headers around them are read here, since diffy gives no commits and no `Only in` lines.
 
 use super::comments::{self, HunkLine};
 use super::names::{Side, path_of_pair, shared_path, unquoted};
 use super::{ChangedCommit, ChangedFile, Edit};
 use crate::model::Commit;
-use crate::support::text::{non_empty, normal_path, split_digits, strip_any};
-use anyhow::{Context, Result, bail, ensure};
+use crate::support::text::{non_empty, normal_path, strip_any};
+use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;
+
+/// Editors and shells drop the blank lines at the end of a diff, which its last hunk counts.
+const MOST_DROPPED_BLANK_LINES: usize = 100;
 
 /// The oldest first. A diff that names no commit gives one without a revision.
 pub fn commits(text: &str) -> Result<Vec<ChangedCommit>> {
     let is_coloured = text.starts_with("\x1b[") || text.contains("\n\x1b[");
     let plain = is_coloured.then(|| anstream::adapter::strip_str(text).to_string());
-    let lines: Vec<&str> = plain.as_deref().unwrap_or(text).lines().collect();
+    // `\ No newline at end of file` is written in the user's language, and counts in no hunk.
+    let lines: Vec<&str> = plain.as_deref().unwrap_or(text).lines().filter(|line| !line.starts_with('\\')).collect();
     let mut reader = Reader { rest: &lines, ..Reader::default() };
     while let Some(line) = reader.next_line() {
         reader.read(line.trim_end())?;
@@ -55,11 +61,9 @@ impl<'t> Reader<'t> {
             && let Some(new) = self.rest.first().and_then(|next| next.strip_prefix("+++ "))
         {
             self.read_sides(&Side::read(old), &Side::read(new));
-        } else if let Some(ranges) = line.strip_prefix("@@ -")
-            && self.file().is_some()
-        {
+        } else if line.starts_with("@@ -") && self.file().is_some() {
             self.is_in_git_header = false;
-            self.read_hunk(ranges)?;
+            self.read_hunk(line)?;
         } else if let Some(revision) = revision_after(line, "From ") {
             self.read_mail_header(revision);
         } else if let Some(revision) = revision_after(line, "commit ") {
@@ -162,39 +166,41 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn read_hunk(&mut self, ranges: &str) -> Result<()> {
-        let (old, new) = ranges.split_once(" +").unwrap_or_default();
-        let ((old_start, mut old_left), (new_start, mut new_left)) =
-            range(old).zip(range(new)).context("not a diff that can be read: a hunk has no line numbers")?;
-        // An empty range is numbered by the line before it.
-        let first_line = new_start + usize::from(new_left == 0);
-        let mut lines = Vec::new();
-        while old_left + new_left > 0 {
-            let line = self.rest.first().copied();
-            match line.map(|line| line.split_at_checked(1).unwrap_or((if line.is_empty() { " " } else { "" }, ""))) {
-                Some(("\\", _)) => {}
-                Some(("-", text)) if old_left > 0 => {
-                    old_left -= 1;
-                    lines.push(HunkLine::Removed(text));
-                }
-                Some(("+", text)) if new_left > 0 => {
-                    new_left -= 1;
-                    lines.push(HunkLine::Added(text));
-                }
-                Some((" ", text)) if old_left > 0 && new_left > 0 => {
-                    (old_left, new_left) = (old_left - 1, new_left - 1);
-                    lines.push(HunkLine::Kept(text));
-                }
-                // Editors drop blank lines at the end.
-                None if old_left == new_left && lines.iter().any(|line| !matches!(line, HunkLine::Kept(_))) => break,
-                _ => bail!("not a diff that can be read: the hunk at -{old_start} +{new_start} is cut short"),
-            }
-            self.next_line();
+    /// Leaves the reader after the hunk's last line.
+    fn read_hunk(&mut self, header: &str) -> Result<()> {
+        // Only diffy's count tells where the hunk ends, so it gets every line that could be in it.
+        let candidates =
+            self.rest.iter().take_while(|line| line.is_empty() || line.starts_with([' ', '-', '+'])).count();
+        let mut text = format!("{header}\n");
+        text.extend(self.rest[..candidates].iter().flat_map(|line| [line, "\n"]));
+        if candidates == self.rest.len() {
+            text.push_str(&"\n".repeat(MOST_DROPPED_BLANK_LINES));
         }
+        let damaged = || format!("not a diff that can be read: the hunk {header} is cut short or damaged");
+        let patch = diffy::Patch::from_str(&text).ok().with_context(damaged)?;
+        let hunk = patch.hunks().first().with_context(damaged)?;
+        let lines: Vec<HunkLine> = hunk.lines().iter().map(hunk_line).collect();
+        let has_change = lines.iter().any(|line| !matches!(line, HunkLine::Kept(_)));
+        ensure!(has_change || lines.len() <= candidates, damaged());
+        self.rest = &self.rest[lines.len().min(candidates)..];
+
+        let range = hunk.new_range();
+        // Later sums of line numbers must not overflow.
+        ensure!(u32::try_from(range.end()).is_ok(), damaged());
+        // An empty range is numbered by the line before it.
+        let first_line = range.start() + usize::from(range.is_empty());
         if let Some(file) = self.file() {
             add_hunk(file, first_line, &lines);
         }
         Ok(())
+    }
+}
+
+fn hunk_line<'t>(line: &diffy::Line<'t, str>) -> HunkLine<'t> {
+    match line {
+        diffy::Line::Context(text) => HunkLine::Kept(text.trim_end_matches('\n')),
+        diffy::Line::Delete(text) => HunkLine::Removed(text.trim_end_matches('\n')),
+        diffy::Line::Insert(text) => HunkLine::Added(text.trim_end_matches('\n')),
     }
 }
 
@@ -217,15 +223,48 @@ fn add_hunk(file: &mut ChangedFile, first_line: usize, lines: &[HunkLine]) {
     file.edits.extend(open);
 }
 
-/// The start and the length in `3,7` or `3`.
-fn range(text: &str) -> Option<(usize, usize)> {
-    let number = |digits: &str| digits.parse::<u32>().ok().map(|number| number as usize);
-    let (start, rest) = split_digits(text)?;
-    let length = rest.strip_prefix(',').and_then(split_digits).map_or("1", |(length, _)| length);
-    number(start).zip(number(length))
-}
-
 fn revision_after<'l>(line: &'l str, word: &str) -> Option<&'l str> {
     let revision = line.strip_prefix(word)?.split(' ').next()?;
     (revision.len() >= 7 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(revision)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::commits;
+
+    const HEADER: &str = "--- a/till.c\n+++ b/till.c\n";
+
+    fn edits(diff: &str) -> Vec<String> {
+        let files = commits(diff).unwrap().remove(0).files;
+        let edits = files.iter().flat_map(|file| file.edits.iter().map(move |edit| (&file.path, edit)));
+        edits.map(|(path, edit)| format!("{path}:{} {:?} {:?}", edit.line, edit.removed, edit.added)).collect()
+    }
+
+    #[test]
+    fn a_hunk_ends_by_its_count_even_where_its_lines_look_like_a_header() {
+        let diff = format!("{HEADER}@@ -1 +1 @@\n--- old\n+++ new\n--- a/b.c\n+++ b/b.c\n@@ -4 +3,0 @@\n-gone\n");
+        assert_eq!(edits(&diff), [r#"till.c:1 ["-- old"] ["++ new"]"#, r#"b.c:4 ["gone"] []"#]);
+    }
+
+    #[test]
+    fn carriage_returns_a_translated_marker_and_lost_blank_lines_change_nothing() {
+        for hunk in ["@@ -2 +2 @@\r\n-a\r\n\\ Kein Zeilenumbruch\r\n+b\r\n", "@@ -2,3 +2,3 @@\n-a\n+b"] {
+            assert_eq!(edits(&format!("{HEADER}{hunk}")), [r#"till.c:2 ["a"] ["b"]"#]);
+        }
+    }
+
+    #[test]
+    fn a_hunk_that_is_cut_short_is_refused() {
+        for hunk in
+            ["@@ -1,3 +1,3 @@\n kept\n", "@@ -1,2 +1,2 @@\n-a\n", "@@ -1,3 +1,3 @@\n-a\n+b\nprose\n", "@@ -x +y @@\n"]
+        {
+            assert!(commits(&format!("{HEADER}{hunk}")).is_err(), "{hunk}");
+        }
+    }
+
+    #[test]
+    fn a_quoted_name_is_decoded() {
+        let diff = "--- \"a/caf\\303\\251.c\"\n+++ \"b/caf\\303\\251.c\"\n@@ -0,0 +1 @@\n+a\n";
+        assert_eq!(edits(diff), [r#"café.c:1 [] ["a"]"#]);
+    }
 }
