@@ -5,6 +5,9 @@ use super::context::ContextLine;
 use super::label::{Fact, Label};
 use super::{View, inert};
 use colored::Colorize;
+use textwrap::WordSeparator;
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 /// Of what belongs to a finding, and of what is quoted from the log.
@@ -172,24 +175,12 @@ impl Screen {
 
 /// Breaks at spaces only, so that a path can still be clicked or copied.
 fn wrapped(text: &str, first_room: usize, room: usize) -> Vec<String> {
-    let mut rows = Vec::new();
-    let mut row = String::new();
-    let mut used = 0;
-    for word in text.split(' ') {
-        let available = if rows.is_empty() { first_room } else { room };
-        if used > 0 && used + 1 + word.width() > available {
-            rows.push(std::mem::take(&mut row));
-            used = 0;
-        }
-        if used > 0 {
-            row.push(' ');
-            used += 1;
-        }
-        row.push_str(word);
-        used += word.width();
-    }
-    rows.push(row);
-    rows
+    let words: Vec<Word> = WordSeparator::AsciiSpace.find_words(text.trim_start_matches(' ')).collect();
+    let row_of = |words: &[Word]| {
+        let row: String = words.iter().flat_map(|word| [word.word, word.whitespace]).collect();
+        row.trim_end_matches(' ').to_owned()
+    };
+    wrap_first_fit(&words, &[first_room as f64, room as f64]).into_iter().map(row_of).collect()
 }
 
 /// The first characters, as many as fit.
