@@ -2,12 +2,12 @@
 
 use super::Origin;
 use crate::input::services::Link;
-use crate::support::pattern::pattern;
 use crate::support::text::non_empty;
 use anyhow::{Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
 use std::path::PathBuf;
+use url::Url;
 
 #[derive(Default)]
 pub struct Credentials {
@@ -40,9 +40,10 @@ impl Credentials {
             secret: password.to_owned(),
             ..Self::default()
         };
-        let credentials = if let Some([user, password]) = pattern!(r"^\w+://([^/?#:]*):?([^/?#]*)@").groups(link.url) {
+        let url = Url::parse(link.url)?;
+        let credentials = if !url.username().is_empty() || url.password().is_some() {
             let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
-            basic(&decoded(user), &decoded(password))
+            basic(&decoded(url.username()), &decoded(url.password().unwrap_or_default()))
         } else if link.is_from_user {
             in_netrc(origin.host())?.map(|(user, password)| basic(&user, &password)).unwrap_or_default()
         } else {

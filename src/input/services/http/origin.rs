@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use std::fmt;
 use std::net::IpAddr;
-use ureq::http::Uri;
+use url::{Position, Url};
 
 #[derive(Clone, PartialEq)]
 pub struct Origin {
@@ -15,16 +15,17 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// The origin, and what follows it. A user's name and password are in neither.
-    pub fn split(url: &str) -> Result<(Self, &str)> {
-        let (scheme, rest) = url.split_once("://").context("not a URL")?;
-        ensure!(matches!(scheme, "http" | "https"), "not an http or https URL");
-        let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-        let uri: Uri = format!("{scheme}://{authority}").parse().context("not a valid host")?;
-        let is_https = scheme == "https";
-        let own_port = if is_https { 443 } else { 80 };
-        let host = uri.host().context("a URL without a host")?.to_ascii_lowercase();
-        Ok((Self { is_https, host, port: uri.port_u16().filter(|port| *port != own_port) }, rest))
+    /// The origin, and what follows it, which is empty for a bare host. A user's name and password are in neither.
+    pub fn split(url: &str) -> Result<(Self, String)> {
+        let url = Url::parse(url).context("not a URL")?;
+        let rest = &url[Position::BeforePath..];
+        Ok((Self::of(&url)?, if rest == "/" { String::new() } else { rest.to_owned() }))
+    }
+
+    fn of(url: &Url) -> Result<Self> {
+        ensure!(matches!(url.scheme(), "http" | "https"), "not an http or https URL");
+        let host = url.host_str().context("a URL without a host")?.to_owned();
+        Ok(Self { is_https: url.scheme() == "https", host, port: url.port() })
     }
 
     pub fn https(host: &str) -> Self {
@@ -62,18 +63,8 @@ impl Origin {
 
     /// Where a redirect from `path` leads.
     pub fn join(&self, path: &str, location: &str) -> Result<(Self, String)> {
-        let url = if location.starts_with("http://") || location.starts_with("https://") {
-            location.to_owned()
-        } else if location.starts_with("//") {
-            format!("{}:{location}", self.scheme())
-        } else if location.starts_with('/') {
-            format!("{self}{location}")
-        } else {
-            let folder = path.split('?').next().and_then(|path| path.rsplit_once('/')).map_or("", |(folder, _)| folder);
-            format!("{self}{folder}/{location}")
-        };
-        let (origin, path) = Self::split(&url)?;
-        Ok((origin, path.to_owned()))
+        let url = Url::parse(&format!("{self}{path}"))?.join(location).context("the redirect is not a URL")?;
+        Ok((Self::of(&url)?, url[Position::BeforePath..Position::AfterQuery].to_owned()))
     }
 
     fn scheme(&self) -> &'static str {
@@ -90,6 +81,17 @@ impl fmt::Display for Origin {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_redirect_is_resolved_as_a_browser_does() {
+        let followed = |location| {
+            let (origin, path) = Origin::https("ci.example.org").join("/job/shop/7?a=1", location).unwrap();
+            format!("{origin}{path}")
+        };
+        assert_eq!(followed("../till/8#end"), "https://ci.example.org/job/till/8");
+        assert_eq!(followed("?b=2"), "https://ci.example.org/job/shop/7?b=2");
+        assert_eq!(followed("//logs.example.org/7?sig=a%2Fb%3D"), "https://logs.example.org/7?sig=a%2Fb%3D");
+    }
 
     #[test]
     fn a_setting_names_one_origin() {

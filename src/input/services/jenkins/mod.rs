@@ -42,8 +42,8 @@ pub fn claims(url: &str) -> bool {
 
 pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
     let (origin, path) = Origin::split(link.url)?;
-    let (job, build) = split_path(path).context("not the link of a Jenkins job or build")?;
-    let root = pattern!(r"^(.*?)(?:/me/my-views)?/(?:view|job)/").groups(path).map_or("", |[root]| root);
+    let (job, build) = split_path(&path).context("not the link of a Jenkins job or build")?;
+    let root = pattern!(r"^(.*?)(?:/me/my-views)?/(?:view|job)/").groups(&path).map_or("", |[root]| root);
     let client = Client::new("Jenkins", origin.clone(), Credentials::password(link, &origin)?)?;
     let number = match build.parse() {
         Ok(number) => number,
