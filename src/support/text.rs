@@ -145,8 +145,8 @@ pub fn non_empty(text: &str) -> Option<String> {
 }
 
 /// Seconds since 1970 as `2026-12-25T08:00:00Z`.
-pub fn rfc3339(seconds: i64) -> String {
-    mail_parser::DateTime::from_timestamp(seconds).to_rfc3339()
+pub fn rfc3339(seconds: i64) -> Option<String> {
+    Some(jiff::Timestamp::from_second(seconds).ok()?.to_string())
 }
 
 /// `1 test`, `2 tests`.

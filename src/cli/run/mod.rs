@@ -66,7 +66,7 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     // A panic has been reported by the time it is caught, and the command's result still stands.
     let _ = catch_unwind(AssertUnwindSafe(|| {
         for report in results.iter_mut().flatten() {
-            report.build.started = started.map(crate::support::text::rfc3339);
+            report.build.started = started.and_then(crate::support::text::rfc3339);
             ending.add_to(report, &program, last_line, &setup.triage.scan_options.rules);
         }
         let diagnosis = gather(results, &setup.warnings, flags, &setup.triage);

@@ -160,7 +160,7 @@ pub fn read_message<V: Visitor>(
     let message = MessageParser::default().parse(raw).context("not a mail that can be read")?;
     let mut log = Log { name: name.to_owned(), ..Log::default() };
     log.build.subject = message.subject().filter(|subject| subject.contains("(PR #")).map(str::to_owned);
-    log.build.started = message.date().filter(|date| date.is_valid()).map(|date| rfc3339(date.to_timestamp()));
+    log.build.started = message.date().filter(|date| date.is_valid()).and_then(|date| rfc3339(date.to_timestamp()));
     let mut contents = Contents { log, apart: Vec::new() };
     add_parts(unpacker, &message, Some((raw, lines_before)), depth, &mut contents);
 

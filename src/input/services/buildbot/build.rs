@@ -229,7 +229,7 @@ impl Job for RemoteBuild {
 
     fn log(&self) -> Result<Log<'static>> {
         let record = self.record()?;
-        let started = record["started_at"].as_i64().map(rfc3339);
+        let started = record["started_at"].as_i64().and_then(rfc3339);
         let mut log =
             stated(self.url(), verdict(&record), Build { number: Some(self.number), started, ..Build::default() });
         let failed_steps = self.failed_steps()?;

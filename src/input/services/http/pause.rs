@@ -3,6 +3,7 @@
 use super::header;
 use crate::input::files::unpack::whole;
 use anyhow::{Result, bail};
+use jiff::fmt::rfc2822::DateTimeParser;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use ureq::Body;
 use ureq::http::{Response, StatusCode};
@@ -60,7 +61,9 @@ fn has_spent_quota(response: &Response<Body>) -> bool {
 fn seconds_asked(response: &Response<Body>) -> Option<u64> {
     let until: u64 = match header(response, "retry-after") {
         Some(value) if let Ok(seconds) = value.parse() => return Some(seconds),
-        Some(date) => mail_parser::DateTime::parse_rfc822(date)?.to_timestamp().try_into().ok()?,
+        Some(date) => {
+            DateTimeParser::new().relaxed_weekday(true).parse_timestamp(date).ok()?.as_second().try_into().ok()?
+        }
         None if has_spent_quota(response) => header(response, "x-ratelimit-reset")?.parse().ok()?,
         None => return None,
     };

@@ -145,7 +145,7 @@ impl JenkinsBuild {
             builder: Some(name),
             worker: text(&record["builtOn"]),
             number: Some(self.number),
-            started: record["timestamp"].as_i64().map(|milliseconds| rfc3339(milliseconds / 1000)),
+            started: record["timestamp"].as_i64().and_then(|milliseconds| rfc3339(milliseconds / 1000)),
             revision: text(&built["SHA1"]).or(changes.last().map(|last| last.commit.revision.clone())),
             subject: changes.last().and_then(|last| last.commit.subject.clone()),
             branch: branch
