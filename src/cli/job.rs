@@ -1,7 +1,7 @@
 //! Which job a log is of, by `--name` and by the environment of the CI system that we run in.
 
 use crate::model::{Build, Report};
-use crate::support::text::non_empty;
+use crate::support::environment::variable;
 
 /// The names of one CI system's variables.
 struct Variables {
@@ -48,10 +48,6 @@ const SYSTEMS: &[Variables] = &[
         base_branch: "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
     },
 ];
-
-fn variable(name: &str) -> Option<String> {
-    non_empty(&std::env::var(name).ok()?)
-}
 
 fn from_environment() -> Option<Build> {
     let system = SYSTEMS.iter().find(|system| variable(system.marker).or(variable(system.job)).is_some())?;

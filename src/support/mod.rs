@@ -1,6 +1,7 @@
 //! Text, paths, patterns and limits, for every stage. It knows no tool.
 
 pub mod demangle;
+pub mod environment;
 pub mod folder;
 pub mod limits;
 pub mod object_path;

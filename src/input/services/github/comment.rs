@@ -1,9 +1,10 @@
 //! The one comment that a workflow keeps on its pull request.
 
-use super::super::http::{Origin, variable};
+use super::super::http::Origin;
 use super::super::records::items;
 use super::event::{self, required};
 use super::{GitHub, Link, listed_pull_request};
+use crate::support::environment::variable;
 use anyhow::Result;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 //! The event that started the workflow that we run in.
 
-use crate::input::services::http::variable;
+use crate::support::environment::variable;
 use anyhow::{Context, Result};
 use serde_json::Value;
 

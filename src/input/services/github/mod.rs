@@ -10,11 +10,12 @@ mod token;
 mod workflow;
 
 use super::forge::{self, Attempts, Forge, JobRecord, Run, Standing, State, Subject};
-use super::http::{self, Client, Origin, PAGE, variable};
+use super::http::{self, Client, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, subject, text};
 use super::{Found, Link, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
+use crate::support::environment::variable;
 use crate::support::pattern::{Pattern, pattern};
 use crate::support::text::non_empty;
 use anyhow::{Context, Result, bail};

@@ -2,7 +2,8 @@
 
 use super::{PUBLIC_HOST, is_public};
 use crate::input::services::Link;
-use crate::input::services::http::{Credentials, Origin, variable};
+use crate::input::services::http::{Credentials, Origin};
+use crate::support::environment::variable;
 use crate::support::text::non_empty;
 use std::process::{Command, Stdio};
 

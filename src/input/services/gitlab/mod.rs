@@ -3,11 +3,12 @@
 mod reason;
 
 use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
-use super::http::{self, Client, Credentials, Origin, PAGE, variable};
+use super::http::{self, Client, Credentials, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
 use super::{Found, Link, MOST_NESTING, Wanted, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit};
+use crate::support::environment::variable;
 use crate::support::pattern::pattern;
 use anyhow::{Context, Result, bail};
 use serde_json::Value;

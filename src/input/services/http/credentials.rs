@@ -2,7 +2,7 @@
 
 use super::Origin;
 use crate::input::services::Link;
-use crate::support::text::non_empty;
+use crate::support::environment::variable;
 use anyhow::{Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use percent_encoding::percent_decode_str;
@@ -16,10 +16,6 @@ pub struct Credentials {
     secret: String,
     /// How to give them, as an order: "set …".
     how_to_give: String,
-}
-
-pub fn variable(name: &str) -> Option<String> {
-    non_empty(std::env::var(name).ok()?.trim())
 }
 
 impl Credentials {

@@ -5,7 +5,7 @@ mod origin;
 mod pause;
 mod proxy;
 
-pub use credentials::{Credentials, variable};
+pub use credentials::Credentials;
 pub use origin::Origin;
 
 use crate::input::files::unpack::{decoded, peek, whole};

@@ -1,6 +1,7 @@
 //! Chooses the proxy as curl does. ureq alone would use one variable for both schemes.
 
-use super::{Origin, variable};
+use super::Origin;
+use crate::support::environment::variable;
 use anyhow::{Context, Result};
 use std::net::IpAddr;
 
