@@ -1,7 +1,7 @@
 //! Reads a log in chunks of text that end at a line's end.
 
 use super::SAMPLE_LINES;
-use super::escapes::has_spelled_escapes;
+use super::spelled_colour::has_spelled_escapes;
 use crate::support::limits::LINE_BYTES;
 use std::io::{self, Read};
 

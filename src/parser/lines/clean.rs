@@ -1,10 +1,11 @@
 //! Takes each raw line through the removal of colour and prefixes, and adds what is left to a block.
 
 use super::block::Marks;
-use super::escapes::{has_spelled_escapes, is_visible, push_without_escapes, without_spelled_escapes};
+use super::escapes::{is_visible, push_without_escapes};
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
 use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
+use super::spelled_colour::{has_spelled_escapes, without_spelled_escapes};
 use super::streams::{StreamMark, Streams};
 use super::{Block, Vocabulary};
 use crate::parser::wrappers::bots::buildbot;

@@ -7,6 +7,7 @@ mod escapes;
 mod prefix;
 mod rejoin;
 mod shared_prefix;
+mod spelled_colour;
 mod split;
 mod streams;
 mod template;
