@@ -5,7 +5,6 @@ use crate::model::Kind;
 /// In place of a message: the finding's line, as it stands in the example.
 pub const ITS_LINE: &str = "";
 
-#[cfg_attr(not(test), expect(dead_code))]
 pub struct Example {
     pub log: &'static str,
     pub outcome: Outcome,

@@ -45,7 +45,7 @@ static TOOL: Tool = Tool::new(&[
     },
     Rule {
         name: "automake/summary",
-        fit: Fit::Status,
+        fit: Fit::Markup,
         literals: &["^# ERROR: "],
         examples: &[passes("# FAIL:  0\n# XPASS: 0\n# ERROR: 0")],
         read: Reading::With(read_summary),
