@@ -2,5 +2,4 @@
 
 pub mod machine;
 pub mod script;
-pub mod test_counts;
 pub mod unknown;

@@ -12,6 +12,7 @@ pub mod port_build;
 pub mod printed_diff;
 pub mod stack_frames;
 pub mod symbol;
+pub mod test_counts;
 pub mod test_logs;
 pub mod test_report;
 pub mod traceback;

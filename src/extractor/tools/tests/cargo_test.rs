@@ -1,5 +1,7 @@
 //! cargo test, and Rust's panics.
 
+use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label, tally};
+use crate::model::TestCount;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -80,6 +82,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     if let Some(result) = text.strip_prefix("test result: ") {
         notes.finish(Activity::Command, NAME);
+        count_cases(counts(text), notes);
         return notes.close(ScopeKind::Command, Ending::of(result.starts_with("ok")));
     }
     let test = text.strip_prefix("test ")?;
@@ -125,6 +128,11 @@ fn read_child(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.problem(found(at, Kind::TestFailure, at.text()), Strength::Exception);
     }
     notes.failure()
+}
+
+fn counts(text: &str) -> Option<TestCount> {
+    let (_, counts) = text.strip_prefix("test result: ")?.split_once(". ")?;
+    tally(counts.split(';').filter_map(number_and_label), &["passed", "measured"], &["failed"])
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! pytest.
 
+use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label, tally};
+use crate::model::TestCount;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -25,7 +27,7 @@ static TOOL: Tool = Tool::new(&[
     Rule {
         name: "pytest/heading",
         fit: Fit::Status,
-        literals: &["^="],
+        literals: &["^=", "^no tests ran in "],
         examples: &[
             says_nothing("=== short test summary info ==="),
             fails("=== 1 failed, 2 passed in 0.1s ==="),
@@ -116,6 +118,7 @@ fn read_rerun(at: Cursor, notes: &mut Notes) -> Option<Role> {
 }
 
 fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    count_cases(counts(at), notes);
     let title = at.text().strip_prefix('=')?.strip_suffix('=')?.trim_matches('=').strip_prefix(' ')?;
     if starts_with_any(title, &["warnings summary", "short test summary", "slowest"]) {
         return notes.close(ScopeKind::Case, Ending::Unknown);
@@ -136,6 +139,29 @@ fn read_heading(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     split_digits(title)?.1.strip_prefix(" passed")?;
     notes.success()
+}
+
+fn counts(at: Cursor) -> Option<TestCount> {
+    let text = at.text();
+    if !text.starts_with('=') && !text.starts_with("no tests ran in ") {
+        return None;
+    }
+    let title = text.trim_matches(['=', ' ']);
+    if title == "short test summary info" {
+        // With -q the counts have no rule of `=` around them, and so no literal.
+        return at.after().map(Line::trimmed).take_while(|line| !line.starts_with('=')).find_map(counts_in);
+    }
+    counts_in(title)
+}
+
+/// `1 failed, 2 passed in 0.12s`.
+fn counts_in(text: &str) -> Option<TestCount> {
+    if !pattern!(r"^(?:no tests ran|\d+ [a-z ]+(?:, \d+ [a-z ]+)*) in [\d.]+(?:s| seconds)\b").matches(text) {
+        return None;
+    }
+    let (counts, _) = text.split_once(" in ")?;
+    let rows = counts.split(',').filter_map(number_and_label);
+    Some(tally(rows, &["passed", "xfailed", "xpassed"], &["failed", "error", "errors"]).unwrap_or_default())
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 pub mod rerun;
 
+use crate::extractor::tools::helpers::test_counts::{count_programs, label_and_number, tally};
+use crate::model::TestCount;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::build::ninja;
 use crate::parser::wrappers::helpers::setting;
@@ -51,7 +53,7 @@ static TOOL: Tool = Tool::new(&[
     Rule {
         name: "meson/summary",
         fit: Fit::Status,
-        literals: &["^Ok: "],
+        literals: &["^Ok: ", "^No tests defined."],
         examples: &[passes("Ok:     2\nFail:   0")],
         read: Reading::With(read_summary),
     },
@@ -71,11 +73,9 @@ static TOOL: Tool = Tool::new(&[
 const CUT_OUTPUT: &str = "Listing only the last ";
 
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    at.text().strip_prefix("Ok: ")?;
-    let rows = at.after().take(6).filter_map(|line| line.trimmed().split_once(':'));
-    let mut bad_rows = rows.filter(|(label, _)| matches!(*label, "Fail" | "Unexpected Pass" | "Timeout")).peekable();
-    bad_rows.peek()?;
-    if bad_rows.all(|(_, count)| count.trim() == "0") { notes.success() } else { None }
+    let count = counts(at)?;
+    count_programs(Some(count), notes);
+    if count.failed == 0 && count.total > 0 { notes.success() } else { None }
 }
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -150,6 +150,19 @@ fn read_unplaced_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("ERROR: ")?;
     at.next_text().strip_prefix("A full log can be found at")?;
     refuse(found(at, Kind::ConfigureError, message), notes)
+}
+
+/// Kinds of result that Meson lists below `Ok:`.
+const SUMMARY_ROWS: usize = 6;
+
+fn counts(at: Cursor) -> Option<TestCount> {
+    if at.text() == "No tests defined." {
+        return Some(TestCount::default());
+    }
+    at.text().strip_prefix("Ok: ")?;
+    let rows = std::iter::once(at.line()).chain(at.after().take(SUMMARY_ROWS)).map_while(label_and_number);
+    rows.clone().find(|(label, _)| *label == "Fail")?;
+    tally(rows, &["Ok", "Expected Fail"], &["Fail", "Unexpected Pass", "Timeout"])
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 pub mod rerun;
 
+use crate::extractor::tools::helpers::test_counts::count_programs;
+use crate::model::TestCount;
 use crate::parser::Channel;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::setting::whole_path;
@@ -47,6 +49,13 @@ static TOOL: Tool = Tool::new(&[
         literals: ENDINGS,
         examples: &[gives("\t  1 - cart (SEGFAULT)", Kind::TestFailure, "cart: SEGFAULT")],
         read: Reading::With(read_summary_entry),
+    },
+    Rule {
+        name: "ctest/closing-line",
+        fit: Fit::Status,
+        literals: &["^Total Test time ", "^No tests were found!!!"],
+        examples: &[says_nothing("Total Test time (real) =   0.01 sec")],
+        read: Reading::With(read_closing_line),
     },
     Rule {
         name: "ctest/failure",
@@ -213,6 +222,7 @@ fn read_boundary(at: Cursor, notes: &mut Notes) -> Option<Role> {
     ctest.is_running = false;
     ctest.end_run();
     notes.finish(Activity::Command, NAME);
+    count_programs(counts(at.text()), notes);
     if percent == "100" { notes.success() } else { notes.close(ScopeKind::Program, Ending::Unknown) }
 }
 
@@ -228,6 +238,18 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [name, status] = pattern!(r"^\d+ - (.+) \(([^()]+)\)(?: +\S+)*$").groups(at.text())?;
     let test = ctest_test(at, name, status, notes);
     notes.failed_case(test)
+}
+
+fn counts(summary: &str) -> Option<TestCount> {
+    let [failed, total] = pattern!(r"% tests passed(?:, (\d+) tests? failed)? out of (\d+)").groups(summary)?;
+    Some(TestCount { failed: failed.parse().unwrap_or(0), total: total.parse().ok()? })
+}
+
+fn read_closing_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if at.text() == "No tests were found!!!" {
+        count_programs(Some(TestCount::default()), notes);
+    }
+    at.text().starts_with("Total Test time ").then_some(Role::Context)
 }
 
 #[cfg(test)]

@@ -2,6 +2,8 @@
 
 mod rerun;
 
+use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label};
+use crate::model::TestCount;
 use crate::parser::prelude::*;
 use crate::rerun::Invocation;
 
@@ -68,6 +70,7 @@ fn read_run(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.finish(Activity::Command, NAME);
     }
     let text = at.text().strip_prefix("[==========] ")?;
+    count_cases(counts(at), notes);
     if text.starts_with("Running ") {
         notes.begin(Activity::Command, NAME)
     } else {
@@ -140,6 +143,18 @@ fn read_assertion(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.open_case(failed_test(at, name, "failed"), Ending::Unknown);
     }
     notes.error(found(at, Kind::TestFailure, message).located(file, line, "").quoting(body))
+}
+
+fn counts(at: Cursor) -> Option<TestCount> {
+    let summary = at.text().strip_prefix("[==========] ").filter(|summary| summary.contains(" ran."))?;
+    let (_, started) = number_and_label(summary)?;
+    let number_of = |label: &str| {
+        let mut rows = at.after().map(Line::trimmed).take_while(|row| row.starts_with("[  "));
+        rows.find_map(|row| number_and_label(row.strip_prefix(label)?)).map(|(_, number)| number)
+    };
+    let total = started.saturating_sub(number_of("[  SKIPPED ]").unwrap_or(0));
+    // With --gtest_brief no line counts the failures.
+    Some(TestCount { failed: total.saturating_sub(number_of("[  PASSED  ]")?), total })
 }
 
 #[cfg(test)]

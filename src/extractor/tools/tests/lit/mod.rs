@@ -2,6 +2,8 @@
 
 mod rerun;
 
+use crate::extractor::tools::helpers::test_counts::{count_programs, label_and_number, tally};
+use crate::model::TestCount;
 use crate::model::{Location, Test};
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::setting::{rerun, whole_path};
@@ -310,6 +312,7 @@ fn follow_counts(at: Cursor, _: &mut Notes) -> Follow {
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
     at.text().strip_prefix("Testing Time:")?;
     notes.finish(Activity::Command, "lit");
+    count_programs(counts(at), notes);
     notes.follow::<Counts>(follow_counts);
     let mut labels = at.after().take(10).filter_map(|line| line.trimmed().split_once(':'));
     let has_failures =
@@ -323,6 +326,19 @@ fn read_own_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         _ => pattern!(r"^\S*lit(?:\.py)?: .*:\d+: (?:fatal|error): ").after(at.text())?,
     };
     notes.problem(found(at, Kind::CommandError, &format!("lit: {message}")), Strength::Fatal)
+}
+
+fn counts(at: Cursor) -> Option<TestCount> {
+    // Before LLVM 10 the list of failed tests came between.
+    let rows = at.after().map(label_and_number).skip_while(Option::is_none).map_while(|row| row);
+    tally(
+        rows,
+        &["Passed", "Passed With Retry", "Expectedly Failed", "Expected Passes", "Expected Failures"],
+        &[
+            "Failed", "Timed Out", "Unresolved", "Unexpectedly Passed", "Unexpected Failures", "Unexpected Passes",
+            "Unresolved Tests", "Individual Timeouts",
+        ],
+    )
 }
 
 #[cfg(test)]
