@@ -12,9 +12,9 @@ mod hints;
 mod objects;
 mod paths;
 mod reproduce;
+mod side_log;
 mod signature;
 mod suspects;
-mod test_log;
 mod tree;
 mod workspace;
 

@@ -5,6 +5,7 @@ mod judge;
 pub mod project_rules;
 #[cfg(test)]
 mod rule_tests;
+pub mod test_output;
 #[cfg(test)]
 pub mod testing;
 mod threads;
@@ -23,7 +24,6 @@ pub use judge::trainer::train;
 use std::io::{self, Read};
 use std::sync::Arc;
 pub use tools::helpers::faults::fault_of;
-pub use tools::helpers::test_logs;
 
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.
 pub fn prepare_in_background() {

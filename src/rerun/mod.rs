@@ -11,6 +11,7 @@ mod program;
 mod repeat;
 mod scene;
 mod selection;
+pub mod side_log;
 pub mod stored;
 mod test_program;
 pub mod variables;
@@ -38,6 +39,10 @@ pub trait Subject: Any + Debug + Send + Sync {
 
     /// The command with which a formatter mends the file.
     fn mend(&self, _: &Scene) -> Option<Command> {
+        None
+    }
+
+    fn side_log(&self) -> Option<&dyn side_log::SideLog> {
         None
     }
 }

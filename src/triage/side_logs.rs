@@ -1,12 +1,12 @@
 //! Gives a failed test the reason that the console lacks, from its driver's own log under `--build-dir`.
 
 use crate::explain::Explainer;
-use crate::extractor::test_logs::{self, Replay};
-use crate::input::Log;
-use crate::model::{Finding, Report};
+use crate::extractor::Options;
+use crate::extractor::test_output::explained_by;
+use crate::model::{Finding, Report, cause_id};
+use crate::rerun::side_log::Printed;
 use crate::support::text::push_new;
-use crate::triage::scan::{Options, scan};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::time::{Duration, SystemTime};
 
 /// Each costs a pass over the driver's log.
@@ -15,15 +15,15 @@ const TESTS_LOOKED_UP: usize = 50;
 const CLOSING_TIME: Duration = Duration::from_millis(500);
 
 pub fn add_reasons(report: &mut Report, explainer: &Explainer, options: &Options) {
-    let mut bare_tests: HashMap<_, Vec<&mut Finding>> = HashMap::new();
+    let mut bare_tests: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for finding in report.findings.iter_mut().take(TESTS_LOOKED_UP) {
-        if let Some(file) = test_logs::file_for(finding) {
-            let folder = finding.rerun.as_ref().and_then(|rerun| rerun.folder.clone());
-            bare_tests.entry((folder, file)).or_default().push(finding);
+        let Some(rerun) = finding.rerun.clone() else { continue };
+        if let Some(file) = rerun.subject.side_log().and_then(|side_log| side_log.path(finding)) {
+            bare_tests.entry((rerun.folder, file)).or_default().push((finding, rerun.subject));
         }
     }
     for ((folder, file), findings) in bare_tests {
-        let log = match explainer.test_log(folder.as_deref(), file) {
+        let log = match explainer.side_log(folder.as_deref(), file) {
             Some(Ok(log)) => log,
             Some(Err(error)) => {
                 push_new(&mut report.warnings, format!("{error:#}"));
@@ -33,9 +33,9 @@ pub fn add_reasons(report: &mut Report, explainer: &Explainer, options: &Options
         };
         let is_later = explainer.command.is_empty() && is_later_than(log.written, &report.input);
         let lines: Vec<&str> = log.text.lines().collect();
-        for finding in findings {
-            match test_logs::replay(finding, &lines).filter(|_| !is_later) {
-                Some(replay) => take_reason(finding, &replay, &log.path, options),
+        for (finding, subject) in findings {
+            match subject.side_log().and_then(|side_log| side_log.output(finding, &lines)).filter(|_| !is_later) {
+                Some(printed) => take_reason(finding, &printed, &log.path, options),
                 None => push_new(&mut report.warnings, format!("{} is from another run, and was not used", log.path)),
             }
         }
@@ -48,25 +48,26 @@ fn is_later_than(written: Option<SystemTime>, input: &str) -> bool {
     written.zip(saved).is_some_and(|(written, saved)| written > saved + CLOSING_TIME)
 }
 
-/// The fingerprint stays, so that it does not depend on whether the build folder was at hand.
-fn take_reason(finding: &mut Finding, replay: &Replay, path: &str, options: &Options) {
-    let Ok(report) = scan(Log::of_text(path, replay.text.as_bytes()), options) else { return };
-    let Some(mut told) = report.findings.into_iter().find(|told| told.tests.first() == finding.tests.first()) else {
+fn take_reason(finding: &mut Finding, printed: &Printed, path: &str, options: &Options) {
+    let Some(mut told) = explained_by(
+        finding,
+        &printed.lines.join(
+            "
+",
+        ),
+        options,
+    ) else {
         return;
     };
-    for lines in [&mut told.evidence, &mut told.context] {
-        lines.retain(|line| line.log_line > replay.heading_lines);
-        lines.iter_mut().for_each(|line| line.log_line = line.log_line - replay.heading_lines + replay.lines_above);
-    }
     let Some(first) = told.evidence.first() else { return };
-    let own_line = told.log_line.checked_sub(replay.heading_lines).filter(|line| *line > 0);
-    finding.log_line = own_line.map_or(first.log_line, |line| line + replay.lines_above);
-    finding.log_part = Some(path.to_owned());
-    finding.message = told.message;
-    finding.location = told.location;
-    finding.tests = told.tests;
-    finding.evidence = told.evidence;
-    finding.context = told.context;
-    finding.cause_id = told.cause_id;
-    finding.hints.extend(told.hints);
+    if told.log_line == 0 {
+        told.log_line = first.log_line;
+    }
+    told.log_line += printed.lines_above;
+    for line in told.evidence.iter_mut().chain(&mut told.context) {
+        line.log_line += printed.lines_above;
+    }
+    told.log_part = Some(path.to_owned());
+    told.cause_id = cause_id(&told);
+    *finding = told;
 }

@@ -13,7 +13,6 @@ pub mod printed_diff;
 pub mod stack_frames;
 pub mod symbol;
 pub mod test_counts;
-pub mod test_logs;
 pub mod test_report;
 pub mod traceback;
 pub mod vague_line;

@@ -1,6 +1,7 @@
 //! Meson and its test driver.
 
-pub mod rerun;
+mod rerun;
+mod side_log;
 
 use crate::extractor::tools::helpers::test_counts::{count_programs, label_and_number, tally};
 use crate::model::TestCount;

@@ -1,5 +1,6 @@
 //! Meson's command lines, and the commands that set a project up or run one test, which Meson rebuilds first.
 
+use crate::rerun::side_log::SideLog;
 use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed, variables};
 use crate::support::pattern::pattern;
 
@@ -89,6 +90,10 @@ pub struct Test {
 }
 
 impl Subject for Test {
+    fn side_log(&self) -> Option<&dyn SideLog> {
+        Some(self)
+    }
+
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
         let own = scene.invocation(|command| TEST.ran(command)).map(|ran| (&TEST, ran));
         let tool =

@@ -1,6 +1,7 @@
 //! CTest.
 
-pub mod rerun;
+mod rerun;
+mod side_log;
 
 use crate::extractor::tools::helpers::test_counts::count_programs;
 use crate::model::TestCount;

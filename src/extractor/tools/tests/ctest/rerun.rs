@@ -2,6 +2,7 @@
 
 use super::TestRun;
 use crate::extractor::tools::build::cmake::rerun::{BUILD, PRESET};
+use crate::rerun::side_log::SideLog;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::support::folder::below;
 use crate::support::pattern::pattern;
@@ -41,6 +42,10 @@ pub struct Test {
 }
 
 impl Subject for Test {
+    fn side_log(&self) -> Option<&dyn SideLog> {
+        Some(self)
+    }
+
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
         let ctest = scene.invocation(|command| CTEST.ran(command));
         let build_tool = scene.build_tool(|_| true);

@@ -6,7 +6,7 @@ use crate::support::limits::DOCUMENT_BYTES;
 use anyhow::{Result, ensure};
 use std::time::SystemTime;
 
-pub struct TestLog {
+pub struct SideLogFile {
     /// As the user reaches it.
     pub path: String,
     pub text: String,
@@ -16,7 +16,7 @@ pub struct TestLog {
 
 impl Explainer {
     /// `file` is within the folder where the tests ran, which the console log calls `folder`.
-    pub fn test_log(&self, folder: Option<&str>, file: &str) -> Option<Result<TestLog>> {
+    pub fn side_log(&self, folder: Option<&str>, file: &str) -> Option<Result<SideLogFile>> {
         let tree = self.workspace.build()?;
         let subfolder = folder.zip(tree.root().to_str()).and_then(|(folder, root)| below(root, folder));
         let relative = joined(subfolder.unwrap_or("."), file);
@@ -26,7 +26,7 @@ impl Explainer {
             let metadata = real.metadata()?;
             ensure!(metadata.len() <= DOCUMENT_BYTES, "it is larger than {} MiB", DOCUMENT_BYTES >> 20);
             let text = String::from_utf8_lossy(&std::fs::read(&real)?).into_owned();
-            Ok(TestLog { path: path.clone(), text, written: subfolder.and(metadata.modified().ok()) })
+            Ok(SideLogFile { path: path.clone(), text, written: subfolder.and(metadata.modified().ok()) })
         };
         Some(read().map_err(|error: anyhow::Error| error.context(format!("{path} was not read"))))
     }
