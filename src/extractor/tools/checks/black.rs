@@ -1,6 +1,6 @@
 //! black with `--check`.
 
-use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::formatter::{Formatter, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
@@ -37,7 +37,10 @@ static TOOL: Tool = Tool::new(&[
 ])
 .running(&FORMATTER.programs());
 
-pub const FORMATTER: Formatter = Formatter { check: &["black", "--check"], mend: &["black"] };
+const FORMATTER: Formatter = Formatter { check: &["black", "--check"], mend: &["black"] };
+
+#[distributed_slice(NAMED_FORMATTERS)]
+static NAMED: NamedFormatter = NamedFormatter::new("black ", &["py", "pyi"], &FORMATTER);
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let finding = match at.text().strip_prefix("would reformat ") {

@@ -1,8 +1,6 @@
 //! The diff or the list of files with which a check shows what a formatter would change.
 
-use super::clang_format::FormatCheck;
-use super::{black, clang_format, isort, prettier, ruff};
-use crate::extractor::tools::helpers::formatter::{COMPARE, Formatter};
+use crate::extractor::tools::helpers::formatter::{COMPARE, FormatCheck, Formatter, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::Entry;
 use crate::extractor::tools::helpers::printed_diff::{quoting_changes, skip_diff};
 use crate::parser::prelude::*;
@@ -64,33 +62,25 @@ const GOIMPORTS: Formatter = Formatter { check: &[], mend: &["goimports", "-w"] 
 const CARGO_FMT: Formatter = Formatter { check: &[], mend: &["cargo", "fmt", "--"] };
 const YAPF: Formatter = Formatter { check: &["yapf", "--diff"], mend: &["yapf", "-i"] };
 
-#[derive(Clone, Copy)]
-enum Named {
-    /// Its commands depend on the release and the style that the step used.
-    ClangFormat,
-    Other(&'static Formatter),
-}
-
-/// How a command names each formatter, and the files that it takes.
-const FORMATTERS: &[(&str, &[&str], Named)] = &[
-    ("clang-format", &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"], Named::ClangFormat),
-    ("gofumpt", &["go"], Named::Other(&GOFUMPT)),
-    ("goimports", &["go"], Named::Other(&GOIMPORTS)),
-    ("gofmt", &["go"], Named::Other(&GOFMT)),
-    ("go fmt", &["go"], Named::Other(&GOFMT)),
-    ("cargo fmt", &["rs"], Named::Other(&CARGO_FMT)),
-    ("ruff format", &["py", "pyi"], Named::Other(&ruff::FORMATTER)),
-    ("black ", &["py", "pyi"], Named::Other(&black::FORMATTER)),
-    ("isort ", &["py", "pyi"], Named::Other(&isort::FORMATTER)),
-    ("yapf ", &["py"], Named::Other(&YAPF)),
-    ("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], Named::Other(&prettier::FORMATTER)),
+/// Those that have no rules of their own.
+static OTHERS: [NamedFormatter; 6] = [
+    NamedFormatter::new("gofmt", &["go"], &GOFMT),
+    NamedFormatter::new("go fmt", &["go"], &GOFMT),
+    NamedFormatter::new("gofumpt", &["go"], &GOFUMPT),
+    NamedFormatter::new("goimports", &["go"], &GOIMPORTS),
+    NamedFormatter::new("cargo fmt", &["rs"], &CARGO_FMT),
+    NamedFormatter::new("yapf ", &["py"], &YAPF),
 ];
 
 /// The formatter for this file that was last named above, or else by the command that `run` wraps.
-fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<Named> {
+fn named_formatter(at: Cursor, file: &str, notes: &Notes) -> Option<&'static NamedFormatter> {
     let extension = crate::support::text::extension(file);
-    let fitting = FORMATTERS.iter().filter(|(_, extensions, _)| extensions.contains(&extension));
-    let named_in = |text: &str| fitting.clone().find(|(name, ..)| text.contains(name)).map(|(.., named)| *named);
+    let fitting = NAMED_FORMATTERS.iter().chain(&OTHERS).filter(|formatter| formatter.extensions.contains(&extension));
+    // Of several in one command, the last one left the file as it is.
+    let named_in = |text: &str| {
+        let named = fitting.clone().filter_map(|formatter| Some((text.rfind(formatter.name)?, formatter)));
+        named.max_by_key(|(position, _)| *position).map(|(_, formatter)| formatter)
+    };
     at.before().find_map(|line| named_in(line.text())).or_else(|| named_in(&notes.wrapped_command))
 }
 
@@ -102,7 +92,7 @@ fn read_git_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_go_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file] = pattern!(r"^diff (?:-u )?\S+\.go\.orig (\S+\.go)$").groups(at.text())?;
-    let formatter = named_formatter(at, file, notes).unwrap_or(Named::Other(&GOFMT));
+    let formatter = named_formatter(at, file, notes).unwrap_or(&OTHERS[0]);
     report_diff(at, file, Some(formatter), FormatCheck::WholeFile, notes)
 }
 
@@ -110,8 +100,8 @@ fn read_go_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_go_list(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let first = at.downwards().next().filter(|_| contains_any(at.text(), GO_FORMATTERS))?;
     let file = Some(first.text()).filter(|file| file.ends_with(".go") && !file.contains(' '))?;
-    let Named::Other(formatter) = named_formatter(first, file, notes)? else { return None };
-    let finding = Entry::of_file(file, UNFORMATTED).formatted_by(formatter, first.line());
+    let finding = Entry::of_file(file, UNFORMATTED).finding(first.line());
+    let finding = named_formatter(first, file, notes)?.advise(finding, file, FormatCheck::WholeFile, notes);
     notes.problem(finding, Strength::Specific)
 }
 
@@ -130,16 +120,14 @@ fn read_own_diff(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn report_diff(
     at: Cursor,
     file: &str,
-    formatter: Option<Named>,
+    formatter: Option<&'static NamedFormatter>,
     check: FormatCheck,
     notes: &mut Notes,
 ) -> Option<Role> {
     let hunk = at.after().take(5).find_map(|line| split_digits(line.text().strip_prefix("@@ -")?));
     let finding = Entry { line: hunk.unwrap_or_default().0, ..Entry::of_file(file, UNFORMATTED) }.finding(at.line());
     let finding = match formatter {
-        Some(Named::ClangFormat) => clang_format::of_file(finding, file, check, notes),
-        Some(Named::Other(other)) if check == FormatCheck::GitDiff => other.advise_on_rewritten(finding, file),
-        Some(Named::Other(other)) => other.advise(finding, file),
+        Some(formatter) => formatter.advise(finding, file, check, notes),
         None => finding,
     };
     let finding = quoting_changes(at, finding);

@@ -1,6 +1,6 @@
 //! isort with `--check`.
 
-use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::formatter::{Formatter, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::extractor::tools::helpers::printed_diff::skip_diff;
 use crate::parser::prelude::*;
@@ -20,7 +20,10 @@ static TOOL: Tool = Tool::new(&[Rule {
 }])
 .running(&FORMATTER.programs());
 
-pub const FORMATTER: Formatter = Formatter { check: &["isort", "--check"], mend: &["isort"] };
+const FORMATTER: Formatter = Formatter { check: &["isort", "--check"], mend: &["isort"] };
+
+#[distributed_slice(NAMED_FORMATTERS)]
+static NAMED: NamedFormatter = NamedFormatter::new("isort ", &["py", "pyi"], &FORMATTER);
 
 fn read_file(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, message] = pattern!(r"^ERROR: (.+) (Imports are incorrectly sorted.*)").groups(at.text())?;

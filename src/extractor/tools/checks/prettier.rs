@@ -1,6 +1,6 @@
 //! Prettier with `--check`.
 
-use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::formatter::{Formatter, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
@@ -49,8 +49,12 @@ static TOOL: Tool = Tool::new(&[
 ])
 .running(&FORMATTER.programs());
 
-pub const FORMATTER: Formatter =
+const FORMATTER: Formatter =
     Formatter { check: &["npx", "prettier", "--check"], mend: &["npx", "prettier", "--write"] };
+
+#[distributed_slice(NAMED_FORMATTERS)]
+static NAMED: NamedFormatter =
+    NamedFormatter::new("prettier ", &["js", "jsx", "ts", "tsx", "css", "json", "md", "yml", "yaml"], &FORMATTER);
 
 /// The names above could be any tool's warnings until this line.
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {

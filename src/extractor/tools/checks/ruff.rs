@@ -1,6 +1,6 @@
 //! ruff's full format and its formatter. Its concise format is read in `flake8.rs`.
 
-use crate::extractor::tools::helpers::formatter::Formatter;
+use crate::extractor::tools::helpers::formatter::{Formatter, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
 
@@ -46,7 +46,10 @@ static TOOL: Tool = Tool::new(&[
 .running(&[Program::on_file(CHECK), Program::on_file(FORMATTER.check), Program::on_file(FORMATTER.mend)]);
 
 const CHECK: &[&str] = &["ruff", "check"];
-pub const FORMATTER: Formatter = Formatter { check: &["ruff", "format", "--check"], mend: &["ruff", "format"] };
+const FORMATTER: Formatter = Formatter { check: &["ruff", "format", "--check"], mend: &["ruff", "format"] };
+
+#[distributed_slice(NAMED_FORMATTERS)]
+static NAMED: NamedFormatter = NamedFormatter::new("ruff format", &["py", "pyi"], &FORMATTER);
 
 /// The message above has no word by which to find it.
 fn read_arrow(at: Cursor, notes: &mut Notes) -> Option<Role> {

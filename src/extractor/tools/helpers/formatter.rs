@@ -6,6 +6,47 @@ use crate::rerun::{Command, Invocation, Rerun, Scene, Selection, Subject};
 /// How a step that formats sees whether anything changed.
 pub const COMPARE: Program = Program::on_file(&["git", "diff", "--exit-code"]);
 
+/// How a step found that a file is not formatted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormatCheck {
+    WholeFile,
+    ChangedLines,
+    /// It formatted the file, and git saw a change.
+    GitDiff,
+}
+
+/// The formatters whose work a step may show as a plain diff. Each enters itself.
+#[distributed_slice]
+pub static NAMED_FORMATTERS: [NamedFormatter];
+
+pub struct NamedFormatter {
+    /// How a command names it.
+    pub name: &'static str,
+    /// Of the files that it takes.
+    pub extensions: &'static [&'static str],
+    pub advice: Advice,
+}
+
+pub enum Advice {
+    Fixed(&'static Formatter),
+    /// Its commands depend on what the step ran.
+    With(fn(Finding, &str, FormatCheck, &mut Notes) -> Finding),
+}
+
+impl NamedFormatter {
+    pub const fn new(name: &'static str, extensions: &'static [&'static str], commands: &'static Formatter) -> Self {
+        Self { name, extensions, advice: Advice::Fixed(commands) }
+    }
+
+    pub fn advise(&self, finding: Finding, file: &str, check: FormatCheck, notes: &mut Notes) -> Finding {
+        match self.advice {
+            Advice::With(advise) => advise(finding, file, check, notes),
+            Advice::Fixed(commands) if check == FormatCheck::GitDiff => commands.advise_on_rewritten(finding, file),
+            Advice::Fixed(commands) => commands.advise(finding, file),
+        }
+    }
+}
+
 /// Each takes the file as its last word.
 #[derive(Clone, Copy, Debug)]
 pub struct Formatter {

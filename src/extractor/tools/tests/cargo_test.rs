@@ -1,5 +1,6 @@
 //! cargo test, and Rust's panics.
 
+use crate::extractor::tools::helpers::rust_tests::{TEST, cargo_test};
 use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label, tally};
 use crate::model::TestCount;
 use crate::parser::prelude::*;
@@ -51,13 +52,6 @@ static TOOL: Tool = Tool::new(&[
     },
 ])
 .running(&[TEST]);
-
-const TEST: Program = Program::new(&["cargo", "test"], Value::Text);
-
-pub fn cargo_test(at: Cursor, name: &str) -> Finding {
-    // A doctest's name is a sentence, by which it cannot be selected.
-    failed_test(at, name, "failed").rerun_on(TEST, Some(name).filter(|name| !name.contains(' ')))
-}
 
 const NAME: &str = "cargo test";
 

@@ -1,6 +1,6 @@
 //! cargo-nextest.
 
-use super::cargo_test::cargo_test;
+use crate::extractor::tools::helpers::rust_tests::cargo_test;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]

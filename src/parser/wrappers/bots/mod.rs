@@ -2,4 +2,3 @@
 
 pub mod buildbot;
 pub mod gn_bot;
-pub mod notification;

@@ -57,6 +57,18 @@ pub fn note_build_folder(folder: &str, notes: &mut Notes) {
     setting(notes).build_folder = whole_path(folder);
 }
 
+/// Where the build tool last said that it runs.
+#[derive(Default)]
+struct Entered(Option<String>);
+
+pub fn note_entered_folder(folder: &str, notes: &mut Notes) {
+    notes.state::<Entered>().0 = whole_path(folder);
+}
+
+pub fn entered_folder(notes: &mut Notes) -> Option<String> {
+    notes.state::<Entered>().0.clone()
+}
+
 /// With forward slashes. One past the limit is of no use.
 pub fn whole_path(path: &str) -> Option<String> {
     (!path.is_empty() && path.len() < PATH_BYTES).then(|| path.replace('\\', "/"))

@@ -3,7 +3,6 @@
 mod rerun;
 
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::make;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -32,23 +31,6 @@ static TOOL: Tool = Tool::new(&[
             gives("configure:412: error: no zlib", Kind::ConfigureError, "no zlib"),
         ],
         read: Reading::With(read_error),
-    },
-    Rule {
-        name: "automake/test",
-        fit: Fit::Status,
-        literals: &["^FAIL: "],
-        examples: &[
-            gives("FAIL: test-cart", Kind::TestFailure, "test-cart: failed"),
-            gives("FAIL: test-cart\n===============", Kind::TestFailure, "test-cart: failed"),
-        ],
-        read: Reading::With(read_test),
-    },
-    Rule {
-        name: "automake/summary",
-        fit: Fit::Markup,
-        literals: &["^# ERROR: "],
-        examples: &[passes("# FAIL:  0\n# XPASS: 0\n# ERROR: 0")],
-        read: Reading::With(read_summary),
     },
     Rule {
         name: "autoconf/status",
@@ -85,11 +67,6 @@ static TOOL: Tool = Tool::new(&[
 ])
 .running(&[rerun::CONFIGURE]);
 
-fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let above: Vec<&str> = at.before().take(2).map(Line::trimmed).collect();
-    if at.text() == "# ERROR: 0" && above == ["# XPASS: 0", "# FAIL:  0"] { notes.success() } else { None }
-}
-
 fn read_probe(at: Cursor, notes: &mut Notes) -> Option<Role> {
     // config.log puts the script's line number first.
     let numbered =
@@ -121,25 +98,6 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let finding = found(at, Kind::ConfigureError, message).rerun_as(rerun::Configuration, None, notes);
     notes.problem(finding, Strength::Fatal)
-}
-
-fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    let name = at.text().strip_prefix("FAIL: ")?;
-    if name.contains(' ') || !name.contains(char::is_alphabetic) || name.starts_with("//") {
-        return None;
-    }
-    let test = failed_test(at, name, "failed");
-    // The summary shows the test's log under an underlined heading, and there the name has lost its extension.
-    if at.next_text().starts_with("====") && !is_summary_box(at) {
-        return notes.open_case(test, Ending::Failed);
-    }
-    let test = make::automake_test(test, name, notes);
-    if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
-}
-
-/// A heading's underline is as long as the heading.
-fn is_summary_box(at: Cursor) -> bool {
-    at.next_text().len() != at.text().len()
 }
 
 fn read_libtool_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -2,6 +2,7 @@
 
 pub mod rerun;
 
+use crate::extractor::tools::helpers::generated_build::BUILD;
 use crate::extractor::tools::helpers::port_build::with_port_and_logs;
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -12,7 +13,7 @@ use crate::support::text::file_name;
 static TOOL: Tool = Tool {
     // Visual Studio Code's CMake Tools.
     relays: &["[build] ", "[cmake] ", "[ctest] "],
-    programs: &[rerun::CONFIGURE, rerun::BUILD],
+    programs: &[rerun::CONFIGURE, BUILD],
     rules: &[
         Rule {
             name: "cmake/error",

@@ -1,6 +1,7 @@
 //! CMake's command lines, for configuring and for `cmake --build`.
 
-use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word, is_plain, names_a_deed, variables};
+use crate::extractor::tools::helpers::generated_build::PRESET;
+use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed, variables};
 use crate::support::pattern::pattern;
 
 pub const CONFIGURE: Program = Program {
@@ -28,25 +29,6 @@ pub const CONFIGURE: Program = Program {
     ..Program::on_file(&["cmake"])
 };
 
-pub const BUILD: Program = Program {
-    is_flag: |flag| matches!(flag, "--" | "-v" | "--verbose"),
-    options: &[
-        ("--target", Value::Goal),
-        ("-t", Value::Goal),
-        ("--config", Value::Name),
-        ("--preset", PRESET),
-        ("--parallel", Value::Count),
-        ("-j", Value::Count),
-        ("-k", Value::Count),
-    ],
-    leading: Some(Value::Folder),
-    takes_variables: true,
-    narrow: Some(build_goal),
-    ..Program::new(&["cmake", "--build"], Value::Goal)
-};
-
-pub const PRESET: Value = Value::Passing(|name| is_plain(name) && !names_a_deed(name));
-
 /// Any variable can name a program or a script, so its value must be of a sort that names none.
 fn is_harmless_definition(definition: &str) -> bool {
     let Some([name, value]) = pattern!(r"^(\w+)(?::[A-Z]+)?=(.*)$").groups(definition) else { return false };
@@ -70,16 +52,4 @@ impl Subject for Configuration {
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
         scene.configured(&CONFIGURE, Some(("CMakeCache.txt", Command::new(&CONFIGURE))))
     }
-}
-
-fn build_goal(scene: &Scene, ran: &Invocation, stated: Option<&str>, goal: Word) -> Option<Command> {
-    let command = match ran.value(&["--build"]).filter(|folder| !folder.starts_with('-')) {
-        Some(_) => {
-            scene.command(&BUILD, Some(ran)).with([scene.generated_folder(Some((ran, BUILD.folder(ran))), stated)?])
-        }
-        None => scene.command_in_place(&BUILD, ran)?,
-    };
-    let command = command.with(scene.options(&BUILD, ran, &["--preset", "--config"])?).with_option("--target", goal);
-    let variables = scene.variables(&BUILD, ran);
-    Some(if variables.is_empty() { command } else { command.with(["--"]).with(variables) })
 }

@@ -6,7 +6,6 @@ mod side_log;
 use crate::extractor::tools::helpers::test_counts::{count_programs, label_and_number, tally};
 use crate::model::TestCount;
 use crate::parser::prelude::*;
-use crate::parser::wrappers::build::ninja;
 use crate::parser::wrappers::helpers::setting;
 
 #[distributed_slice(TOOLS)]
@@ -109,7 +108,7 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
         _ => failed_test(at, name, "failed"),
     };
     let command = at.next_text().strip_prefix(">>> ").unwrap_or_default().to_owned();
-    let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| ninja::directory(notes));
+    let folder = at.after().find_map(|line| folder_of_log(line.trimmed())).or_else(|| setting::entered_folder(notes));
     let is_output_cut = at.after().take(3).any(|line| line.text().starts_with(CUT_OUTPUT));
     let subject = rerun::Test { name: own_name(name).to_owned(), command, is_output_cut };
     let test = test.rerun_as(subject, folder, notes);

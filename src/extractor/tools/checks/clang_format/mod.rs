@@ -2,9 +2,9 @@
 
 mod rerun;
 
+use crate::extractor::tools::helpers::formatter::{Advice, FormatCheck, NAMED_FORMATTERS, NamedFormatter};
 use crate::extractor::tools::helpers::lint::{self, Entry};
 use crate::parser::prelude::*;
-pub use rerun::FormatCheck;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -35,7 +35,14 @@ static TOOL: Tool = Tool::new(&[
 ])
 .running(&[rerun::CLANG_FORMAT, rerun::GIT_CLANG_FORMAT, rerun::DASHED_GIT_CLANG_FORMAT]);
 
-pub fn of_file(finding: Finding, file: &str, check: FormatCheck, notes: &mut Notes) -> Finding {
+#[distributed_slice(NAMED_FORMATTERS)]
+static NAMED: NamedFormatter = NamedFormatter {
+    name: "clang-format",
+    extensions: &["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "cu", "m", "mm", "proto"],
+    advice: Advice::With(of_file),
+};
+
+fn of_file(finding: Finding, file: &str, check: FormatCheck, notes: &mut Notes) -> Finding {
     finding.rerun_as(rerun::Unformatted { file: file.to_owned(), check }, None, notes)
 }
 

@@ -1,6 +1,7 @@
 //! clang-format's command lines: the check that fails, and the command that mends the file.
 
 use crate::extractor::tools::helpers::formatter::COMPARE;
+use crate::extractor::tools::helpers::formatter::FormatCheck;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value};
 use crate::support::folder::joined;
 use crate::support::pattern::pattern;
@@ -34,15 +35,6 @@ pub const DASHED_GIT_CLANG_FORMAT: Program = Program {
     is_alias: |name| name.strip_prefix("git-").is_some_and(is_clang_format),
     ..GIT_CLANG_FORMAT
 };
-
-/// How a step found that a file is not formatted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FormatCheck {
-    WholeFile,
-    ChangedLines,
-    /// It formatted the file, and git saw a change.
-    GitDiff,
-}
 
 #[derive(Debug)]
 pub struct Unformatted {

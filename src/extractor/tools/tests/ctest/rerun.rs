@@ -1,7 +1,7 @@
 //! ctest's command line, and the commands that build one test and run it.
 
 use super::TestRun;
-use crate::extractor::tools::build::cmake::rerun::{BUILD, PRESET};
+use crate::extractor::tools::helpers::generated_build::{BUILD, PRESET};
 use crate::rerun::side_log::SideLog;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::support::folder::below;

@@ -2,6 +2,7 @@
 
 mod rerun;
 
+use crate::extractor::tools::helpers::gtest_case::rerun_case;
 use crate::extractor::tools::helpers::test_counts::{count_programs, label_and_number, tally};
 use crate::model::TestCount;
 use crate::model::{Location, Test};
@@ -222,7 +223,7 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
         let finding = &mut test.finding;
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
             finding.tests.insert(0, Test { name: flattened(head(case, 1000)) });
-            *finding = super::gtest::rerun_case(
+            *finding = rerun_case(
                 std::mem::take(finding),
                 case,
                 whole_path(previous).map(|path| Invocation::new(&path)),

@@ -1,5 +1,6 @@
 //! make and NMAKE: failed recipes, errors in makefiles, and the progress lines of generated ones.
 
+mod automake;
 mod rerun;
 
 use crate::model::FailedEdge;
@@ -7,10 +8,9 @@ use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::setting::{rerun, whole_path};
 use crate::parser::wrappers::helpers::target::target_of_edge;
 use crate::rerun::Rerun;
-use crate::support::folder::below;
 use crate::support::limits::PATH_BYTES;
 use crate::support::object_path::target_of_object;
-use rerun::{AutomakeTest, Failure, Recipe};
+use rerun::{Failure, Recipe};
 use std::collections::BTreeMap;
 
 #[distributed_slice(TOOLS)]
@@ -272,17 +272,6 @@ fn rerun_of(at: Cursor, depth: u32, rule: Option<&str>, notes: &mut Notes) -> Op
     let folder = if depth == 0 { top_folder.clone() } else { directory_left(at, depth).and_then(whole_path) };
     let folder = folder.or_else(|| make.directories.get(&depth).cloned());
     rerun(Failure { recipes, top_folder }, folder, notes)
-}
-
-/// A test of Automake's that the make now running has run.
-pub fn automake_test(test: Finding, name: &str, notes: &mut Notes) -> Finding {
-    let make = notes.state::<Make>();
-    let folder = make.directories.values().next_back().cloned();
-    let is_subfolder =
-        |left: &String| folder.as_ref().and_then(|folder| below(folder, left)).is_some_and(|rest| rest != ".");
-    let has_subfolders = make.directories_left.iter().any(is_subfolder);
-    let top_folder = make.top_directory.clone();
-    test.rerun_as(AutomakeTest { name: name.to_owned(), top_folder, has_subfolders }, folder, notes)
 }
 
 fn read_makefile_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

@@ -4,7 +4,7 @@ mod rerun;
 
 use crate::model::FailedEdge;
 use crate::parser::prelude::*;
-use crate::parser::wrappers::helpers::setting::{rerun, whole_path};
+use crate::parser::wrappers::helpers::setting::{entered_folder, note_entered_folder, rerun};
 use crate::parser::wrappers::helpers::target::target_of_edge;
 use crate::support::limits::LINE_BYTES;
 use crate::support::text::leading_digits;
@@ -82,7 +82,6 @@ const LONGEST_COUNTERS: usize = 60;
 
 #[derive(Default)]
 struct Ninja {
-    directory: Option<String>,
     /// Lines of the failed edge's command that have yet to be passed.
     command_lines: usize,
     /// An edge of the current run has failed.
@@ -204,16 +203,11 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
     ninja.run_has_failed = true;
     ninja.failed_output = facts.outputs.first().cloned();
     facts.rerun =
-        facts.outputs.first().and_then(|output| rerun(rerun::Output(output.clone()), directory(notes), notes));
+        facts.outputs.first().and_then(|output| rerun(rerun::Output(output.clone()), entered_folder(notes), notes));
     notes.follow::<Ninja>(follow_command);
     notes.open(Scope::Edge(Box::new(Edge { facts })), Ending::Failed);
     note_signal(at, code, notes);
     Some(Role::Context)
-}
-
-/// Where ninja last said that it runs.
-pub fn directory(notes: &mut Notes) -> Option<String> {
-    notes.state::<Ninja>().directory.clone()
 }
 
 /// ninja puts a space between outputs and quotes none, so only the command shows that a space is part of one.
@@ -292,7 +286,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
         at.text().split_once(" : ").filter(|(program, _)| !program.contains(' ')).map_or(at.text(), |(_, rest)| rest);
     let message = strip_any(text, &["ninja: ", "ninja.exe: "]).or(at.text().strip_prefix("samu: "))?;
     if let Some(directory) = message.strip_prefix("Entering directory ") {
-        notes.state::<Ninja>().directory = whole_path(directory.trim_matches(['`', '\'']));
+        note_entered_folder(directory.trim_matches(['`', '\'']), notes);
         return notes.start_command();
     }
     if message.starts_with("no work to do") {
@@ -323,7 +317,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let kind = if is_system_call { Kind::CommandError } else { Kind::BuildGraphError };
     let [file, line] = pattern!(r"^(\S+\.ninja):(\d+): ").groups(reason).unwrap_or_default();
     let finding = found(at, kind, reason).located(file, line, "");
-    let finding = finding.rerun_as(rerun::Graph, directory(notes), notes);
+    let finding = finding.rerun_as(rerun::Graph, entered_folder(notes), notes);
     notes.problem(finding, Strength::Fatal)
 }
 

@@ -1,9 +1,11 @@
 //! A Buildbot step's own log: its header, its trailer and the `@@@` markers of annotated builders.
 
-use super::notification::is_in_excerpt;
+mod notification;
+
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::echoed_commands::note_command;
 use crate::parser::wrappers::helpers::setting;
+use notification::is_in_excerpt;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[

@@ -1,7 +1,9 @@
-//! The command line of a GoogleTest program, and the command for one case.
+//! The command line of a GoogleTest program, and the command for one case, whichever driver ran it.
 
+use crate::model::Finding;
+use crate::parser::Notes;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, is_test_program};
-use crate::support::text::is_absolute;
+use crate::support::text::{head, is_absolute};
 
 pub const PROGRAM: Program = Program {
     is_alias: is_test_program,
@@ -39,4 +41,8 @@ impl Subject for Case {
         let filter = scene.word(Value::Text, &self.name)?.after("--gtest_filter=");
         Some(scene.rebuilt(scene.test_command(&PROGRAM, &ran)?.with([filter])))
     }
+}
+
+pub fn rerun_case(test: Finding, case: &str, stated: Option<Invocation>, notes: &mut Notes) -> Finding {
+    test.rerun_as(Case { name: head(case, 1000).to_owned(), stated }, None, notes)
 }

@@ -1,7 +1,6 @@
 //! GoogleTest, and LLVM libc's tests, which look the same.
 
-mod rerun;
-
+use crate::extractor::tools::helpers::gtest_case::{PROGRAM, rerun_case};
 use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label};
 use crate::model::TestCount;
 use crate::parser::prelude::*;
@@ -54,7 +53,7 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
     },
 ])
-.running(&[rerun::PROGRAM]);
+.running(&[PROGRAM]);
 
 /// The tag and the name in `[ RUN      ] Cart.Adds`, also after other output.
 fn split_result(text: &str) -> Option<(&str, &str)> {
@@ -105,10 +104,6 @@ fn program(at: Cursor) -> Option<Invocation> {
     Invocation::echoed(command.trim_start_matches(['+', '$', ' ']), None)
         .pop()
         .filter(|ran| !ran.program.ends_with(':'))
-}
-
-pub fn rerun_case(test: Finding, case: &str, stated: Option<Invocation>, notes: &mut Notes) -> Finding {
-    test.rerun_as(rerun::Case { name: head(case, 1000).to_owned(), stated }, None, notes)
 }
 
 /// With --gtest_brief no line starts a case, so its first assertion does, and its result has the name.
