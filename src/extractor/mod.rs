@@ -109,7 +109,10 @@ impl<'o> Extractor<'o> {
     }
 
     /// Adds what is known from outside the text, such as the name of the next part's step.
-    pub fn tell(&mut self, event: Event) {
+    pub fn tell(&mut self, mut event: Event) {
+        if let Event::Problem(problem) = &mut event {
+            tools::helpers::faults::adopt_fault(problem);
+        }
         let LineReader { dispatcher, judge, .. } = &mut self.reader;
         judge.hear_between_lines(event, self.window.last(), dispatcher);
     }
