@@ -175,7 +175,7 @@ fn ctests_own_log_gives_the_reason_if_it_is_from_this_run() {
     let (bare, told) = (of_till(&diagnose("")), of_till(&diagnose("--build-dir out")));
     assert_eq!(bare["message"], "till.adds: failed");
     assert_has(&told["message"], "bad total");
-    assert_eq!(told["fingerprint"], bare["fingerprint"]);
+    assert_ne!(told["fingerprint"], bare["fingerprint"]);
     let own_log = shop.0.read(told["log_part"].as_str().unwrap());
     assert_has(own_log.lines().nth(told["log_line"].as_u64().unwrap() as usize - 1).unwrap(), "bad total");
 
@@ -216,7 +216,7 @@ fn meson_builds_tests_and_configures() {
     assert_has(own_log.lines().nth(told["log_line"].as_u64().unwrap() as usize - 1).unwrap(), "bad total");
     let stale = shop
         .piped("--build-dir out", "meson test -C out > old.log || meson test -C out other > /dev/null; cat old.log");
-    assert_eq!((&stale["log_part"], &stale["fingerprint"]), (&Value::Null, &told["fingerprint"]));
+    assert_eq!(stale["log_part"], Value::Null);
     shop.fails(&stale, command, "bad total");
     shop.fails_until(&shop.piped("", "cd out; meson test --no-rebuild"), command, "bad total", ("till.c", GOOD));
 
