@@ -3,7 +3,7 @@
 use super::Triage;
 use crate::explain::{Baseline, Change};
 use crate::history;
-use crate::input::services::{self, Found, Job, Link, Wanted};
+use crate::input::services::{self, Found, Job, ServiceLink, Wanted};
 use crate::model::{Finding, Onset, Report, Verdict};
 use crate::triage::scan::scan;
 use anyhow::{Context, Result, bail};
@@ -27,7 +27,7 @@ impl Triage {
         let wanted = if self.history { Wanted::RecentRuns } else { Wanted::Failures };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?;
         let Found { jobs, warnings, unread } =
-            pool.install(|| services::jobs_at(Link { url, is_from_user: true }, wanted))?;
+            pool.install(|| services::jobs_at(ServiceLink { url, is_from_user: true }, wanted))?;
         self.progress.expect(jobs.len());
         let diagnose = |job: &dyn Job| {
             let result = self.read(job).map(|report| self.explained(job, report));
@@ -48,7 +48,7 @@ impl Triage {
     /// The diagnosis of the build that `excerpt` links to. It is an error if that says less than the excerpt does.
     pub(super) fn follow_link(&self, excerpt: &Report) -> Result<Report> {
         let url = excerpt.build.url.as_ref().context("the input names no build URL")?;
-        let Found { jobs, unread, .. } = services::jobs_at(Link { url, is_from_user: false }, Wanted::Failures)?;
+        let Found { jobs, unread, .. } = services::jobs_at(ServiceLink { url, is_from_user: false }, Wanted::Failures)?;
         let job = jobs.first().context("the link leads to no build")?;
         let mut full = self.read(&**job)?;
         if jobs.len() > 1 {

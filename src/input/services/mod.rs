@@ -24,7 +24,7 @@ const FAILURES_SO_FAR: &str = "the build is still running; these are its failure
 
 /// The address of a run, a job, a pull request, a builder or a master.
 #[derive(Clone, Copy)]
-pub struct Link<'u> {
+pub struct ServiceLink<'u> {
     pub url: &'u str,
     /// A host that only a log names gets no credentials.
     pub is_from_user: bool,
@@ -77,7 +77,7 @@ pub trait Job: Send + Sync {
     }
 }
 
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     if buildbot::claims(link.url) {
         buildbot::jobs_at(link, wanted)
     } else if gitlab::claims(link.url) {

@@ -1,6 +1,6 @@
 //! The lists and records of a Buildbot master.
 
-use crate::input::services::Link;
+use crate::input::services::ServiceLink;
 use crate::input::services::http::{Client, Credentials, MOST_PAGES, Origin, PAGE};
 use crate::model::Verdict;
 use anyhow::{Context, Result, bail};
@@ -37,7 +37,7 @@ pub fn has_result(record: &Value) -> bool {
 }
 
 impl Master {
-    pub fn at(link: Link) -> Result<Self> {
+    pub fn at(link: ServiceLink) -> Result<Self> {
         let (origin, folder) = Origin::split(link.url)?;
         let (url, api) = (format!("{origin}{folder}"), format!("{folder}/api/v2"));
         let credentials = Credentials::password(link, &origin)?;

@@ -5,7 +5,7 @@ mod master;
 mod steps;
 
 use super::records::{decoded, encoded, items, path_parts};
-use super::{Found, Job, Link, MOST_NESTING, Outcome, RECENT_RUNS, Wanted};
+use super::{Found, Job, MOST_NESTING, Outcome, RECENT_RUNS, ServiceLink, Wanted};
 use crate::model::Verdict;
 use crate::support::pattern::pattern;
 use anyhow::{Context, Result, ensure};
@@ -18,11 +18,11 @@ pub fn claims(url: &str) -> bool {
     pattern!(r"(?:#/?|/api/v2/)build(?:ers|requests)\b").matches(url)
 }
 
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     let [base, page] = pattern!(r"^(https?://[^#?\s]+?)/*(?:\?[^#]*)?(?:(?:#/?|/api/v2\b/?)(.*))?$")
         .groups(link.url)
         .context("not a URL")?;
-    let master = Arc::new(Master::at(Link { url: base, ..link })?);
+    let master = Arc::new(Master::at(ServiceLink { url: base, ..link })?);
     let parts = path_parts(page);
     let mut found = Found::default();
     let builds = match parts[..] {

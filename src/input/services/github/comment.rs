@@ -3,7 +3,7 @@
 use super::super::http::Origin;
 use super::super::records::items;
 use super::event::{self, required};
-use super::{GitHub, Link, listed_pull_request};
+use super::{GitHub, ServiceLink, listed_pull_request};
 use crate::support::environment::variable;
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -23,7 +23,7 @@ pub fn keep(comment: Comment) -> Result<()> {
         return Ok(());
     }
     let url = required("GITHUB_SERVER_URL")?;
-    let link = Link { url: &url, is_from_user: true };
+    let link = ServiceLink { url: &url, is_from_user: true };
     let github = GitHub::at(link, Origin::split(&url)?.0, &required("GITHUB_REPOSITORY")?)?;
     let Some(number) = pull_request_of(&event, &github)? else { return Ok(()) };
     let GitHub { client, api, .. } = github;

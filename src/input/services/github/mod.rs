@@ -12,7 +12,7 @@ mod workflow;
 use super::forge::{self, Attempts, Forge, JobRecord, Run, Standing, State, Subject};
 use super::http::{self, Client, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, subject, text};
-use super::{Found, Link, Wanted};
+use super::{Found, ServiceLink, Wanted};
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Verdict};
 use crate::support::environment::variable;
@@ -51,7 +51,7 @@ fn is_public(origin: &Origin) -> bool {
     origin.host().trim_start_matches("www.") == PUBLIC_HOST
 }
 
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     let [repository, page] =
         PAGE_URL.groups(link.url).context("not the link of a run, a job, a pull request, a workflow or a branch")?;
     let github = GitHub::at(link, Origin::split(link.url)?.0, repository)?;
@@ -96,7 +96,7 @@ fn listed_pull_request(run: &Value) -> &Value {
 }
 
 impl GitHub {
-    fn at(link: Link, site: Origin, repository: &str) -> Result<Self> {
+    fn at(link: ServiceLink, site: Origin, repository: &str) -> Result<Self> {
         // A runner knows the API of its own GitHub, which on ghe.com is not where it is on other hosts.
         let is_runners = variable("GITHUB_SERVER_URL").is_some_and(|url| site.is_named_by(&url));
         let api = match variable("GITHUB_API_URL") {

@@ -1,7 +1,7 @@
 //! Which token is for which GitHub.
 
 use super::{PUBLIC_HOST, is_public};
-use crate::input::services::Link;
+use crate::input::services::ServiceLink;
 use crate::input::services::http::{Credentials, Origin};
 use crate::support::environment::variable;
 use crate::support::text::non_empty;
@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 const PUBLIC_VARIABLES: [&str; 2] = ["GH_TOKEN", "GITHUB_TOKEN"];
 const ENTERPRISE_VARIABLES: [&str; 2] = ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"];
 
-pub fn for_site(link: Link, site: &Origin) -> Credentials {
+pub fn for_site(link: ServiceLink, site: &Origin) -> Credentials {
     let first_set = |names: [&str; 2]| names.into_iter().find_map(variable);
     if is_public(site) {
         let find = || first_set(PUBLIC_VARIABLES).or_else(|| from_gh(PUBLIC_HOST));

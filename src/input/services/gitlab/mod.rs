@@ -5,7 +5,7 @@ mod reason;
 use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
 use super::http::{self, Client, Credentials, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
-use super::{Found, Link, MOST_NESTING, Wanted, unread};
+use super::{Found, MOST_NESTING, ServiceLink, Wanted, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit};
 use crate::support::environment::variable;
@@ -29,7 +29,7 @@ pub fn claims(url: &str) -> bool {
     url.contains("/-/")
 }
 
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     let (mut site, path) = Origin::split(link.url)?;
     if site.host_and_port() == PUBLIC_HOST {
         site = Origin::https(PUBLIC_HOST);

@@ -1,7 +1,7 @@
 //! What is sent to prove who asks, and what to tell a user who has nothing to send.
 
 use super::Origin;
-use crate::input::services::Link;
+use crate::input::services::ServiceLink;
 use crate::support::environment::variable;
 use anyhow::{Result, anyhow};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -20,7 +20,7 @@ pub struct Credentials {
 
 impl Credentials {
     /// `find` is not asked for a host that only a log names.
-    pub fn token(link: Link, find: impl FnOnce() -> Option<String>, how_to_give: String) -> Self {
+    pub fn token(link: ServiceLink, find: impl FnOnce() -> Option<String>, how_to_give: String) -> Self {
         if !link.is_from_user {
             return Self::withheld();
         }
@@ -30,7 +30,7 @@ impl Credentials {
     }
 
     /// A name and a password, from the URL or else from `.netrc`.
-    pub fn password(link: Link, origin: &Origin) -> Result<Self> {
+    pub fn password(link: ServiceLink, origin: &Origin) -> Result<Self> {
         let basic = |user: &str, password: &str| Self {
             header: Some(format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}")))),
             secret: password.to_owned(),

@@ -5,7 +5,7 @@ mod triggered;
 
 use super::http::{Client, Credentials, Origin};
 use super::records::{decoded, encoded, items, listed_commit, text};
-use super::{FAILURES_SO_FAR, Found, Job, Link, NO_FAILURE_YET, RECENT_RUNS, Wanted, stated, unread};
+use super::{FAILURES_SO_FAR, Found, Job, NO_FAILURE_YET, RECENT_RUNS, ServiceLink, Wanted, stated, unread};
 use crate::input::{Log, Numbering, Part};
 use crate::model::{Build, ListedCommit, Verdict};
 use crate::support::pattern::{Pattern, pattern};
@@ -40,7 +40,7 @@ pub fn claims(url: &str) -> bool {
     url.contains("/job/")
 }
 
-pub fn jobs_at(link: Link, wanted: Wanted) -> Result<Found> {
+pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     let (origin, path) = Origin::split(link.url)?;
     let (job, build) = split_path(&path).context("not the link of a Jenkins job or build")?;
     let root = pattern!(r"^(.*?)(?:/me/my-views)?/(?:view|job)/").groups(&path).map_or("", |[root]| root);
