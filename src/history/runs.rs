@@ -3,12 +3,13 @@
 use crate::model::{Report, Run, Timeline};
 use crate::support::pattern::pattern;
 use crate::support::text::{file_name, split_digits};
-use mail_parser::DateTime;
+use jiff::civil::Date;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 use regex::Regex;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
-const DAY_BYTES: usize = "2026-12-25".len();
 const EXTENSIONS: &[&str] = &["log", "txt", "json", "out", "eml", "gz", "xz", "zst", "bz2", "zip"];
 
 /// A day, perhaps with a time, as people put them in a file's name.
@@ -23,8 +24,8 @@ pub fn timelines(reports: &[Report]) -> Vec<Timeline> {
     let mut by_builder: BTreeMap<String, Vec<Run>> = BTreeMap::new();
     for (index, builder) in builders(reports).into_iter().enumerate() {
         let started = start_of(&reports[index]);
-        let day = started.map(|date| date.to_rfc3339()[..DAY_BYTES].to_owned());
-        let time = started.map(|date| date.to_timestamp());
+        let day = started.map(|start| start.day.to_string());
+        let time = started.map(|start| start.seconds);
         by_builder.entry(builder).or_default().push(Run { report: index, time, day, name: String::new() });
     }
     let in_order = |(builder, mut runs): (String, Vec<Run>)| {
@@ -48,13 +49,30 @@ pub fn in_given_order(reports: &[Report]) -> Timeline {
     Timeline { builder: String::new(), runs }
 }
 
-fn start_of(report: &Report) -> Option<DateTime> {
+#[derive(Clone, Copy)]
+struct Start {
+    /// In the time zone that the report states.
+    day: Date,
+    /// Since 1970.
+    seconds: i64,
+}
+
+impl Start {
+    fn parse(text: &str) -> Option<Self> {
+        let pieces = Pieces::parse(text).ok()?;
+        let local = pieces.date().to_datetime(pieces.time().unwrap_or_default());
+        let time = pieces.to_numeric_offset().unwrap_or(Offset::UTC).to_timestamp(local).ok()?;
+        Some(Self { day: pieces.date(), seconds: time.as_second() })
+    }
+}
+
+fn start_of(report: &Report) -> Option<Start> {
     let from_path = || {
         let groups = DATE.captures_iter(&report.input).last().filter(|_| !report.input.contains("://"))?;
         let part = |index| groups.get(index).map_or("00", |part| part.as_str());
-        DateTime::parse_rfc3339(&format!("{}-{}-{}T{}:{}:{}Z", part(1), part(2), part(3), part(4), part(5), part(6)))
+        Start::parse(&format!("{}-{}-{}T{}:{}:{}Z", part(1), part(2), part(3), part(4), part(5), part(6)))
     };
-    report.build.started.as_deref().and_then(DateTime::parse_rfc3339).filter(DateTime::is_valid).or_else(from_path)
+    report.build.started.as_deref().and_then(Start::parse).or_else(from_path)
 }
 
 /// Nightly runs go by their day, and others by their number.
