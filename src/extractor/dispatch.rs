@@ -3,8 +3,8 @@
 use super::judge::{Epilogue, Unclaimed};
 use super::tools::helpers::{epilogue, faults, vague_line};
 use crate::extractor::project_rules::ProjectRules;
-use crate::parser::lines::{Block, Vocabulary};
-use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL, holds};
+use crate::parser::lines::{Block, KnownStarts, Vocabulary};
+use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, TOOLS, Tool};
 use std::sync::{Arc, LazyLock};
@@ -13,6 +13,7 @@ use std::sync::{Arc, LazyLock};
 pub struct Rulebook {
     pub rules: Vec<&'static Rule>,
     relays: Vec<&'static str>,
+    known_starts: KnownStarts,
     /// Without one, every rule sees every line. The answer is the same.
     prefilter: Option<Arc<Prefilter>>,
     /// Rules before this one have only anchored literals, so a line that they claim need not be searched.
@@ -55,17 +56,7 @@ impl Rulebook {
     }
 
     pub fn vocabulary(&'static self) -> Vocabulary {
-        Vocabulary { relays: &self.relays, is_known: |line| Self::built_in().knows_start(line) }
-    }
-
-    /// Whether a rule names this start of a line, and not just its first two bytes.
-    fn knows_start(&self, line: &str) -> bool {
-        let mut owners = Vec::new();
-        if let Some(prefilter) = &self.prefilter {
-            prefilter.find_starts(line.as_bytes(), &mut owners);
-        }
-        let mut literals = owners.into_iter().flat_map(|owner| self.rules[owner].literals);
-        literals.any(|literal| literal.as_bytes()[0] == ANCHOR && literal.len() > 3 && holds(line, literal))
+        Vocabulary { relays: &self.relays, known_starts: &Self::built_in().known_starts }
     }
 
     pub fn rules_by_name() -> Vec<&'static Rule> {
@@ -88,7 +79,9 @@ impl Rulebook {
             }
         }
         let first_of = |fit| rules.partition_point(|rule| rule.fit < fit);
+        let literals = rules.iter().flat_map(|rule| rule.literals);
         Self {
+            known_starts: KnownStarts::new(literals.filter_map(|literal| literal.as_bytes().strip_prefix(&[ANCHOR]))),
             relays: all_tools().flat_map(|tool| tool.relays).copied().collect(),
             prefilter: is_filtered.then(|| Arc::new(prefilter)),
             first_unanchored: rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0),

@@ -1,16 +1,19 @@
 //! Takes each raw line through the removal of colour and prefixes, and adds what is left to a block.
 
 use super::block::Marks;
+use super::environment::Environment;
 use super::escapes::{is_visible, push_without_escapes};
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
-use super::shared_prefix::{Constant, Form, IsKnown, Names, RUN, Tag, split_tag};
+use super::shared_prefix::{Constant, Form, Names, RUN, Tag, split_tag};
 use super::spelled_colour::{has_spelled_escapes, without_spelled_escapes};
+use super::stream_letters::{has_stream_letters, without_stream_letter};
 use super::streams::{StreamMark, Streams};
-use super::{Block, Vocabulary};
-use crate::parser::wrappers::bots::buildbot;
-use crate::parser::wrappers::ci::actions;
+use super::{Block, KnownStarts, Vocabulary};
 use crate::support::text::contains_any;
+
+/// Starts the relay that stands for the job and the step that `gh` puts before every line.
+pub const HEADING: &str = "##[heading]";
 
 #[derive(Clone, Copy)]
 pub struct RawLine<'t> {
@@ -33,14 +36,14 @@ struct Tagged {
 
 pub struct Cleaner {
     prefixes: Prefixes,
-    is_known: IsKnown,
+    known_starts: &'static KnownStarts,
     constant: Option<Constant>,
     names: Names,
     /// Lines that are held back until it is known whether their tags are prefixes.
     tagged: Vec<Tagged>,
     has_stream_letters: bool,
     has_html_entities: bool,
-    environment: buildbot::Environment,
+    environment: Environment,
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
     streams: Option<Streams>,
@@ -57,7 +60,7 @@ impl Cleaner {
     pub fn for_sample(sample: &[&str], vocabulary: Vocabulary) -> Self {
         let without_constant = Self::new(sample, vocabulary, None).cleaned(sample);
         let lines: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
-        let constant = Constant::for_sample(&lines, vocabulary.is_known);
+        let constant = Constant::for_sample(&lines, vocabulary.known_starts);
         let mut cleaner = Self::new(sample, vocabulary, Some(constant.clone()));
         cleaner.streams = Streams::for_sample(sample);
         if cleaner.streams.is_none() {
@@ -72,17 +75,17 @@ impl Cleaner {
     fn new(sample: &[&str], vocabulary: Vocabulary, constant: Option<Constant>) -> Self {
         let has_entity = sample.iter().any(|line| contains_any(line, &["&quot;", "&lt;", "&gt;", "&#39;", "&#x27;"]));
         let has_html_entities = has_entity && !sample.iter().any(|line| line.contains('<'));
-        let has_stream_letters = buildbot::has_stream_letters(sample);
+        let has_stream_letters = has_stream_letters(sample);
         Self {
             prefixes: Prefixes::for_sample(sample, vocabulary.relays),
-            is_known: vocabulary.is_known,
+            known_starts: vocabulary.known_starts,
             is_plain: !has_html_entities && !has_stream_letters && constant.as_ref().is_none_or(Constant::is_empty),
             constant,
             names: Names::default(),
             tagged: Vec::new(),
             has_stream_letters,
             has_html_entities,
-            environment: buildbot::Environment::default(),
+            environment: Environment::default(),
             rejoiner: None,
             streams: None,
             heading: String::new(),
@@ -141,7 +144,7 @@ impl Cleaner {
         visible.clear();
         let mut text = raw.text;
         if self.has_stream_letters {
-            text = buildbot::without_stream_letter(text);
+            text = without_stream_letter(text);
         }
         if self.has_html_entities {
             push_without_escapes(&html_escape::decode_html_entities(text), &mut visible);
@@ -166,7 +169,7 @@ impl Cleaner {
         }
         let tag = if self.constant.is_some() { split_tag(line.text) } else { None };
         if let Some(tag) = tag
-            && (self.names.has(&tag) || !(self.is_known)(line.text.trim_ascii_start()))
+            && (self.names.has(&tag) || !self.known_starts.begin(line.text.trim_ascii_start()))
         {
             let continues_run = self.tagged.first().is_some_and(|first| first.form == tag.form);
             if !continues_run {
@@ -262,7 +265,7 @@ impl Cleaner {
     fn add_heading(&mut self, number: u64, heading: &str, block: &mut Block) {
         self.finish(block);
         self.heading = heading.to_owned();
-        let relay = format!("{}{heading}", actions::HEADING);
+        let relay = format!("{}{heading}", HEADING);
         block.push_rewritten(number, &relay, Marks { relay_bytes: relay.len() as u16, ..Marks::default() });
     }
 
@@ -287,12 +290,13 @@ impl Cleaner {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Block, Chunker, Splitter, Vocabulary};
+    use super::super::{Block, Chunker, KnownStarts, Splitter, Vocabulary};
 
     fn clean(raw: &str) -> String {
         let mut block = Block::default();
         let (chunk, _) = Chunker::new().read(&mut raw.as_bytes(), Vec::new());
-        Splitter::new(Vocabulary { relays: &["cargo:warning="], is_known: |_| false }).split(chunk, &mut block);
+        let known_starts = Box::leak(Box::new(KnownStarts::new([])));
+        Splitter::new(Vocabulary { relays: &["cargo:warning="], known_starts }).split(chunk, &mut block);
         block.line(block.len() - 1).text().to_owned()
     }
 

@@ -1,29 +1,33 @@
-//! From bytes to clean, numbered lines, a block at a time.
+//! From bytes to clean, numbered lines, a block at a time. It calls no rule and no wrapper.
 
 mod block;
 mod chunk;
 mod clean;
+mod environment;
 mod escapes;
+mod known_starts;
 mod prefix;
 mod rejoin;
 mod shared_prefix;
 mod spelled_colour;
 mod split;
+mod stream_letters;
 mod streams;
 mod template;
 mod window;
 
 pub use block::{Block, Channel, Line, Role};
 pub use chunk::{Chunk, Chunker, Rest};
-pub use shared_prefix::IsKnown;
+pub use clean::HEADING;
+pub use known_starts::KnownStarts;
 pub use split::Splitter;
 pub use window::{Cursor, Window};
 
-/// What the tools' rules tell the cleaning of lines.
+/// All that the cleaning of lines is told of the tools.
 #[derive(Clone, Copy)]
 pub struct Vocabulary {
     pub relays: &'static [&'static str],
-    pub is_known: IsKnown,
+    pub known_starts: &'static KnownStarts,
 }
 
 /// How a log is laid out is learned from so many of its first lines, however long they are.

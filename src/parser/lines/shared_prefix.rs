@@ -3,11 +3,10 @@
 //! One that nearly all of the first lines have is learned from those, whatever it looks like. One that starts later, or
 //! that names one of several jobs, must have one of a few forms and is learned from a run of lines.
 
+use super::KnownStarts;
 use super::block::Channel;
+use crate::parser::place::place_at_end;
 use crate::support::text::{contains_any, leading_digits, split_digits};
-
-/// Tells whether some rule reads lines that start in this way, which are then a tool's own.
-pub type IsKnown = fn(&str) -> bool;
 
 const LONGEST: usize = 120;
 /// So many lines in a row show that a form is a prefix, if a name comes twice. The rows of a table all differ.
@@ -39,7 +38,7 @@ fn outline(text: &str) -> impl Iterator<Item = (char, usize)> {
 
 impl Constant {
     /// `lines` are without the prefixes that are known.
-    pub fn for_sample(lines: &[&str], is_known: IsKnown) -> Self {
+    pub fn for_sample(lines: &[&str], known_starts: &KnownStarts) -> Self {
         let Some(middle) = lines.get(lines.len() / 2) else { return Self::default() };
         // An empty line has lost the space after its prefix.
         let line = format!("{middle} ");
@@ -58,7 +57,7 @@ impl Constant {
         for (index, (_, end)) in word_ends {
             let word = line[word_start..end].trim_ascii();
             // A bar belongs to the name before it, whatever a tool's own lines start with.
-            let is_tools_own = is_known(&line[word_start..]) && (word != "|" || word_start == 0);
+            let is_tools_own = known_starts.begin(&line[word_start..]) && (word != "|" || word_start == 0);
             if is_diagnostic(word)
                 || is_counter(word) && !line[..word_start].contains('[')
                 || is_tools_own && !word.starts_with('[')
@@ -108,7 +107,7 @@ impl Constant {
 
 /// A place in a file, or a word of alarm: what many lines of one tool start with.
 fn is_diagnostic(word: &str) -> bool {
-    crate::parser::prelude::place_at_end(word).is_some() && !word.ends_with(']')
+    place_at_end(word).is_some() && !word.ends_with(']')
         || contains_any(&word.to_ascii_lowercase(), &["err", "warn", "fail", "fatal"])
 }
 

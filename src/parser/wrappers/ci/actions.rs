@@ -1,12 +1,10 @@
 //! GitHub Actions, raw or as `gh run view --log` prints it.
 
+use crate::parser::lines::HEADING;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::echoed_commands::note_command;
 use crate::parser::wrappers::helpers::runner_steps::{ANNOTATION, Runner, end_step, start_step};
 use crate::parser::wrappers::helpers::setting;
-
-/// Stands for the job and the step that `gh` puts before every line.
-pub const HEADING: &str = "##[heading]";
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool {
