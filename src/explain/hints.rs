@@ -78,14 +78,7 @@ fn machine(finding: &Finding) -> Option<&'static str> {
 fn missing_header(finding: &Finding, command: &str) -> Option<String> {
     let header = finding.header.as_deref()?;
     let lowercase = header.to_ascii_lowercase();
-    let has_msvc_position = finding.location.as_ref().and_then(|place| place.line).is_some_and(|line| {
-        finding.evidence.iter().any(|quoted| {
-            contains_any(&quoted.text, &[&format!("({line},"), &format!("({line})")]) && !quoted.text.contains(".cu(")
-        })
-    });
-    let is_msvc = finding.message.starts_with("C1083")
-        || has_msvc_position && !finding.message.contains("cannot open source")
-        || contains_any(command, &["cl.exe", "clang-cl"]);
+    let is_msvc = finding.facts.is_from_msvc || contains_any(command, &["cl.exe", "clang-cl"]);
     let is_on_windows = is_msvc
         || command.contains("mingw")
         || finding.location.as_ref().is_some_and(|place| place.file.contains(['\\', ':']));

@@ -1,6 +1,7 @@
 //! Gives each line of a log to the rules that may read it, and what they make of it to the judge.
 
 mod dispatch;
+pub mod facts;
 mod judge;
 pub mod project_rules;
 #[cfg(test)]
@@ -137,6 +138,7 @@ impl<'o> Extractor<'o> {
         report.kept_going = facts.kept_going;
         report.skipped = facts.skipped;
         report.warnings.splice(0..0, facts.warnings.into_iter().chain(self.splitter.warning()));
+        report.findings.iter_mut().for_each(self::facts::identify);
         report
     }
 }

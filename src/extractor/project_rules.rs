@@ -106,7 +106,7 @@ impl ProjectRules {
     pub fn known_issue(&self, finding: &Finding) -> Option<String> {
         let texts = || finding.evidence.iter().map(|line| line.text.trim()).chain([finding.message.as_str()]);
         let names_it = |rule: &&WrittenKnown| {
-            rule.cause_id.as_ref().is_some_and(|id| *id == finding.cause())
+            rule.cause_id.as_ref().is_some_and(|id| *id == finding.cause_id)
                 || rule.pattern.as_ref().is_some_and(|pattern| texts().any(|text| pattern.0.is_match(text)))
         };
         self.known.iter().map(|rule| &rule.0).find(names_it).map(|rule| rule.link.clone())

@@ -65,8 +65,7 @@ pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagn
 
 /// Whether `run` got as far as the finding of `bad`, and does not have it.
 pub fn is_free_of(run: &Report, finding: &Finding, bad: &Report) -> bool {
-    let cause = finding.cause();
-    run.findings.iter().all(|own| own.cause() != cause && !own.may_be_moved(finding))
+    run.findings.iter().all(|own| own.cause_id != finding.cause_id && !own.may_be_moved(finding))
         && reach::has_reached(run, finding, bad)
 }
 
@@ -90,7 +89,7 @@ fn grouped<'b>(reports: &[Report], builder_of: &dyn Fn(usize) -> Option<&'b str>
     let mut builders = HashSet::new();
     for (index, report) in reports.iter().enumerate() {
         for (rank, finding) in report.findings.iter().enumerate() {
-            let position = *positions.entry(finding.cause()).or_insert(causes.len());
+            let position = *positions.entry(finding.cause_id.as_str()).or_insert(causes.len());
             if position == causes.len() {
                 causes.push(first_seen(finding));
             }
@@ -113,7 +112,7 @@ fn grouped<'b>(reports: &[Report], builder_of: &dyn Fn(usize) -> Option<&'b str>
 
 fn first_seen(finding: &Finding) -> Cause {
     Cause {
-        id: finding.cause().into_owned(),
+        id: finding.cause_id.clone(),
         kind: finding.kind,
         message: finding.message.clone(),
         fault_of_machine: finding.is_fault_of_machine(),

@@ -10,7 +10,7 @@ pub fn follow(reports: &mut [Report], timelines: &[Timeline]) {
         let runs: Vec<&Report> = timeline.runs.iter().map(|run| &reports[run.report]).collect();
         for pair in runs.windows(2) {
             for (before, after) in moved(pair[0], pair[1]) {
-                let (old, new) = (latest(&before.cause(), &mut later_ids), latest(&after.cause(), &mut later_ids));
+                let (old, new) = (latest(&before.cause_id, &mut later_ids), latest(&after.cause_id, &mut later_ids));
                 if old != new {
                     later_ids.insert(old, new);
                 }
@@ -18,8 +18,8 @@ pub fn follow(reports: &mut [Report], timelines: &[Timeline]) {
         }
     }
     for finding in reports.iter_mut().flat_map(|report| &mut report.findings) {
-        if later_ids.contains_key(&*finding.cause()) {
-            finding.cause_id = latest(&finding.cause(), &mut later_ids);
+        if later_ids.contains_key(&finding.cause_id) {
+            finding.cause_id = latest(&finding.cause_id, &mut later_ids);
         }
     }
 }
@@ -38,8 +38,8 @@ fn latest(id: &str, later_ids: &mut HashMap<String, String>) -> String {
 /// Pairs each cause that has gone with one that has come, if only their lines differ.
 fn moved<'r>(before: &'r Report, after: &'r Report) -> Vec<(&'r Finding, &'r Finding)> {
     let only_in = |own: &'r Report, other: &'r Report| {
-        let others: HashSet<_> = other.findings.iter().map(Finding::cause).collect();
-        own.findings.iter().filter(move |finding| !others.contains(&finding.cause()))
+        let others: HashSet<_> = other.findings.iter().map(|finding| &finding.cause_id).collect();
+        own.findings.iter().filter(move |finding| !others.contains(&finding.cause_id))
     };
     let mut come: HashMap<&str, Vec<&Finding>> = HashMap::new();
     for finding in only_in(after, before) {

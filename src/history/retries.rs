@@ -1,6 +1,6 @@
 //! Tests that failed and then passed on a retry.
 
-use crate::model::{Cause, Finding, Kind, Report, State, Test, cause_id};
+use crate::model::{Cause, Finding, FindingFacts, GenericReason, Kind, Report, State, Test, cause_id};
 use std::collections::{BTreeMap, HashSet};
 
 pub struct Recoveries<'r> {
@@ -42,9 +42,15 @@ impl<'r> Recoveries<'r> {
         let failed: HashSet<&str> = findings.flat_map(|finding| &finding.tests).map(|test| &*test.name).collect();
         let mut causes = Vec::new();
         for (name, runs) in self.by_test.iter().filter(|(name, _)| !failed.contains(*name)) {
-            let tests = vec![Test { name: (*name).to_owned() }];
-            let finding =
-                Finding { kind: Kind::TestFailure, message: format!("{name}: failed"), tests, ..Finding::default() };
+            let tests = vec![Test::named((*name).to_owned())];
+            let facts = FindingFacts { generic_reason: Some(GenericReason::Vague), ..FindingFacts::default() };
+            let finding = Finding {
+                kind: Kind::TestFailure,
+                message: format!("{name}: failed"),
+                tests,
+                facts,
+                ..Finding::default()
+            };
             let mut named = HashSet::new();
             let builders = runs.iter().map(|index| builder_of(*index)).filter(|builder| named.insert(*builder));
             let builders = builders.map(str::to_owned).collect();

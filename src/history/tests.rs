@@ -1,7 +1,7 @@
 use crate::model::*;
 
 fn finding(kind: Kind, name: &str) -> Finding {
-    let tests = if kind == Kind::TestFailure { vec![Test { name: name.to_owned() }] } else { Vec::new() };
+    let tests = if kind == Kind::TestFailure { vec![Test::named(name.to_owned())] } else { Vec::new() };
     Finding { kind, message: name.to_owned(), cause_id: name.to_owned(), tests, ..Finding::default() }
 }
 
@@ -85,7 +85,7 @@ fn one_revision_that_passed_and_failed() {
 #[test]
 fn a_retry_is_evidence_and_a_long_streak_speaks_against_it() {
     let mut reports = runs("linux", ".ttt");
-    reports[0].recovered_tests = ["t", "v"].map(|name| Test { name: name.to_owned() }).into();
+    reports[0].recovered_tests = ["t", "v"].map(|name| Test::named(name.to_owned())).into();
     let causes = super::over_time(reports, &|_| Vec::new()).causes;
     assert_eq!(causes.iter().map(|cause| cause.state.unwrap()).collect::<Vec<_>>(), [State::Flaky; 2]);
     assert!(causes.iter().any(|cause| cause.state_evidence.as_ref().unwrap().ends_with("may be broken now")));

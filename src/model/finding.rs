@@ -1,6 +1,6 @@
 //! One cause of a failure, and the facts that belong to it.
 
-use super::{Commit, Kind, Onset};
+use super::{Commit, FindingFacts, Kind, Onset, Rerun, Test, is_default};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -35,6 +35,9 @@ pub struct Finding {
     /// Set only where a tool has reported a fault of the machine in the thing that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<super::Fault>,
+    /// What the tools have read from the message and the evidence.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facts: FindingFacts,
     #[serde(default)]
     pub symbols: Vec<Symbol>,
     #[serde(default)]
@@ -59,11 +62,11 @@ pub struct Finding {
     pub reproduce: Option<String>,
     /// What `reproduce` is made from.
     #[serde(skip)]
-    pub rerun: Option<crate::rerun::Rerun>,
+    pub rerun: Option<Rerun>,
     /// Only what has been checked against the tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
-    /// The same for the same failure on any machine and in any release.
+    /// The same for the same failure on any machine.
     pub fingerprint: String,
     /// Equal for the findings of one mistake, across files, tests, logs and compilers. A later release may group better, and so change it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -129,11 +132,6 @@ pub struct Symbol {
     /// Libraries, objects or sources that define it.
     #[serde(default)]
     pub defined_in: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Test {
-    pub name: String,
 }
 
 /// A line of the log, without colour and without the prefixes that a CI system or a mail adds.

@@ -1,9 +1,9 @@
 //! Which findings come from one mistake, across files, tests, logs and compilers.
 
 use super::sameness::{FEWEST_SPECIFIC_WORDS, hash, stable_text};
-use super::{Finding, Kind, Symbol, wording};
+use super::{Finding, GenericReason, Kind, Misuse};
+use crate::support::cxx_name::linker_neutral_name;
 use crate::support::text::{file_name, is_system_file};
-use std::borrow::Cow;
 
 /// Two files may each have an `i` of their own.
 const LONGEST_LOCAL_NAME: usize = 2;
@@ -13,12 +13,12 @@ pub fn cause_id(finding: &Finding) -> String {
     let mut facts = if finding.kind == Kind::OutOfDisk {
         Vec::new()
     } else if !finding.symbols.is_empty() {
-        finding.symbols.iter().map(Symbol::linker_neutral_name).collect()
+        finding.symbols.iter().map(|symbol| linker_neutral_name(&symbol.name)).collect()
     } else if let Some(header) = &finding.header {
         vec![header.replace('\\', "/")]
     } else if !finding.tests.is_empty() {
         cause_of_test(finding)
-    } else if let Some(check) = finding.check_name() {
+    } else if let Some(check) = &finding.facts.check {
         vec![check.to_owned()]
     } else {
         cause_in_message(finding)
@@ -30,10 +30,10 @@ pub fn cause_id(finding: &Finding) -> String {
 
 fn cause_of_test(finding: &Finding) -> Vec<String> {
     let reason = finding.reason();
-    let is_vague = wording::is_vague(reason);
+    let is_vague = finding.facts.generic_reason == Some(GenericReason::Vague);
     let has_line = finding.location.as_ref().is_some_and(|place| place.line.is_some());
     let mut facts = vec![stable_text(reason, finding.kind)];
-    if has_line && (is_vague || wording::is_assertion(reason)) {
+    if has_line && finding.facts.generic_reason.is_some() {
         facts.push(finding.short_place());
     } else if is_vague {
         facts.push(finding.tests[0].name.clone());
@@ -43,19 +43,21 @@ fn cause_of_test(finding: &Finding) -> Vec<String> {
 
 fn cause_in_message(finding: &Finding) -> Vec<String> {
     if finding.kind == Kind::CompileError
-        && let Some(wording::Misuse { how, name, owner }) = wording::misuse(&finding.message)
+        && let Some(Misuse { how, name, owner }) = &finding.facts.misuse
     {
         let is_local = owner.is_empty() && name.len() <= LONGEST_LOCAL_NAME;
         let file = finding.location.as_ref().filter(|_| is_local).map_or("", |place| file_name(&place.file));
-        return vec![format!("{how} {owner}::{name} {file}")];
+        return vec![format!("{} {owner}::{name} {file}", how.id())];
     }
     if finding.kind == Kind::CompileError
         && finding.location.as_ref().is_some_and(|place| place.line.is_some())
-        && let Some(complaint) = wording::complaint(&finding.message)
+        && let Some(complaint) = finding.facts.complaint
     {
-        return vec![complaint.to_owned(), finding.short_place()];
+        return vec![complaint.id().to_owned(), finding.short_place()];
     }
-    let mut facts = vec![stable_text(wording::without_warning_flag(&finding.message), finding.kind)];
+    // Each compiler spells the flag in its own way.
+    let without_flag = finding.facts.warning_flag.as_ref().and_then(|flag| finding.message.strip_suffix(flag));
+    let mut facts = vec![stable_text(without_flag.unwrap_or(&finding.message), finding.kind)];
     if finding.location.is_some() {
         facts.push(finding.short_place());
     } else if finding.message.split(' ').count() < FEWEST_SPECIFIC_WORDS {
@@ -64,23 +66,7 @@ fn cause_in_message(finding: &Finding) -> Vec<String> {
     facts
 }
 
-impl Symbol {
-    /// Without parameters, which each platform spells its own way, and without the `_` that some put first.
-    fn linker_neutral_name(&self) -> String {
-        // These have no one name to pick out.
-        if self.name.contains("operator") || self.name.contains(" for ") {
-            return self.name.replace(' ', "");
-        }
-        wording::qualified_name(&self.name).trim_start_matches("__imp_").trim_start_matches('_').to_owned()
-    }
-}
-
 impl Finding {
-    /// The `cause_id`. A report that was stored before there was one has none, and is given none.
-    pub fn cause(&self) -> Cow<'_, str> {
-        if self.cause_id.is_empty() { cause_id(self).into() } else { self.cause_id.as_str().into() }
-    }
-
     /// The folder, file and line, which every machine and compiler agrees on. In a system header, the user's line.
     fn short_place(&self) -> String {
         let Some(place) = &self.location else { return String::new() };

@@ -2,21 +2,24 @@
 
 mod cause;
 mod commit;
+mod facts;
 mod finding;
 mod kind;
 mod machine;
 mod mistake;
+mod rerun;
 mod sameness;
 mod unfinished;
 mod unread;
-pub(crate) mod wording;
 
 pub use cause::*;
 pub use commit::{Commit, ListedCommit};
+pub use facts::*;
 pub use finding::*;
 pub use kind::Kind;
 pub use machine::{Fault, Nature};
 pub use mistake::cause_id;
+pub use rerun::{Rerun, Sealed, Setting};
 pub use sameness::fingerprint;
 pub use unfinished::{Activity, Unfinished};
 pub use unread::Unread;
@@ -26,7 +29,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 /// The number of the JSON's form. It changes only if a field is renamed or removed.
-pub const SCHEMA: u32 = 1;
+pub const SCHEMA: u32 = 2;
 
 /// A report's `input` when the log came from standard input.
 pub const STDIN_NAME: &str = "<stdin>";
@@ -37,9 +40,6 @@ pub struct Diagnosis {
     /// Fields may be added; none is renamed or removed within a schema number.
     pub schema: u32,
     pub reports: Vec<Report>,
-    /// With several logs: those that lead with the same finding, the commonest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<Group>,
     /// Over all findings of all reports. What needs someone first comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
@@ -51,13 +51,6 @@ pub struct Diagnosis {
     pub timelines: Vec<Timeline>,
 }
 
-/// The logs that show one cause.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
-pub struct Group {
-    pub fingerprint: String,
-    pub inputs: Vec<String>,
-}
-
 /// The diagnosis of one log.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Report {
@@ -67,6 +60,9 @@ pub struct Report {
     pub build: Build,
     #[serde(default)]
     pub steps: Vec<Step>,
+    /// Numbers of the steps that only repeat the steps inside them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outer_steps: Vec<u32>,
     #[serde(default)]
     pub failed_edges: Vec<FailedEdge>,
     /// The best explanation of the failure comes first.
@@ -89,6 +85,9 @@ pub struct Report {
     /// Test suites that the build chose not to run.
     #[serde(default)]
     pub skipped: Vec<String>,
+    /// The build chose to run no suite at all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skipped_every_suite: bool,
     /// What had started and not ended where the log stops, the outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<Unfinished>,
@@ -201,13 +200,16 @@ pub struct FailedEdge {
     pub command_is_partial: bool,
     pub log_line: u64,
     #[serde(skip)]
-    pub rerun: Option<crate::rerun::Rerun>,
+    pub rerun: Option<Rerun>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GnAnalyze {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status: Option<String>,
+    /// No changed file reaches a target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub affects_nothing: bool,
     #[serde(default)]
     pub compile_targets: Vec<String>,
     #[serde(default)]
@@ -225,11 +227,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Diagnosis {
-    /// Groups the reports by the fingerprint of their first finding.
     pub fn new(reports: Vec<Report>, causes: Vec<Cause>, timelines: Vec<Timeline>) -> Self {
-        let groups = sameness::groups(&reports);
         let unread = reports.iter().flat_map(|report| report.unread.iter().cloned()).collect();
-        Self { schema: SCHEMA, reports, groups, causes, unread: Vec::new(), timelines }.with_unread(unread)
+        Self { schema: SCHEMA, reports, causes, unread: Vec::new(), timelines }.with_unread(unread)
     }
 
     /// Each is listed once, however many reports name it.
@@ -290,9 +290,7 @@ impl Report {
         if let Some(count) = self.test_count {
             return self.verdict == Verdict::Passed && count.total == 0;
         }
-        let ran_a_suite = self.steps.iter().any(|step| step.name.starts_with("test "));
-        let unaffected = self.gn_analyze.as_ref().is_some_and(|gn| gn.status.as_deref() == Some("No dependency"));
-        self.verdict == Verdict::Passed && !ran_a_suite && (unaffected || !self.skipped.is_empty())
+        self.verdict == Verdict::Passed && self.skipped_every_suite
     }
 
     /// The first failed edge that shows `finding`.

@@ -1,18 +1,15 @@
 //! What "the same failure" means: the one place that says which differences between two findings count.
 //!
-//! Everything builds on the [`fingerprint`], which holds across machines and releases:
+//! Everything builds on the [`fingerprint`], which holds across machines:
 //!
 //! - In one log, [`Finding::repeat_key`] adds the place, since one message at two lines is two mistakes.
-//! - In many logs, those whose first findings have one fingerprint are one group.
 //! - Against a baseline, [`Finding::baseline_keys`] lets each symbol and test match on its own.
 //!
 //! A [`super::cause_id`] is wider: it is equal for all the findings that one mistake gives, whatever their fingerprints.
 
 use super::commit::SHORTEST_HASH;
-use super::{Confidence, Finding, Group, Kind, Report, Test, wording};
-use crate::support::text::{file_name, flattened, normal_path, split_digits, stem};
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use super::{Confidence, Finding, GenericReason, Kind};
+use crate::support::text::{file_name, normal_path, split_digits, stem};
 
 /// GCC's temporary files are named `cc` and six random characters.
 const GCC_TEMPORARY_LENGTH: usize = 8;
@@ -21,16 +18,18 @@ pub(super) const FEWEST_SPECIFIC_WORDS: usize = 5;
 
 /// A failure's identity, without what differs between two runs of the same broken build.
 ///
-/// Users store fingerprints, so no change may alter a result, here or in [`stable_text`]. A test pins some values.
+/// Users store fingerprints, so a change here or in [`stable_text`] costs them an upgrade step. A test pins some values.
 pub fn fingerprint(finding: &Finding) -> String {
     let mut facts: Vec<String> = finding.symbols.iter().map(|symbol| symbol.name.replace(' ', "")).collect();
     if let Some(header) = &finding.header {
         facts.push(header.replace('\\', "/"));
     } else if facts.is_empty() {
-        facts.push(stable_text(&finding.message, finding.kind));
+        let after_name =
+            finding.tests.first().and_then(|test| finding.message.strip_prefix(&test.name)?.strip_prefix(": "));
+        facts.push(stable_text(after_name.unwrap_or(&finding.message), finding.kind));
     }
     for test in &finding.tests {
-        if !test.is_shard() {
+        if !test.is_shard {
             facts.push(test.name.clone());
         }
     }
@@ -50,25 +49,6 @@ pub(super) fn hash(kind: Kind, facts: &[String]) -> String {
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(identity.as_bytes()))
 }
 
-/// The logs that share a first finding, the commonest first. A single log forms no group.
-pub(super) fn groups(reports: &[Report]) -> Vec<Group> {
-    let mut groups: Vec<Group> = Vec::new();
-    if reports.len() <= 1 {
-        return groups;
-    }
-    let mut positions = HashMap::new();
-    for report in reports {
-        let Some(cause) = report.findings.first() else { continue };
-        let position = *positions.entry(&cause.fingerprint).or_insert(groups.len());
-        if position == groups.len() {
-            groups.push(Group { fingerprint: cause.fingerprint.clone(), inputs: Vec::new() });
-        }
-        groups[position].inputs.push(report.input.clone());
-    }
-    groups.sort_by_cached_key(|group| Reverse(group.inputs.len()));
-    groups
-}
-
 impl Finding {
     /// The message without the names of the tests that it starts with.
     pub fn reason(&self) -> &str {
@@ -79,13 +59,6 @@ impl Finding {
             }
         }
         reason
-    }
-
-    /// The name of the linter's check.
-    pub fn check_name(&self) -> Option<&str> {
-        // clang-tidy's findings were compile errors in reports that are stored.
-        let is_lint = self.kind == Kind::LintError || self.message.ends_with(",-warnings-as-errors]");
-        if is_lint { wording::check_name(&self.message) } else { None }
     }
 
     /// Equal for findings of one log that repeat one another. Unlike the fingerprint, it tells places apart.
@@ -112,7 +85,7 @@ impl Finding {
             keys.push(format!("{kind} {}", symbol.name.replace(' ', "")));
         }
         for test in &self.tests {
-            if !test.is_shard() {
+            if !test.is_shard {
                 keys.push(format!("{kind} {}", test.name));
             }
         }
@@ -129,7 +102,8 @@ impl Finding {
         }
         let (reason, other_reason) = (self.reason(), other.reason());
         let is_same_text = stable_text(reason, self.kind) == stable_text(other_reason, other.kind);
-        let is_bare = |finding: &Self| finding.location.is_none() && wording::is_vague(finding.reason());
+        let is_bare =
+            |finding: &Self| finding.location.is_none() && finding.facts.generic_reason == Some(GenericReason::Vague);
         if is_bare(self) || is_bare(other) {
             // A crash is another ending than a plain failure.
             return if is_bare(self) && is_bare(other) && !is_same_text { Some(false) } else { None };
@@ -139,7 +113,7 @@ impl Finding {
             return Some(false);
         }
         // Such a heading fits any check, so the lines below it decide.
-        let is_heading = wording::is_vague(reason) || wording::is_assertion(reason);
+        let is_heading = self.facts.generic_reason.is_some();
         let known = other.details();
         let has_same_details = !is_heading || self.details().iter().all(|line| known.contains(line));
         if has_same_details && values(reason) == values(other_reason) { Some(true) } else { None }
@@ -166,7 +140,8 @@ impl Finding {
         if !self.symbols.is_empty() || !self.tests.is_empty() {
             return true;
         }
-        agree(self.folder(), other.folder()) && agree(self.quoted_source(), other.quoted_source())
+        agree(self.folder(), other.folder())
+            && agree(self.facts.quoted_source.clone(), other.facts.quoted_source.clone())
     }
 
     /// Whether it differs from a finding of another run in nothing but its line.
@@ -187,12 +162,6 @@ impl Finding {
         let name = path.rsplit('/').nth(1)?;
         if name == ".." { None } else { Some(name.to_owned()) }
     }
-
-    /// The first line of source that the compiler quotes, as in `3 | int n;`.
-    fn quoted_source(&self) -> Option<String> {
-        let (_, source) = self.evidence.iter().find_map(|line| line.text.split_once(" | "))?;
-        Some(flattened(source))
-    }
 }
 
 /// The numbers that a check compares. Lines, times, addresses and process ids differ from run to run.
@@ -206,13 +175,6 @@ fn values(text: &str) -> Vec<&str> {
 /// What is unknown agrees with anything.
 fn agree(first: Option<String>, second: Option<String>) -> bool {
     first.is_none() || second.is_none() || first == second
-}
-
-impl Test {
-    /// lit's `binary/index/count`, which changes with the number of tests.
-    pub fn is_shard(&self) -> bool {
-        self.name.rsplit('/').take(2).all(|part| part.parse::<u32>().is_ok()) && self.name.contains(" :: ")
-    }
 }
 
 /// A message without folders, quoting style and white space, and without times, counters and addresses.

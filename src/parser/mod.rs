@@ -1,6 +1,7 @@
 //! Makes clean lines of a log, and reads the wrappers and build tools that give it its structure.
 //! It knows nothing of any compiler's messages.
 
+mod dialect;
 mod event;
 pub mod example;
 pub mod lines;
@@ -11,6 +12,7 @@ mod problem;
 mod rule;
 pub mod wrappers;
 
+pub use dialect::{BuildFiles, DeclaredTest, Dialect, JunitDialect};
 pub use event::{Edge, Ending, Event, Scope, ScopeKind, StepStart};
 pub use lines::{Channel, Cursor, Line, Role};
 pub use notes::{Facts, Follow, Notes};
@@ -23,7 +25,7 @@ pub mod prelude {
     pub use super::place::{path_at_end, place_at_end};
     pub use super::problem::{failed_test, found, name_pattern, stated_by};
     pub use super::{Cursor, Edge, Ending, Event, Fit, Follow, Line, Meaning, Notes, Problem, Reading, Role, Rule};
-    pub use super::{Scope, ScopeKind, StepStart, Strength, TOOLS, Tool};
+    pub use super::{Dialect, JunitDialect, Scope, ScopeKind, StepStart, Strength, TOOLS, Tool};
     pub use crate::model::{Activity, Finding, Kind};
     pub use crate::rerun::{Program, Value};
     pub(crate) use crate::support::pattern::{pattern, starting_with};

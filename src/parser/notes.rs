@@ -28,7 +28,7 @@ impl Facts {
     /// It was run again after a failure. If it then fails for good, its finding overrules this.
     pub fn note_retried_test(&mut self, name: &str) {
         if self.recovered_tests.len() < FINDINGS {
-            push_new(&mut self.recovered_tests, Test { name: flattened(head(name, EVIDENCE_BYTES)) });
+            push_new(&mut self.recovered_tests, Test::named(flattened(head(name, EVIDENCE_BYTES))));
         }
     }
 

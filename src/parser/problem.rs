@@ -98,7 +98,7 @@ pub fn stated_by(line: Line, kind: Kind, message: &str) -> Finding {
 /// A finding for a test, whose message so far is only how it ended.
 pub fn failed_test(at: Cursor, name: &str, ending: &str) -> Finding {
     let name = flattened(head(name, EVIDENCE_BYTES));
-    Finding { tests: vec![Test { name }], ..found(at, Kind::TestFailure, ending) }
+    Finding { tests: vec![Test::named(name)], ..found(at, Kind::TestFailure, ending) }
 }
 
 /// A regex for a test's name that needs no backslash, which each shell treats differently.

@@ -2,11 +2,12 @@
 
 use super::example::Example;
 use super::problem::found;
-use super::{Cursor, Ending, Notes, Role, ScopeKind, Strength};
+use super::{Cursor, Dialect, Ending, Notes, Role, ScopeKind, Strength};
 use crate::model::Kind;
 use crate::parser::prefilter::holds;
 use crate::rerun::Program;
 use crate::support::pattern::Pattern;
+use std::sync::LazyLock;
 
 /// Every tool and wrapper. Each enters itself, so its `mod` line is the only list. The order is the linker's.
 #[linkme::distributed_slice]
@@ -18,6 +19,7 @@ pub struct Tool {
     pub relays: &'static [&'static str],
     /// Every command that it prints is one of these. Those of a stored report are held to them too.
     pub programs: &'static [Program],
+    pub dialect: &'static Dialect,
     pub rules: &'static [Rule],
 }
 
@@ -86,7 +88,25 @@ pub enum Meaning {
 
 impl Tool {
     pub const fn new(rules: &'static [Rule]) -> Self {
-        Self { relays: &[], programs: &[], rules }
+        Self { relays: &[], programs: &[], dialect: &Dialect::PLAIN, rules }
+    }
+
+    /// In the same order in every build of the program.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        static SORTED: LazyLock<Vec<&Tool>> = LazyLock::new(|| {
+            let mut tools: Vec<&Tool> = TOOLS.iter().collect();
+            tools.sort_by_key(|tool| tool.rules[0].name);
+            tools
+        });
+        SORTED.iter().copied()
+    }
+
+    pub fn dialects() -> impl Iterator<Item = &'static Dialect> {
+        Self::all().map(|tool| tool.dialect)
+    }
+
+    pub const fn speaking(self, dialect: &'static Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     pub const fn running(self, programs: &'static [Program]) -> Self {

@@ -20,7 +20,8 @@ mod tests;
 mod urls;
 mod values;
 
-use crate::model::{Report, Unread};
+use crate::model::{Report, Test, Unread};
+use crate::support::text::flattened;
 use crate::support::text::push_new;
 use anyhow::{Context, Result};
 use known::KnownSecrets;
@@ -28,10 +29,12 @@ use serde_json::Value;
 use std::ops::Range;
 use subjects::Subjects;
 
-const MARK: &str = "[redacted]";
+pub const MARK: &str = "[redacted]";
 /// Fields that hold our own words and hashes, never a log's text.
-const OWN_FIELDS: &[&str] =
-    &["fingerprint", "cause_id", "kind", "verdict", "status", "previous", "confidence", "relation", "baseline", "rule"];
+const OWN_FIELDS: &[&str] = &[
+    "fingerprint", "cause_id", "kind", "verdict", "status", "previous", "confidence", "relation", "baseline", "rule",
+    "nature", "how", "complaint", "generic_reason",
+];
 const COMMAND_WITHHELD: &str = "the command to reproduce is withheld, since it holds a secret; --no-redact shows it";
 const PATCH_WITHHELD: &str = "a patch is withheld, since its lines hold a secret; --no-redact gives it";
 
@@ -106,6 +109,7 @@ impl Redactor {
         clean.is_incomplete = report.is_incomplete;
         clean.unread_beside = std::mem::take(&mut report.unread_beside);
         clean.line_keys = std::mem::take(&mut report.line_keys);
+        drop_facts_of_secrets(&mut clean);
         withhold_altered_advice(&mut clean, &report);
         Ok(clean)
     }
@@ -123,6 +127,17 @@ fn collect_texts<'j>(json: &'j mut Value, texts: &mut Vec<&'j mut String>) {
             }
         }
         _ => {}
+    }
+}
+
+/// A fact may hold a piece of a secret, which nothing marks as one away from its line.
+fn drop_facts_of_secrets(clean: &mut Report) {
+    clean.recovered_tests.iter_mut().for_each(Test::keep_named_facts);
+    for finding in &mut clean.findings {
+        finding.tests.iter_mut().for_each(Test::keep_named_facts);
+        let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
+        let shown: Vec<String> = lines.map(|line| flattened(line)).collect();
+        finding.facts.keep_texts(|text| shown.iter().any(|line| line.contains(text)));
     }
 }
 

@@ -83,8 +83,8 @@ pub fn seen_in(inputs: &[Cow<str>], most: usize) -> Fact {
 }
 
 /// One fingerprint may stand for two mistakes, in files of one name.
-fn identity(finding: &Finding) -> (&str, Cow<'_, str>) {
-    (&finding.fingerprint, finding.cause())
+fn identity(finding: &Finding) -> (&str, &str) {
+    (&finding.fingerprint, finding.cause_id.as_str())
 }
 
 /// Every distinct failure: those that logs lead with, the commonest first, and then the other findings of each log.
@@ -124,7 +124,7 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
             merged.push(failure);
             continue;
         };
-        let key = (finding.cause(), finding.baseline == Some(Novelty::Existing));
+        let key = (finding.cause_id.as_str(), finding.baseline == Some(Novelty::Existing));
         let position = *positions.entry(key).or_insert(merged.len());
         match merged.get_mut(position) {
             None => merged.push(failure),
@@ -142,7 +142,7 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
 /// A cause as one of its findings shows it, with that report's other findings of it.
 pub fn of_cause<'d>(diagnosis: &'d Diagnosis, cause: &'d Cause) -> Option<Failure<'d>> {
     let (report, finding) = diagnosis.example_of(cause)?;
-    let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && other.cause() == cause.id;
+    let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && other.cause_id == cause.id;
     let mut reports: Vec<usize> = cause.sightings.iter().map(|sighting| sighting.report).collect();
     reports.sort_unstable();
     reports.dedup();

@@ -31,8 +31,8 @@ fn blamed_step(report: &Report) -> Option<&Step> {
         Some(finding) if !finding.steps.is_empty() => finding.steps.contains(&step.number),
         _ => step.status == Verdict::Failed,
     };
-    // An annotated builder's outer step repeats the inner one, which has the useful name.
-    report.steps.iter().filter(is_blamed).min_by_key(|step| step.name == "annotate")
+    // An outer step repeats the inner one, which has the useful name.
+    report.steps.iter().filter(is_blamed).min_by_key(|step| report.outer_steps.contains(&step.number))
 }
 
 /// The revision and its subject, as far as they are known.
@@ -105,7 +105,7 @@ pub fn coverage(report: &Report) -> Vec<Fact> {
         let files = format!("{} ({folders})", counted(analysis.files.len(), "changed file"));
         let text = if analysis.files.is_empty() {
             status.clone()
-        } else if status == "No dependency" {
+        } else if analysis.affects_nothing {
             format!("{status}: none of the {files} reaches a test target")
         } else {
             format!("{status}: {} for {files}", counted(analysis.test_targets.len(), "test target"))

@@ -128,7 +128,7 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
 
     let mut other_tests = Vec::new();
     for test in finding.tests.iter().skip(1) {
-        if all || !test.is_shard() {
+        if all || !test.is_shard {
             other_tests.push(&test.name);
         }
     }

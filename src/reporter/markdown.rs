@@ -280,7 +280,7 @@ fn prose(text: &str) -> String {
 }
 
 fn is_plain_word(word: &str) -> bool {
-    // lit puts this in each test's name. Prose never starts a line, where it could act.
+    // This acts only at the start of a line, and prose never starts one.
     if word == "::" {
         return true;
     }

@@ -1,7 +1,7 @@
 //! Counts that put many failed tests, or many findings of a linter, in a few lines.
 
 use super::label::{Fact, Label};
-use crate::model::{Finding, Report};
+use crate::model::{Finding, Report, Test};
 use crate::support::text::{counted, listed};
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -13,7 +13,7 @@ const MOST_LISTED: usize = 3;
 pub fn of(report: &Report) -> Vec<Fact> {
     let mut facts = Vec::new();
     add_tests(&mut facts, report);
-    let checks = commonest(report.findings.iter().filter_map(Finding::check_name));
+    let checks = commonest(report.findings.iter().filter_map(|finding| finding.facts.check.as_deref()));
     let with_check: usize = checks.iter().map(|(_, count)| count).sum();
     if with_check >= MANY {
         Label::ByCheck.add_to(&mut facts, rows(&checks, "other check"));
@@ -34,7 +34,7 @@ fn add_tests(facts: &mut Vec<Fact>, report: &Report) {
     }));
     let reasons = commonest(failures.iter().map(|finding| finding.reason()));
     Label::ByReason.add_to(facts, rows(&reasons, "other reason"));
-    let folders: Vec<&str> = failures.iter().filter_map(|finding| folder_of(&finding.tests[0].name)).collect();
+    let folders: Vec<&str> = failures.iter().filter_map(|finding| folder_of(&finding.tests[0])).collect();
     if folders.len() == failures.len() && folders.len() > 1 {
         facts.push(Label::ByFolder.with(by_folder(folders.into_iter())));
     }
@@ -55,12 +55,9 @@ fn rows(counts: &[(&str, usize)], noun: &str) -> String {
     rows.join("\n")
 }
 
-/// Of a test that is named by its file: lit's `Suite :: folder/file`, or pytest's `folder/file::case`.
-fn folder_of(test: &str) -> Option<&str> {
-    let path = match test.split_once(" :: ") {
-        Some((_, path)) => path,
-        None => test.split_once("::")?.0,
-    };
+/// Of a test that is named by its file.
+fn folder_of(test: &Test) -> Option<&str> {
+    let path = test.file.as_ref()?;
     match path.rsplit_once('/') {
         Some((folder, _)) => Some(folder),
         None => path.contains('.').then_some(""),

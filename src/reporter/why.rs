@@ -7,11 +7,7 @@ use std::collections::HashSet;
 
 pub fn of_finding(finding: &Finding) -> Vec<Fact> {
     let mut facts = reasons(&finding.rule, &finding.why);
-    // A stored report may be older than these fields.
-    if facts.is_empty() {
-        facts.push(Label::Why.with("not recorded in this report"));
-    }
-    facts.push(Label::CauseId.with(finding.cause()));
+    facts.push(Label::CauseId.with(finding.cause_id.as_str()));
     facts
 }
 

@@ -17,6 +17,7 @@ mod test_program;
 pub mod variables;
 pub mod whole;
 
+pub use crate::model::{Rerun, Setting};
 pub use command::{Command, Word, printed};
 pub use invocation::Invocation;
 pub use names::{is_compiled, is_plain, is_product, names_a_deed};
@@ -25,8 +26,10 @@ pub use scene::{Scene, Trees, stands_in_sources};
 pub use selection::Selection;
 pub use test_program::is_test_program;
 
+use crate::model::Sealed;
 use std::any::Any;
 use std::fmt::Debug;
+use std::ops::Deref;
 use std::sync::Arc;
 
 /// How the hint with a formatter's command starts.
@@ -47,33 +50,21 @@ pub trait Subject: Any + Debug + Send + Sync {
     }
 }
 
-/// What a log tells of how to run a failed thing again.
-#[derive(Clone, Debug)]
-pub struct Rerun {
-    pub subject: Arc<dyn Subject>,
-    /// Where the tool says that it ran.
-    pub folder: Option<String>,
-    pub setting: Arc<Setting>,
-}
-
-/// What the log had said of its commands by then.
-#[derive(Clone, Debug, Default)]
-pub struct Setting {
-    /// The last command that it echoes, or all of a script that is echoed before it runs.
-    pub script: String,
-    /// Where that started, if the log says.
-    pub directory: Option<String>,
-    /// Where the last generator wrote its build files.
-    pub build_folder: Option<String>,
-}
-
 impl Rerun {
     /// For a subject that needs nothing else of the log.
     pub fn of(subject: impl Subject) -> Self {
-        Self { subject: Arc::new(subject), folder: None, setting: Arc::default() }
+        Self { subject: Sealed(Arc::new(Box::new(subject) as Box<dyn Subject>)), folder: None, setting: Arc::default() }
     }
 
     pub fn subject_as<S: Subject>(&self) -> Option<&S> {
         (&*self.subject as &dyn Any).downcast_ref()
+    }
+}
+
+impl Deref for Sealed {
+    type Target = dyn Subject;
+
+    fn deref(&self) -> &Self::Target {
+        self.0.downcast_ref::<Box<dyn Subject>>().expect("only Rerun::of seals a subject").as_ref()
     }
 }

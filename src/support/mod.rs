@@ -1,5 +1,6 @@
 //! Text, paths, patterns and limits, for every stage. It knows no tool.
 
+pub mod cxx_name;
 pub mod demangle;
 pub mod environment;
 pub mod folder;

@@ -136,7 +136,7 @@ impl Triage {
         let onsets = history::onsets(runs, &|window| self.suspects(window));
         for finding in &mut own.findings {
             let is_older = |onset: &&Onset| onset.first_bad.as_ref() != Some(&own.input);
-            if let Some(onset) = onsets.get(&*finding.cause()).filter(is_older) {
+            if let Some(onset) = onsets.get(&finding.cause_id).filter(is_older) {
                 finding.began_earlier(onset.clone());
             }
         }
@@ -146,7 +146,7 @@ impl Triage {
 
 /// Asks for the commits only of the runs that have a cause which the run before them lacks.
 fn add_commits_of_breaks(jobs: &[Box<dyn Job>], results: &mut [Result<Report>]) {
-    let causes = |report: &Report| report.findings.iter().map(|own| own.cause().into_owned()).collect::<BTreeSet<_>>();
+    let causes = |report: &Report| report.findings.iter().map(|own| own.cause_id.clone()).collect::<BTreeSet<_>>();
     let mut runs: Vec<(&Box<dyn Job>, &mut Report)> =
         jobs.iter().zip(results).filter_map(|(job, result)| Some((job, result.as_mut().ok()?))).collect();
     runs.sort_by_cached_key(|(_, run)| (run.build.builder.clone(), run.build.started.clone(), run.build.number));

@@ -1,8 +1,8 @@
 //! Takes a log's parts through the parser and the extractors, and points the report back into the input.
 
-use crate::extractor::Extractor;
+use crate::extractor::{Extractor, facts};
 use crate::input::{Log, LogVerdict, Numbering, PartStep, Stop, is_refusal};
-use crate::model::{Finding, Report, Step, Unread, Verdict, cause_id};
+use crate::model::{Finding, Report, Step, Unread, Verdict};
 use crate::parser::{Ending, Event, Problem, Scope, ScopeKind, StepStart, Strength};
 use anyhow::Result;
 
@@ -68,8 +68,8 @@ pub fn scan(log: Log, options: &Options) -> Result<Report> {
             finding.log_line = 1;
             finding.log_part = Some(stop.source.to_owned());
         }
-        finding.cause_id = cause_id(finding);
     }
+    facts::read_report(&mut report);
     Ok(report)
 }
 

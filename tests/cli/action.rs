@@ -83,7 +83,7 @@ fn a_saved_log_is_annotated_and_added_to_the_summary() {
     assert!(out.starts_with("::error file=src/cart.c,line=3") && !folder.path("pwned").exists(), "{out}");
     assert!(folder.read("summary.md").starts_with("earlier\n\n## Failed"));
     let report = outputs.strip_prefix("verdict=failed\nkind=compile-error\nretry=false\nreport=").unwrap();
-    assert_has(folder.read(report.trim()), "\"schema\": 1");
+    assert_has(folder.read(report.trim()), "\"schema\": 2");
     assert_has(script(&folder, "INPUT_LOG=absent.log").1, "verdict=unknown\nkind=\nretry=false\nunread=absent.log\n");
 }
 

@@ -27,7 +27,7 @@ fn forty_red_jobs_read_as_three_causes() {
     assert_has(text, "40 failed with 3 causes");
     let json = folder.run(&["--format", "json", "logs"], "").json();
     let sizes: Vec<usize> =
-        json["groups"].as_array().unwrap().iter().map(|group| group["inputs"].as_array().unwrap().len()).collect();
+        json["causes"].as_array().unwrap().iter().map(|cause| cause["inputs"].as_array().unwrap().len()).collect();
     assert_eq!(sizes, [25, 10, 5]);
     assert!(json["reports"].as_array().unwrap().iter().map(|report| report["input"].as_str()).is_sorted());
     assert_eq!(folder.run(&["--format", "github", "logs"], "").out.lines().count(), 3);
@@ -50,11 +50,12 @@ fn reports_merge_to_what_the_logs_give() {
 
 #[test]
 fn a_stored_report_opens_whole() {
-    let path = "fixtures/reports/schema-1.json";
-    let mut opened = run(&["--format", "json", path], "").json();
-    assert!(opened.as_object_mut().unwrap().remove("causes").is_some());
-    assert_eq!(opened, serde_json::from_str::<serde_json::Value>(&fixture(path)).unwrap());
-    assert_has(run(&[], "{\"schema\": 2, \"reports\": []}").err, "schema 2");
+    let all = fixtures();
+    let args: Vec<&str> = ["--format", "json"].into_iter().chain(all.iter().map(String::as_str)).collect();
+    let written = run(&args, "");
+    assert_eq!(items(&written.json()["reports"]).len(), all.len());
+    assert_eq!(run(&["--format", "json"], &written.out).json(), written.json());
+    assert_has(run(&[], "{\"schema\": 3, \"reports\": []}").err, "schema 3");
 }
 
 #[test]
@@ -69,7 +70,7 @@ fn a_bad_file_is_reported_and_skipped() {
 fn githubs_zip_gives_each_job_once() {
     let archive = zip(&[("0_linux.txt", &job(0)), ("linux/2_Build.txt", &job(0)), ("1_mac.txt", &job(1))]);
     assert_eq!(
-        run(&["--format", "json"], archive).json()["groups"][0]["inputs"],
+        run(&["--format", "json"], archive).json()["causes"][0]["inputs"],
         serde_json::json!(["<stdin>!0_linux.txt", "<stdin>!1_mac.txt"])
     );
 }

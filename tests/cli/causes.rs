@@ -88,11 +88,14 @@ fn people_see_one_cause_and_programs_every_finding() {
     }
     assert_eq!(run(&["--all"], &log).out.matches("compile error").count(), 3);
 
-    let mut stored = run(&["--format", "json"], &log).json();
+    let fresh = run(&["--format", "json"], &log).json();
+    let mut stored = fresh.clone();
     for finding in stored["reports"][0]["findings"].as_array_mut().unwrap() {
         finding.as_object_mut().unwrap().remove("cause_id");
     }
-    assert_eq!(run(&["--format", "json"], stored.to_string()).json(), stored);
+    assert_has(run(&[], stored.to_string()).err, "has no cause_id");
+    stored["schema"] = json!(1);
+    assert_eq!(run(&["--format", "json"], stored.to_string()).json(), fresh);
     assert_has(run(&[], stored.to_string()).out, "2 more places");
 }
 
@@ -172,4 +175,25 @@ fn a_guess_shows_its_passage_with_its_own_line_marked() {
         let places = ["  4  checking", "> 5  the drawer", "  6  giving up"].map(|row| out.find(row));
         assert!(places[0].is_some() && places.is_sorted(), "{out}");
     }
+}
+
+#[test]
+fn each_compiler_s_words_for_a_misused_name_give_one_fact() {
+    for line in [
+        "a.cc:3:1: error: no member named 'total' in 'shop::Cart'",
+        "a.cc:3:1: error: ‘class shop::Cart’ has no member named ‘total’",
+        "a.cc(3): error C2039: 'total': is not a member of 'shop::Cart'",
+        "a.ts:3:1 - error TS2339: Property 'total' does not exist on type 'Cart'.",
+        "error[E0609]: no field `total` on type `Cart`\n --> src/a.rs:3:1",
+    ] {
+        let misuse = json!({"how": "no-member", "name": "total", "owner": "Cart"});
+        assert_eq!(top(format!("{line}\n{FAILED}"))["facts"]["misuse"], misuse, "{line}");
+    }
+}
+
+#[test]
+fn no_fact_keeps_a_piece_of_a_secret() {
+    let log = format!("a.c:3:1: error: stray 'DB_PASSWORD=Kq7vR2-zT9xWm4Lp' in program\n{FAILED}");
+    assert_eq!(run(&["--format", "json", "--no-redact"], &log).top()["facts"]["names"], json!(["zT9xWm4Lp"]));
+    assert!(!run(&["--format", "json"], &log).out.contains("zT9xWm4Lp"));
 }

@@ -1,16 +1,17 @@
 //! What users of a release rely on still holds, shown with files that the release wrote.
 
 use crate::support::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const RELEASE: &str = "fixtures/released/5233da9";
+const LAST_OF_SCHEMA_1: &str = "fixtures/released/2ccd15c";
 
 fn released_text(name: &str) -> String {
     fixture(&format!("{RELEASE}/{name}"))
 }
 
-fn released_json(name: &str) -> Value {
-    serde_json::from_str(&released_text(name)).unwrap()
+fn stored_json(path: &str) -> Value {
+    serde_json::from_str(&fixture(path)).unwrap()
 }
 
 /// Each way to give an option that a help text lists: every spelling, with every listed value.
@@ -125,19 +126,22 @@ impl<'a> SchemaComparison<'a> {
 }
 
 #[test]
-fn the_schema_keeps_every_field_and_value_and_requires_no_more() {
-    let old_schema = released_json("schema.json");
+fn the_schema_loses_only_groups_and_requires_no_more() {
     let new_schema = run(&["--generate", "schema"], "").json();
-    let mut comparison = SchemaComparison { old_schema: &old_schema, new_schema: &new_schema, breaks: Vec::new() };
-    comparison.compare("$", &old_schema, &new_schema);
-    assert!(comparison.breaks.is_empty(), "{}", comparison.breaks.join("\n"));
+    for release in [RELEASE, LAST_OF_SCHEMA_1] {
+        let old_schema = stored_json(&format!("{release}/schema.json"));
+        let mut comparison = SchemaComparison { old_schema: &old_schema, new_schema: &new_schema, breaks: Vec::new() };
+        comparison.compare("$", &old_schema, &new_schema);
+        assert_eq!(comparison.breaks, ["$.groups is gone"], "{release}");
+    }
 }
 
-/// Fields that were added since the release may appear beside the stored ones.
+/// Fields that were added since the release may appear beside the stored ones. An identity is worked out again.
 fn assert_kept(path: &str, stored: &Value, reopened: &Value) {
     match stored {
         Value::Object(fields) => {
-            for (name, field) in fields {
+            for (name, field) in fields.iter().filter(|(name, _)| !matches!(name.as_str(), "fingerprint" | "cause_id"))
+            {
                 assert_kept(&format!("{path}.{name}"), field, &reopened[name]);
             }
         }
@@ -152,23 +156,58 @@ fn assert_kept(path: &str, stored: &Value, reopened: &Value) {
 }
 
 #[test]
-fn the_stored_report_keeps_every_value() {
-    let reopened = run(&["--format", "json", &format!("{RELEASE}/report.json")], "").json();
-    assert_kept("$", &released_json("report.json"), &reopened);
+fn a_report_of_schema_1_keeps_every_value() {
+    for path in [
+        &format!("{RELEASE}/report.json"),
+        &format!("{LAST_OF_SCHEMA_1}/report.json"),
+        "fixtures/reports/schema-1.json",
+    ] {
+        let reopened = run(&["--format", "json", path], "").json();
+        assert_eq!((&reopened["schema"], &reopened["groups"]), (&json!(2), &Value::Null));
+        let mut stored = stored_json(path)["reports"].take();
+        for finding in
+            stored.as_array_mut().unwrap().iter_mut().flat_map(|report| report["findings"].as_array_mut().unwrap())
+        {
+            if finding["message"].as_str().unwrap().ends_with(",-warnings-as-errors]") {
+                finding["kind"] = json!("lint-error");
+            }
+        }
+        assert_kept(path, &stored, &reopened["reports"]);
+    }
+}
+
+/// Each failed report of the release as a file of its own, with its log's path.
+fn released_failures() -> Vec<(String, Value)> {
+    let stored = stored_json(&format!("{LAST_OF_SCHEMA_1}/report.json"));
+    let failed = items(&stored["reports"]).iter().filter(|report| report["verdict"] == "failed");
+    failed
+        .map(|report| (report["input"].as_str().unwrap().to_owned(), json!({"schema": 1, "reports": [report]})))
+        .collect()
 }
 
 #[test]
-fn top_findings_keep_their_fingerprints() {
-    let stored = released_json("report.json");
-    let mut changed = Vec::new();
-    for old_report in stored["reports"].as_array().unwrap() {
-        let log = old_report["input"].as_str().unwrap();
-        let old_top = &old_report["findings"][0];
-        let new_report = diagnose_file(log);
-        let new_top = &new_report["findings"][0];
-        if new_top["fingerprint"] != old_top["fingerprint"] {
-            changed.push(format!("{log}: was {}, is {}", old_top["message"], new_top["message"]));
+fn a_migrated_finding_has_the_facts_and_the_identity_of_a_fresh_one() {
+    let mut new_fingerprints = 0;
+    for (log, stored) in released_failures() {
+        let (old, migrated) = (&stored["reports"][0]["findings"][0], top(stored.to_string()));
+        let fresh = &diagnose_file(&log)["findings"][0];
+        for field in ["fingerprint", "cause_id", "facts", "tests"] {
+            assert_eq!(migrated[field], fresh[field], "{field} of {log}");
         }
+        assert_eq!(fresh["cause_id"], old["cause_id"], "{log}");
+        new_fingerprints += usize::from(fresh["fingerprint"] != old["fingerprint"]);
     }
-    assert!(changed.is_empty(), "these fingerprints have changed:\n{}", changed.join("\n"));
+    assert!(new_fingerprints >= 3, "{new_fingerprints}");
+}
+
+#[test]
+fn a_report_of_schema_1_is_a_baseline_and_a_run_in_a_history() {
+    for (log, mut stored) in released_failures() {
+        stored["reports"][0]["input"] = json!("linux/1.log");
+        let folder = Folder::with(&[("old.json", &stored.to_string()), ("linux/2.log", &fixture(&log))]);
+        let compared = folder.run(&["--format", "json", "--baseline", "old.json", "linux/2.log"], "").top();
+        assert_eq!(compared["baseline"], "existing", "{log}");
+        let history = folder.run(&["--format", "json", "--history", "old.json", "linux/2.log"], "").json();
+        assert_eq!(items(&history["causes"][0]["inputs"]).len(), 2, "{log}");
+    }
 }

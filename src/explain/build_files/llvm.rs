@@ -41,10 +41,3 @@ fn add_components(user: Declaration, components: &[String]) -> Replacement {
         _ => user.preceded_by(&format!("list(APPEND LLVM_LINK_COMPONENTS {})", components.join(" "))),
     }
 }
-
-/// LLVM refuses to configure a folder with a source that its target does not list.
-pub fn unlisted_source(message: &str) -> Option<&str> {
-    let phrases = ["Found erroneous configuration for source file ", "Found unknown source file "];
-    let rest = phrases.iter().find_map(|phrase| Some(message.split_once(phrase)?.1))?;
-    rest.split_whitespace().next().map(crate::support::text::file_name)
-}

@@ -85,7 +85,7 @@ fn role_of_data(scene: &Scene, file: &ChangedFile) -> Option<String> {
 /// `make check`, or one test that is an installed runner: nothing tells which of the suite's files failed.
 fn is_whole_suite(scene: &Scene) -> bool {
     let (tests, ingredients) = (&scene.finding.tests, scene.ingredients());
-    if !scene.places.is_empty() || ingredients.of.is_some() || tests.iter().any(|test| test.name.contains(" :: ")) {
+    if !scene.places.is_empty() || ingredients.of.is_some() || tests.iter().any(|test| test.is_script) {
         return false;
     }
     let is_own_file = |word: &String| scene.project.text(&scene.project.resolve(word)).is_some();

@@ -38,7 +38,7 @@ pub fn lost_file(case: &Case) -> Option<String> {
         let is_asked_for = |path: &str| case.scene.project.is_same_file(path, former) || is_its_object(path);
         // A compiler and a linker mostly name a file that they have read.
         let has_read_it = case.scene.is_link() || finding.kind == Kind::CompileError;
-        let may_miss_it = !has_read_it || finding.message.contains("o such file");
+        let may_miss_it = !has_read_it || finding.facts.lacks_file;
         if !(is_header || may_miss_it && paths_in_output(case).any(is_asked_for)) {
             return None;
         }
@@ -80,8 +80,8 @@ pub fn include_chain(case: &Case) -> Option<String> {
 
 pub fn failing_test(case: &Case) -> Option<String> {
     let file = case.scene.finding.tests.iter().take(TESTS_SEARCHED).find_map(|test| {
-        let path = test.name.split_once(" :: ").map_or(test.name.split("::").next().unwrap_or(""), |(_, path)| path);
-        let suite = test.name.rsplit(" / ").next().and_then(|name| name.split('.').next()).unwrap_or("");
+        let path = test.file.as_ref().unwrap_or(&test.name);
+        let suite = test.short_name.as_ref().unwrap_or(&test.name).split('.').next().unwrap_or("");
         let declares_it = |file: &ChangedFile| {
             let is_test_code = |line: &str| line.to_ascii_lowercase().contains("test");
             suite.len() > COMMON_NAME_BYTES && file.code().any(|line| has_word(line, suite) && is_test_code(line))

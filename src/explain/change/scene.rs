@@ -1,6 +1,6 @@
 //! What one failure involves, whatever the change: its places, its names, and the files that it is built from.
 
-use super::programs::run_by_lit;
+use super::programs::run_by_script;
 use super::project::{Project, after_each_dash};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::explain::signature::Wanted;
@@ -11,14 +11,9 @@ use std::collections::HashSet;
 
 /// Each symbol, name or test costs a search.
 const SYMBOLS_SEARCHED: usize = 50;
-const NAMES_SEARCHED: usize = 8;
 pub const TESTS_SEARCHED: usize = 50;
 const PROGRAMS_SEARCHED: usize = 500;
 
-const KEYWORDS: &[&str] = &[
-    "auto", "bool", "char", "class", "const", "double", "enum", "float", "int", "long", "return", "short", "size_t",
-    "static", "string", "struct", "unsigned", "void",
-];
 /// Folders whose sources make programs of their own, which no other test runs.
 const SIDE_FOLDERS: &[&str] = &["test", "example", "bench", "fuzz", "contrib", "doc", "demo", "sample"];
 
@@ -46,9 +41,7 @@ impl<'s> Scene<'s> {
     pub fn new(finding: &'s Finding, project: &'s Project<'s>) -> Self {
         let symbols = finding.symbols.iter().take(SYMBOLS_SEARCHED);
         let mut names: Vec<String> = symbols.map(|symbol| Wanted::new(symbol).identifier).collect();
-        if finding.kind == Kind::CompileError {
-            names.extend(quoted_names(&finding.message));
-        }
+        names.extend(finding.facts.names.iter().cloned());
         Self {
             finding,
             project,
@@ -59,11 +52,9 @@ impl<'s> Scene<'s> {
         }
     }
 
-    /// Linters and some warnings read comments and layout, and lit and clang's `-verify` take orders from them.
+    /// Linters and some warnings read comments and layout, and a test that is a script takes orders from them.
     pub fn minds_comments(&self, file: &ChangedFile) -> bool {
-        let subjects = ["comment", "indentation", "fall through", "-Wdocumentation", "trigraph", "space", "newline"];
-        let message = self.finding.message.replace("namespace", "").replace("space left", "");
-        if self.finding.kind == Kind::LintError || self.finding.tests.is_empty() && contains_any(&message, &subjects) {
+        if self.finding.kind == Kind::LintError || self.finding.facts.is_about_layout {
             return true;
         }
         let is_order = |word: &str| {
@@ -71,8 +62,8 @@ impl<'s> Scene<'s> {
             word.starts_with("expected-")
                 || prefix.is_some_and(|prefix| prefix.len() > 1 && !prefix.contains(char::is_lowercase))
         };
-        let is_lit = self.finding.tests.iter().any(|test| test.name.contains(" :: "));
-        is_lit && file.edits.iter().flat_map(Edit::lines).flat_map(str::split_whitespace).any(is_order)
+        let is_script = self.finding.tests.iter().any(|test| test.is_script);
+        is_script && file.edits.iter().flat_map(Edit::lines).flat_map(str::split_whitespace).any(is_order)
     }
 
     /// The name or the gn label of the target whose edge failed.
@@ -148,11 +139,11 @@ impl<'s> Scene<'s> {
         let (graph, manifest) = (self.project.workspace.graph(), self.project.manifest());
         let mut command: Vec<String> = Vec::new();
         for test in self.finding.tests.iter().take(TESTS_SEARCHED) {
-            let mut words = manifest.command_of(&test.name).to_vec();
-            if let Some((_, path)) = test.name.split_once(" :: ") {
+            let mut words = manifest.command_of(test).to_vec();
+            if let Some(path) = test.file.as_deref().filter(|_| test.is_script) {
                 let script = self.project.ending_with(path).first().and_then(|file| self.project.text(file));
                 words.extend(
-                    script.map_or_else(|| path.split('/').map(str::to_owned).collect(), |text| run_by_lit(&text)),
+                    script.map_or_else(|| path.split('/').map(str::to_owned).collect(), |text| run_by_script(&text)),
                 );
             }
             words.into_iter().for_each(|word| push_new(&mut command, word));
@@ -191,14 +182,6 @@ pub fn source_of(path: &str) -> String {
     let path = normal_path(path);
     let source = path.strip_suffix(".o").or(path.strip_suffix(".obj")).unwrap_or(&path);
     source.split_once(".dir/").map_or(source, |(_, inner)| inner).replace("__/", "")
-}
-
-/// `total` for `'int shop::total(int)'`. What follows "did you mean" is not at fault.
-fn quoted_names(message: &str) -> Vec<String> {
-    let message = message.split("did you mean").next().unwrap_or(message);
-    let quoted = message.split(['\'', '‘', '’', '`', '"']).skip(1).step_by(2).take(NAMES_SEARCHED);
-    let names = quoted.filter_map(|text| words(text.split(['(', '<']).next()?).rfind(|word| !KEYWORDS.contains(word)));
-    names.map(str::to_owned).collect()
 }
 
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {

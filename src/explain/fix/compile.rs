@@ -5,31 +5,27 @@ use super::{Advice, Case, declarations, renames};
 use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, folder_of};
-use crate::model::wording::{Misuse, known_only_by_name, misuse};
-use crate::support::text::{contains_any, file_name, listed, push_new};
+use crate::model::{Misuse, Misused};
+use crate::support::text::{file_name, listed, push_new};
 
-/// How gcc and clang begin a message that only a missing declaration explains, without naming what is missing.
-const LACKS_DECLARATION: &[&str] = &["incomplete", "undefined template", "does not name a", "storage size of"];
 const HEADERS_LISTED: usize = 3;
 
 pub fn advise(case: &Case) -> Option<Advice> {
     let (file, _) = case.place().filter(|(file, _)| is_code(file))?;
-    let message = &case.finding.message;
-    let Some(Misuse { how, name, owner }) = known_only_by_name(message).or_else(|| misuse(message)) else {
-        if contains_any(message, LACKS_DECLARATION) {
+    let facts = &case.finding.facts;
+    let Some(Misuse { how, name, owner }) = facts.known_by_name_only.clone().or_else(|| facts.misuse.clone()) else {
+        if facts.lacks_declaration {
             return removed_includes(case, None);
         }
-        // Such as "conflicting types for 'f'".
-        let quoted = message.split(['\'', '‘', '’']).nth(1)?;
-        let name = quoted.split('(').next()?.rsplit([' ', ':', '*', '&']).next()?;
+        let name = facts.names.first()?;
         return declarations::with_other_signature(case, name)
             .or_else(|| declarations::respecified(case, name, "its other declarations disagree"));
     };
-    if how == Misuse::BAD_CALL {
+    if how == Misused::BadCall {
         return declarations::with_other_signature(case, &name);
     }
     let is_in_std = owner == "std";
-    let is_member = how == Misuse::NO_MEMBER && !is_in_std;
+    let is_member = how == Misused::NoMember && !is_in_std;
     let standard = if is_member { None } else { standard_headers::declaring(&name, is_in_std) };
     let shown = if is_in_std { format!("std::{name}") } else { name.clone() };
     let from_change =
@@ -108,9 +104,7 @@ fn standard_header(case: &Case, name: &str, header: &StandardHeader) -> Option<A
     let (file, line) = case.place()?;
     let (argument, year) = (format!("<{}>", header.name), header.year);
     let standard = case.command().and_then(standard_headers::standard_of);
-    if standard.is_some_and(|standard| standard < year)
-        || case.output().any(|line| line.contains("only available from"))
-    {
+    if standard.is_some_and(|standard| standard < year) || case.finding.facts.needs_later_standard {
         return Some(Advice::words(format!("{name} needs {argument} and C++{} or later", year % 100)));
     }
     let Some(text) = case.text(file) else {
@@ -122,7 +116,9 @@ fn standard_header(case: &Case, name: &str, header: &StandardHeader) -> Option<A
         return None;
     }
     let advice = Advice::words(format!("{name} is declared in {argument}, which {} does not include", file_name(file)));
-    let is_available = year == 2011 || standard.is_some() || case.output().any(|line| line.contains(&argument));
+    let is_available = year == 2011
+        || standard.is_some()
+        || case.finding.facts.suggested_headers.iter().any(|suggested| *suggested == header.name);
     Some(advice.with(is_available.then(|| includes::addition(file, &text, line, &argument))))
 }
 

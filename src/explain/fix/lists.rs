@@ -3,7 +3,7 @@
 use super::alterations::{is_typo, restoring};
 use super::renames::{Rename, in_edit};
 use super::{Advice, Case, moves, sources};
-use crate::explain::build_files::{Mention, library_name, llvm};
+use crate::explain::build_files::{Mention, library_name};
 use crate::explain::code::is_code;
 use crate::explain::edit::{Replacement, folder_of, start_of_line};
 use crate::support::text::{counted, extension, file_name, path_ends_with, stem};
@@ -47,7 +47,7 @@ pub fn advise(case: &Case) -> Option<Advice> {
 }
 
 fn unlisted_source(case: &Case) -> Option<Advice> {
-    let name = case.output().find_map(llvm::unlisted_source)?;
+    let name = case.finding.facts.unlisted_source.as_deref()?;
     let (source, project) = (case.source()?, case.project()?);
     let mut files = source.ending_with(name);
     files.retain(|file| !project.mentions().any(|mention| mention.names(file)));

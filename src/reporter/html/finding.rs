@@ -26,7 +26,7 @@ pub fn in_full(failure: &Failure, marks: Option<&Marks>, further: Vec<Fact>, vie
     }
     html! {
         h2 {
-            @if let Some(marks) = marks { (marks.chip(&finding.cause())) " " }
+            @if let Some(marks) = marks { (marks.chip(&finding.cause_id)) " " }
             (facts::kind_words(finding))
             @if let Some(place) = facts::place(finding) { " at " code { (inert(&place.to_string())) } }
         }

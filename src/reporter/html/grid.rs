@@ -157,7 +157,7 @@ fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup
     }
     let mut causes = Vec::new();
     for finding in &report.findings {
-        push_new(&mut causes, finding.cause());
+        push_new(&mut causes, finding.cause_id.as_str());
         if causes.len() > CHIPS_IN_CELL {
             break;
         }

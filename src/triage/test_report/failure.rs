@@ -2,7 +2,7 @@
 
 use super::{place, producers};
 use crate::input::{Log, LogVerdict, Passage, TestCase};
-use crate::model::{Evidence, Finding, Kind, Location, Test, Verdict, cause_id, fingerprint};
+use crate::model::{Evidence, Finding, Kind, Location, Test, Verdict};
 use crate::support::limits::{EVIDENCE_BYTES, EVIDENCE_LINES};
 use crate::support::text::{clipped, flattened};
 use crate::triage::scan::{Options, scan};
@@ -48,15 +48,13 @@ pub fn finding(case: &TestCase, options: &Options) -> Finding {
         log_line: reason.index.map_or(case.failure.line, |index| lines[index].log_line),
         rule: RULE.to_owned(),
         location: reason.location.or_else(|| place::of_failure(case, &lines[..detail_count])).or(definition),
-        tests: vec![Test { name: name.clone() }],
+        tests: vec![Test::named(name.clone())],
         evidence: passage(&lines, detail_count, reason.index),
         context: reason.index.map(|index| around(&lines, index, options.context_lines)).unwrap_or_default(),
         rerun: producers::rerun(case),
         ..Finding::default()
     };
-    finding.fingerprint = fingerprint(&finding);
     finding.message = format!("{name}: {}", finding.message);
-    finding.cause_id = cause_id(&finding);
     finding
 }
 
@@ -68,9 +66,10 @@ fn readable(passage: &Passage) -> Vec<Evidence> {
 /// By the failure's own message.
 fn stated_reason(case: &TestCase, details: &[Evidence]) -> Option<Reason> {
     let failure = &case.failure;
-    // pytest marks the lines of the exception.
-    if let Some(index) = details.iter().position(|line| line.text.starts_with("E   ")) {
-        return Some(Reason { message: details[index].text[1..].to_owned(), index: Some(index), ..Reason::default() });
+    let mut marked =
+        details.iter().enumerate().filter_map(|(index, line)| Some((index, producers::marked_reason(&line.text)?)));
+    if let Some((index, message)) = marked.next() {
+        return Some(Reason { message: message.to_owned(), index: Some(index), ..Reason::default() });
     }
     // Such as `java.lang.IllegalStateException: closed`, of which the message has only the last word.
     if let Some(first) =

@@ -4,6 +4,7 @@ mod failure;
 mod place;
 mod producers;
 
+use crate::extractor::facts;
 use crate::input::{Outcome, TestReport};
 use crate::model::{Finding, Report, Test, TestCount, Unread, Verdict};
 use crate::support::limits::FINDINGS;
@@ -36,7 +37,7 @@ pub fn diagnose(name: &str, mut cases: TestReport, options: &Options) -> Result<
         if has_failed && report.findings.len() < FINDINGS {
             report.findings.push(failure::finding(&case, options));
         } else if !has_failed && case.was_retried && report.recovered_tests.len() < FINDINGS {
-            report.recovered_tests.push(Test { name: producers::test_name(&case) });
+            report.recovered_tests.push(Test::named(producers::test_name(&case)));
         }
     }
     let left_out = count.failed as usize - report.findings.len();
@@ -58,6 +59,7 @@ pub fn diagnose(name: &str, mut cases: TestReport, options: &Options) -> Result<
         Verdict::Passed
     };
     report.test_count = (!report.is_incomplete).then_some(count);
+    facts::complete(&mut report);
     Ok(report)
 }
 

@@ -128,8 +128,7 @@ fn causes(link: &Link, wanted: &[Wanted], definitions: &[Vec<&Definition>]) -> V
             || if index < RENAMES_LOOKED_UP { renames::advise(case, name, symbol.scope().is_some()) } else { None };
         let by_change = renamed().or_else(|| declarations::deleted(case, name, Look::Definition)).map(Cause::Other);
         let built = || cause::built(link, symbol, definitions[index].first()?);
-        let is_windows = case.finding.message.contains("LNK") || case.output().any(|line| line.contains("lld-link"));
-        let system = system::library_of(&symbol.name).filter(|_| !is_windows).map(Cause::System);
+        let system = system::library_of(&symbol.name).filter(|_| !case.finding.facts.is_from_msvc).map(Cause::System);
         known.push(system.or(by_change).or_else(built));
     }
     let untraced: Vec<Wanted> =

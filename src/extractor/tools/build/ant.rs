@@ -8,6 +8,7 @@ use crate::parser::prelude::*;
 static TOOL: Tool = Tool {
     relays: &["[exec] ", "[junit] ", "[javac] "],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "ant/test",

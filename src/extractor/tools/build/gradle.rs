@@ -8,6 +8,7 @@ use crate::parser::prelude::*;
 static TOOL: Tool = Tool {
     relays: &["C/C++: "],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "gradle/test",

@@ -7,6 +7,7 @@ static TOOL: Tool = Tool {
     // fastlane.
     relays: &["▸ "],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "xcodebuild/graph",

@@ -32,10 +32,20 @@ static TOOL: Tool = Tool::new(&[
         examples: &[says_nothing("Suppressed 12 warnings (12 in non-user code).")],
         read: Reading::Matching(pattern!(r"^Suppressed \d+ warnings|^Use -header-filter="), Meaning::Aside),
     },
-]);
+])
+.speaking(&DIALECT);
 
 fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let (origin, message) = at.text().strip_suffix(",-warnings-as-errors]")?.split_once("error: ")?;
     let finding = found(at, Kind::LintError, &format!("{message}]")).placed(place_at_end(origin));
     lint::error(at, with_context(at, finding, 0), notes)
+}
+
+const DIALECT: Dialect = Dialect { upgrade, ..Dialect::PLAIN };
+
+/// Early reports have its findings as compile errors.
+fn upgrade(finding: &mut Finding) {
+    if finding.kind == Kind::CompileError && finding.message.ends_with(",-warnings-as-errors]") {
+        finding.kind = Kind::LintError;
+    }
 }

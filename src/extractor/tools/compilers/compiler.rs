@@ -58,7 +58,8 @@ static TOOL: Tool = Tool::new(&[
         ],
         read: Reading::With(read_quoted_source),
     },
-]);
+])
+.speaking(&super::wording::DIALECT);
 
 const PROMOTED_WARNING: &str =
     "this is a warning that the build's flags turn into an error; another compiler may not give it";

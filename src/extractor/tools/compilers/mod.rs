@@ -8,3 +8,4 @@ pub mod devicetree;
 pub mod emscripten;
 pub mod sccache;
 pub mod vendor_compilers;
+mod wording;

@@ -1,5 +1,6 @@
 //! Go's test runner, with the compiler's and vet's errors that it passes on.
 
+use crate::extractor::tools::helpers::misuse::{self, Form, Shape};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -72,7 +73,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_source_line),
     },
 ])
-.running(&[TEST]);
+.running(&[TEST])
+.speaking(&DIALECT);
 
 const TEST: Program =
     Program::new(&["go", "test", "./...", "-run"], Value::Passing(|pattern| pattern.starts_with('^')));
@@ -205,4 +207,18 @@ fn read_source_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // Programs put such a place before what they log, but never with a column.
     if column.is_empty() { None } else { notes.problem(finding.unsure(), Strength::Exception) }
+}
+
+const DIALECT: Dialect = Dialect {
+    read_finding: read_misuse,
+    junit: JunitDialect {
+        is_filler: |line| pattern!(r"^\s*=== (?:RUN|PAUSE|CONT|NAME) ").matches(line),
+        ..JunitDialect::PLAIN
+    },
+    ..Dialect::PLAIN
+};
+
+fn read_misuse(finding: &mut Finding) {
+    let forms: [Form; 1] = [(Shape::Undeclared, &["undefined: "], pattern!(r"^undefined: (\S+)$"))];
+    misuse::read(finding, &forms);
 }

@@ -46,7 +46,8 @@ static TOOL: Tool = Tool::new(&[
             notes.close(ScopeKind::Command, Ending::of(at.text().strip_prefix("ℹ fail ")? == "0"))
         }),
     },
-]);
+])
+.speaking(&DIALECT);
 
 /// Node prints the place, the source and a caret above an error that ends it.
 fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -88,4 +89,11 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Context);
     }
     notes.failed_case(explained_test(at, name, body.clone()).placed(own_frame(body)))
+}
+
+const DIALECT: Dialect =
+    Dialect { junit: JunitDialect { is_filler: is_runners_frame, ..JunitDialect::PLAIN }, ..Dialect::PLAIN };
+
+fn is_runners_frame(line: &str) -> bool {
+    pattern!(r"^\s*at (?:(?:.*[ (])?node:|.*/node_modules/)").matches(line)
 }

@@ -1,11 +1,13 @@
 //! rustc, clippy and cargo. Other tools that point at their source with `-->` are read too.
 
+use crate::extractor::tools::helpers::misuse::{self, Form, Shape};
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool {
     relays: &["cargo:warning="],
     programs: &[CLIPPY],
+    dialect: &DIALECT,
     rules: &[
         Rule {
             name: "rustc/error",
@@ -139,6 +141,20 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     } else {
         None
     }
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_misuse, ..Dialect::PLAIN };
+
+fn read_misuse(finding: &mut Finding) {
+    let forms: [Form; 2] = [
+        (
+            Shape::MemberThenOwner,
+            &["no method", "no field"],
+            pattern!(r"no (?:method named|field) '([^']+)' (?:found for \w+|on type) '([^']+)'"),
+        ),
+        (Shape::Undeclared, &["cannot find"], pattern!(r"cannot find (?:function|value|type|macro) '([^']+)'")),
+    ];
+    misuse::read(finding, &forms);
 }
 
 #[cfg(test)]

@@ -83,7 +83,8 @@ static TOOL: Tool = Tool::new(&[
         )],
         read: Reading::With(read_modpost),
     },
-]);
+])
+.speaking(&DIALECT);
 
 const UNDEFINED_REFERENCE: &[&str] = &[
     "undefined reference to ",
@@ -304,6 +305,15 @@ fn read_msvc(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn read_modpost(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [raw, module] = pattern!(r#"ERROR: (?:modpost: )?"(.+)" \[(.+)\] undefined!"#).groups(at.text())?;
     notes.error(undefined_symbol(at, raw, module))
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_linker, ..Dialect::PLAIN };
+
+fn read_linker(finding: &mut Finding) {
+    if finding.kind == Kind::UndefinedSymbol {
+        finding.facts.is_from_msvc =
+            finding.evidence.iter().any(|line| contains_any(&line.text, &[" LNK", "lld-link"]));
+    }
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use crate::parser::prelude::*;
 static TOOL: Tool = Tool {
     relays: &["DEBUG: ", "DEBUG util.py:9:  ", "DEBUG util.py:9: "],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "dnf/no-package",

@@ -51,7 +51,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_child),
     },
 ])
-.running(&[TEST]);
+.running(&[TEST])
+.speaking(&DIALECT);
 
 const NAME: &str = "cargo test";
 
@@ -128,6 +129,14 @@ fn counts(text: &str) -> Option<TestCount> {
     let (_, counts) = text.strip_prefix("test result: ")?.split_once(". ")?;
     tally(counts.split(';').filter_map(number_and_label), &["passed", "measured"], &["failed"])
 }
+
+const DIALECT: Dialect = Dialect {
+    junit: JunitDialect {
+        is_filler: |line| line.trim_start().starts_with("note: run with `RUST_BACKTRACE"),
+        ..JunitDialect::PLAIN
+    },
+    ..Dialect::PLAIN
+};
 
 #[cfg(test)]
 mod tests {

@@ -1,5 +1,6 @@
 //! The test runners of .NET: `dotnet test` with any framework, and the consoles of xUnit and NUnit.
 
+use crate::extractor::tools::helpers::misuse::{self, Form, Shape};
 use crate::extractor::tools::helpers::test_report::{entry_body, explained_test, first_title, read_list};
 use crate::model::Location;
 use crate::parser::prelude::*;
@@ -61,7 +62,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Literal(Meaning::Problem(Kind::ConfigureError, Strength::Telling)),
     },
 ])
-.running(&[TEST]);
+.running(&[TEST])
+.speaking(&DIALECT);
 
 const TEST: Program = Program::new(
     &["dotnet", "test", "--filter"],
@@ -103,6 +105,16 @@ fn read_nunit(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn nunit_name(title: &str) -> Option<&str> {
     strip_any(title, &["Failed : ", "Error : ", "Test Failure : ", "Test Error : ", "SetUp Error : "])
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_misuse, ..Dialect::PLAIN };
+
+fn read_misuse(finding: &mut Finding) {
+    let forms: [Form; 2] = [
+        (Shape::OwnerThenMember, &["a definition"], pattern!(r"'([^']+)' does not contain a definition for '([^']+)'")),
+        (Shape::Undeclared, &["current context"], pattern!(r"'([^']+)' does not exist in the current context")),
+    ];
+    misuse::read(finding, &forms);
 }
 
 #[cfg(test)]

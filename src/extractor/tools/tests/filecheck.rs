@@ -1,5 +1,6 @@
 //! LLVM's FileCheck.
 
+use crate::extractor::tools::helpers::generic_reason;
 use crate::parser::prelude::*;
 
 #[distributed_slice(TOOLS)]
@@ -21,7 +22,8 @@ static TOOL: Tool = Tool::new(&[Rule {
         says_nothing("check:4'0  X~~~ error: no match found"),
     ],
     read: Reading::With(read_filecheck),
-}]);
+}])
+.speaking(&DIALECT);
 
 const MISMATCHES: &[&str] = &[
     "string not found in input", "string found in input", "previous match", "undefined variable: ", "no check strings",
@@ -48,4 +50,10 @@ fn read_filecheck(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .quoting(at.after().take(usize::from(!origin.is_empty())))
         .quoting(seen.into_iter().flat_map(|index| below.clone().skip(index).take(2)));
     notes.error(Finding { location: place_at_end(origin), ..finding })
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_heading, ..Dialect::PLAIN };
+
+fn read_heading(finding: &mut Finding) {
+    generic_reason::read_heading(finding, pattern!(r"string (?:not )?found in input|previous match|^FileCheck: "));
 }

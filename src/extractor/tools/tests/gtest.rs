@@ -1,5 +1,6 @@
 //! GoogleTest, and LLVM libc's tests, which look the same.
 
+use crate::extractor::tools::helpers::generic_reason;
 use crate::extractor::tools::helpers::gtest_case::{PROGRAM, rerun_case};
 use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label};
 use crate::model::TestCount;
@@ -53,7 +54,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Matching(pattern!(r"^\d+ FAILED TESTS?$"), Meaning::Failure),
     },
 ])
-.running(&[PROGRAM]);
+.running(&[PROGRAM])
+.speaking(&DIALECT);
 
 /// The tag and the name in `[ RUN      ] Cart.Adds`, also after other output.
 fn split_result(text: &str) -> Option<(&str, &str)> {
@@ -150,6 +152,12 @@ fn counts(at: Cursor) -> Option<TestCount> {
     let total = started.saturating_sub(number_of("[  SKIPPED ]").unwrap_or(0));
     // With --gtest_brief no line counts the failures.
     Some(TestCount { failed: total.saturating_sub(number_of("[  PASSED  ]")?), total })
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_heading, ..Dialect::PLAIN };
+
+fn read_heading(finding: &mut Finding) {
+    generic_reason::read_heading(finding, pattern!(r"^Expected equality of these values:?$"));
 }
 
 #[cfg(test)]

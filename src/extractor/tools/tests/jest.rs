@@ -1,5 +1,6 @@
 //! Jest.
 
+use crate::extractor::tools::helpers::generic_reason;
 use crate::extractor::tools::helpers::stack_frames::own_frame;
 use crate::extractor::tools::helpers::test_report::{end_run, explained_test};
 use crate::parser::prelude::*;
@@ -46,7 +47,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_count),
     },
 ])
-.running(&[SUITE, CASE]);
+.running(&[SUITE, CASE])
+.speaking(&DIALECT);
 
 const SUITE: Program = Program::on_file(&["npx", "jest"]);
 const CASE: Program = Program::new(&["npx", "jest", "-t"], Value::Text);
@@ -89,4 +91,10 @@ fn read_count(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.state::<FailedFile>().0.clear();
     // A run whose tests all pass can still fail on coverage.
     if at.previous_text().starts_with("Jest: ") { notes.failure() } else { end_run(counts, notes) }
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_heading, ..Dialect::PLAIN };
+
+fn read_heading(finding: &mut Finding) {
+    generic_reason::read_heading(finding, pattern!(r"^expect\(received\)"));
 }

@@ -37,7 +37,8 @@ static TOOL: Tool = Tool::new(&[
         examples: &[fails("FAILURES!!!")],
         read: Reading::Literal(Meaning::Failure),
     },
-]);
+])
+.speaking(&DIALECT);
 
 fn read_first(at: Cursor, notes: &mut Notes) -> Option<Role> {
     pattern!(r"^There w(?:as|ere) \d+ failures?:$").find(at.previous_text())?;
@@ -52,4 +53,18 @@ fn read_console(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let body = at.after().take_while(|line| !line.trimmed().starts_with("JUnit "));
     let message = body.clone().take(2).find_map(|line| line.trimmed().strip_prefix("=> "))?;
     notes.failed_case(failed_test(at, name, message).quoting(body.clone().take(3)).placed(frame_of_test(name, body)))
+}
+
+const DIALECT: Dialect = Dialect {
+    junit: JunitDialect {
+        is_timeout: |case| case.failure.class.ends_with("TestTimedOutException"),
+        is_filler: is_runners_frame,
+        ..JunitDialect::PLAIN
+    },
+    ..Dialect::PLAIN
+};
+
+fn is_runners_frame(line: &str) -> bool {
+    pattern!(r"^\s*at (?:java\.base/|(?:java|jdk|sun|junit)\.|org\.(?:junit|testng|gradle|apache\.maven)\.)")
+        .matches(line)
 }

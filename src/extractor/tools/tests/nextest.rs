@@ -16,7 +16,8 @@ static TOOL: Tool = Tool::new(&[Rule {
         says_nothing("TRY 2 PASS [   0.010s] shop cart::adds"),
     ],
     read: Reading::With(read_result),
-}]);
+}])
+.speaking(&DIALECT);
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if at.text().starts_with("PASS [") {
@@ -46,6 +47,11 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_final = attempt.is_empty() || at.before().any(|line| line.trimmed().starts_with("Summary ["));
     notes.open(Scope::Program(Problem::test(test)), if is_final { Ending::Failed } else { Ending::Retried })
 }
+
+const DIALECT: Dialect = Dialect {
+    junit: JunitDialect { is_timeout: |case| case.failure.class == "test timeout", ..JunitDialect::PLAIN },
+    ..Dialect::PLAIN
+};
 
 #[cfg(test)]
 mod tests {

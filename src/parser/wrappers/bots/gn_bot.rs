@@ -1,6 +1,7 @@
 //! The log of LLVM's gn bot: its steps, the commit, and the input and output of `gn analyze`.
 
 use crate::model::GnAnalyze;
+use crate::model::Report;
 use crate::parser::prelude::*;
 use crate::support::limits::STEPS;
 
@@ -31,7 +32,8 @@ static TOOL: Tool = Tool::new(&[
         examples: &[says_nothing("HEAD is now at 1234567 Handle out of memory")],
         read: Reading::With(read_commit),
     },
-]);
+])
+.speaking(&DIALECT);
 
 const JSON_BYTES: usize = 4 << 20;
 
@@ -130,4 +132,15 @@ fn read_commit(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.facts.build.subject = non_empty(head(subject, 300));
     }
     Some(Role::Context)
+}
+
+const DIALECT: Dialect = Dialect { read_report, ..Dialect::PLAIN };
+
+fn read_report(report: &mut Report) {
+    let mut skips_suites = !report.skipped.is_empty();
+    if let Some(analysis) = &mut report.gn_analyze {
+        analysis.affects_nothing = analysis.status.as_deref() == Some("No dependency");
+        skips_suites |= analysis.affects_nothing;
+    }
+    report.skipped_every_suite = skips_suites && !report.steps.iter().any(|step| step.name.starts_with("test "));
 }

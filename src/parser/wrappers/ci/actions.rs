@@ -10,6 +10,7 @@ use crate::parser::wrappers::helpers::setting;
 static TOOL: Tool = Tool {
     relays: &[ANNOTATION],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "actions/heading",

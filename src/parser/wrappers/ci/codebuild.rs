@@ -7,6 +7,7 @@ use crate::parser::wrappers::helpers::echoed_commands::note_command;
 static TOOL: Tool = Tool {
     relays: &["[Container] "],
     programs: &[],
+    dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
             name: "codebuild/phase",

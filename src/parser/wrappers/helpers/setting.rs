@@ -75,7 +75,7 @@ pub fn whole_path(path: &str) -> Option<String> {
 }
 
 pub fn rerun(subject: impl Subject, folder: Option<String>, notes: &mut Notes) -> Option<Rerun> {
-    Some(Rerun { subject: Arc::new(subject), folder, setting: notes.state::<Arc<Setting>>().clone() })
+    Some(Rerun { folder, setting: notes.state::<Arc<Setting>>().clone(), ..Rerun::of(subject) })
 }
 
 impl Finding {

@@ -14,6 +14,7 @@ static TOOL: Tool = Tool {
     // Visual Studio Code's CMake Tools.
     relays: &["[build] ", "[cmake] ", "[ctest] "],
     programs: &[rerun::CONFIGURE, BUILD],
+    dialect: &DIALECT,
     rules: &[
         Rule {
             name: "cmake/error",
@@ -194,6 +195,20 @@ fn follows_from_an_earlier_error(at: Cursor, message: &str) -> bool {
     }
     contains_any(message, &["not set, after EnableLanguage", "unable to find a build program"])
         && at.before().take(30).any(|line| line.trimmed().starts_with("CMake Error"))
+}
+
+const DIALECT: Dialect = Dialect { read_finding: read_unlisted_source, ..Dialect::PLAIN };
+
+fn read_unlisted_source(finding: &mut Finding) {
+    let mut texts = [&finding.message].into_iter().chain(finding.evidence.iter().map(|line| &line.text));
+    finding.facts.unlisted_source = texts.find_map(|text| unlisted_source(text)).map(str::to_owned);
+}
+
+/// LLVM refuses to configure a folder with a source that its target does not list.
+fn unlisted_source(message: &str) -> Option<&str> {
+    let phrases = ["Found erroneous configuration for source file ", "Found unknown source file "];
+    let rest = phrases.iter().find_map(|phrase| Some(message.split_once(phrase)?.1))?;
+    rest.split_whitespace().next().map(crate::support::text::file_name)
 }
 
 #[cfg(test)]

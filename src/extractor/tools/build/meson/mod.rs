@@ -1,5 +1,6 @@
 //! Meson and its test driver.
 
+mod dialect;
 mod rerun;
 mod side_log;
 
@@ -68,7 +69,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Literal(Meaning::Aside),
     },
 ])
-.running(&[rerun::SETUP, rerun::BARE_SETUP, rerun::COMPILE, rerun::TEST, rerun::RECONFIGURE]);
+.running(&[rerun::SETUP, rerun::BARE_SETUP, rerun::COMPILE, rerun::TEST, rerun::RECONFIGURE])
+.speaking(&dialect::DIALECT);
 
 const CUT_OUTPUT: &str = "Listing only the last ";
 

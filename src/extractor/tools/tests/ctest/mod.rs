@@ -1,5 +1,6 @@
 //! CTest.
 
+mod dialect;
 mod rerun;
 mod side_log;
 
@@ -66,7 +67,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Literal(Meaning::Failure),
     },
 ])
-.running(&[rerun::CTEST]);
+.running(&[rerun::CTEST])
+.speaking(&dialect::DIALECT);
 
 const ENDINGS: &[&str] = &[
     "(Failed)", "(Timeout)", "(SEGFAULT)", "(Not Run)", "aborted)", "(Exit code", "(ILLEGAL)", "(SIGA", "(SIGB",

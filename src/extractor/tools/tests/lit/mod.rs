@@ -1,5 +1,6 @@
 //! LLVM's lit.
 
+mod dialect;
 mod rerun;
 
 use crate::extractor::tools::helpers::gtest_case::rerun_case;
@@ -15,6 +16,7 @@ use crate::support::text::{find, flattened};
 static TOOL: Tool = Tool {
     relays: &["# | "],
     programs: &[rerun::LIT],
+    dialect: &dialect::DIALECT,
     rules: &[
         Rule {
             name: "lit/test",
@@ -177,7 +179,7 @@ fn lit_test(at: Cursor, name: &str, ending: &str, notes: &mut Notes) -> Box<Prob
 
 /// `Cart.Adds`, as gtest spells it, for `Unit :: dir/./Program/Cart/Adds`.
 fn unit_test_case(test: &Test) -> Option<String> {
-    if test.is_shard() {
+    if dialect::is_shard(&test.name) {
         return None;
     }
     let (_, path) = test.name.split_once(" :: ")?.1.split_once("./")?;
@@ -222,7 +224,7 @@ fn read_banner(at: Cursor, notes: &mut Notes) -> Option<Role> {
     for word in body.flat_map(|line| line.text().split([' ', '"', '\'', ':']).take(500)) {
         let finding = &mut test.finding;
         if let Some(case) = word.strip_prefix("--gtest_filter=") {
-            finding.tests.insert(0, Test { name: flattened(head(case, 1000)) });
+            finding.tests.insert(0, Test::named(flattened(head(case, 1000))));
             *finding = rerun_case(
                 std::mem::take(finding),
                 case,

@@ -2,6 +2,7 @@
 
 mod notification;
 
+use crate::model::Report;
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::echoed_commands::note_command;
 use crate::parser::wrappers::helpers::setting;
@@ -79,7 +80,8 @@ static TOOL: Tool = Tool::new(&[
         ],
         read: Reading::With(read_annotator),
     },
-]);
+])
+.speaking(&DIALECT);
 
 /// The builder's script has printed a step's marker.
 #[derive(Default)]
@@ -189,4 +191,10 @@ fn read_annotator(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.failure();
     }
     text.starts_with("The build step threw an exception").then_some(Role::Context)
+}
+const DIALECT: Dialect = Dialect { read_report, ..Dialect::PLAIN };
+
+/// An annotated builder's one real step holds all those that its markers name.
+fn read_report(report: &mut Report) {
+    report.outer_steps = report.steps.iter().filter(|step| step.name == "annotate").map(|step| step.number).collect();
 }

@@ -1,5 +1,7 @@
 //! pytest.
 
+mod dialect;
+
 use crate::extractor::tools::helpers::test_counts::{count_cases, number_and_label, tally};
 use crate::model::TestCount;
 use crate::parser::prelude::*;
@@ -36,7 +38,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_heading),
     },
 ])
-.running(&[PYTEST]);
+.running(&[PYTEST])
+.speaking(&dialect::DIALECT);
 
 const PYTEST: Program = Program::new(&["pytest"], Value::Test);
 

@@ -1,5 +1,7 @@
 //! Reports that an earlier run wrote as JSON.
 
+mod schema_1;
+
 use crate::model::{Diagnosis, Report, SCHEMA, Unread};
 use anyhow::{Context, Result, ensure};
 use std::collections::{HashMap, HashSet};
@@ -24,13 +26,18 @@ pub fn reports(json: &[u8]) -> Result<Vec<Report>> {
         schema: u32,
     }
     let Version { schema } = serde_json::from_slice(json).context("not a whole buildtriage report")?;
-    ensure!(schema == SCHEMA, "the report has schema {schema}, and this release reads schema {SCHEMA}");
+    ensure!(
+        (1..=SCHEMA).contains(&schema),
+        "the report has schema {schema}, and this release reads schemas 1 to {SCHEMA}"
+    );
     let mut diagnosis: Diagnosis = serde_json::from_slice(json).context("not a valid buildtriage report")?;
     for report in &mut diagnosis.reports {
         report.is_stored = true;
-        for finding in report.findings.iter_mut().filter(|finding| finding.fault.is_none()) {
-            finding.fault = crate::extractor::fault_of(finding);
+        if schema == 1 {
+            schema_1::migrate(report);
         }
+        let has_identities = report.findings.iter().all(|finding| !finding.cause_id.is_empty());
+        ensure!(has_identities, "not a valid buildtriage report: a finding has no cause_id");
     }
     let of_logs: HashSet<&Unread> = diagnosis.reports.iter().flat_map(|report| &report.unread).collect();
     diagnosis.unread.retain(|unread| !of_logs.contains(unread));
