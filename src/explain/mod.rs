@@ -108,9 +108,9 @@ impl Explainer {
                 _ => &[],
             };
             let is_looked_up = index < FINDINGS_LOOKED_UP && !(report.is_stored && self.workspace.is_empty());
-            let case = fix::Case::new(&self.workspace, finding, report.edge_of(finding), changed);
-            let advice = if is_looked_up { self.advice_on(&case) } else { fix::Advice::default() };
-            drop(case);
+            let inquiry = fix::Inquiry::new(&self.workspace, finding, report.edge_of(finding), changed);
+            let advice = if is_looked_up { self.advice_on(&inquiry) } else { fix::Advice::default() };
+            drop(inquiry);
             for hint in if advice.hints.is_empty() { plain_hints } else { advice.hints } {
                 push_new(&mut finding.hints, hint);
             }
@@ -130,17 +130,17 @@ impl Explainer {
         }
     }
 
-    fn advice_on(&self, case: &fix::Case) -> fix::Advice {
+    fn advice_on(&self, inquiry: &fix::Inquiry) -> fix::Advice {
         // A fetched change is one report's own.
-        if self.workspace.is_empty() || self.change.is_none() && !case.changed.is_empty() {
-            return fix::advise(case);
+        if self.workspace.is_empty() || self.change.is_none() && !inquiry.changed.is_empty() {
+            return fix::advise(inquiry);
         }
         let known = || self.advice.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = case.identity();
+        let key = inquiry.identity();
         if let Some(advice) = known().get(&key) {
             return advice.clone();
         }
-        let advice = fix::advise(case);
+        let advice = fix::advise(inquiry);
         known().insert(key, advice.clone());
         advice
     }

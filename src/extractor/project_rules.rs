@@ -14,7 +14,7 @@ pub struct ProjectRules {
     #[serde(default)]
     ignore: Vec<Ignore>,
     #[serde(default)]
-    cause: Vec<Cause>,
+    cause: Vec<CauseRule>,
     #[serde(default)]
     known: Vec<Known>,
 }
@@ -27,7 +27,7 @@ struct Ignore {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Cause {
+pub struct CauseRule {
     pattern: LinePattern,
     pub kind: Kind,
     pub hint: Option<String>,
@@ -99,7 +99,7 @@ impl ProjectRules {
         self.ignore.iter().any(|rule| rule.pattern.0.is_match(line))
     }
 
-    pub fn cause_in(&self, line: &str) -> Option<&Cause> {
+    pub fn cause_in(&self, line: &str) -> Option<&CauseRule> {
         self.cause.iter().find(|rule| rule.pattern.0.is_match(line))
     }
 

@@ -16,7 +16,7 @@ const SHORTEST_PLAIN_WORD: usize = 7;
 
 /// What stands between a name and its value.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Link {
+pub enum Separator {
     /// `=` with no space, as in a shell.
     Equals,
     /// ` = `, `:=` or `=>`.
@@ -50,17 +50,17 @@ pub fn find(line: &str, is_test: &dyn Fn(&str) -> bool, spans: &mut Spans) {
 }
 
 /// The link after a name, and where the value starts.
-pub fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
+pub fn link_after(line: &str, name: &Range<usize>) -> Option<(Separator, usize)> {
     let after_name = &line[name.end..];
     let start_of = |value: &str| line.len() - value.trim_start().len();
     if line[..name.start].ends_with('<') {
-        return after_name.strip_prefix('>').map(|value| (Link::Element, start_of(value)));
+        return after_name.strip_prefix('>').map(|value| (Separator::Element, start_of(value)));
     }
     // CMake's cache entries have a type.
     if let Some(value) = after_name.strip_prefix(":STRING=").or(after_name.strip_prefix('='))
         && !value.starts_with(['=', '>', ' '])
     {
-        return Some((Link::Equals, start_of(value)));
+        return Some((Separator::Equals, start_of(value)));
     }
     let unquoted = after_name.trim_start_matches(['\\', '"', '\'']);
     let is_quoted = unquoted.len() < after_name.len();
@@ -71,15 +71,18 @@ pub fn link_after(line: &str, name: &Range<usize>) -> Option<(Link, usize)> {
     if let Some(value) = ["=>", ":=", "?=", "="].iter().find_map(|sign| rest.strip_prefix(sign)) {
         // An empty variable before a command.
         let is_empty = after_name.starts_with("= ") && !value.starts_with(" \"");
-        return (!is_empty).then(|| (Link::SpacedEquals, start_of(value)));
+        return (!is_empty).then(|| (Separator::SpacedEquals, start_of(value)));
     }
     if let Some(value) = rest.strip_prefix(':') {
-        return Some((Link::Colon, start_of(value)));
+        return Some((Separator::Colon, start_of(value)));
     }
     if is_quoted && let Some(value) = rest.strip_prefix(',') {
-        return Some((if line[name.clone()].starts_with('-') { Link::Space } else { Link::Comma }, start_of(value)));
+        return Some((
+            if line[name.clone()].starts_with('-') { Separator::Space } else { Separator::Comma },
+            start_of(value),
+        ));
     }
-    unquoted.starts_with([' ', '\t']).then(|| (Link::Space, start_of(rest.strip_prefix("| ").unwrap_or(rest))))
+    unquoted.starts_with([' ', '\t']).then(|| (Separator::Space, start_of(rest.strip_prefix("| ").unwrap_or(rest))))
 }
 
 /// `Authorization` and cookies, whose values have several words, and a bearer's token anywhere.
@@ -93,7 +96,8 @@ fn header_value(line: &str, name: &Range<usize>) -> Option<Range<usize>> {
     if !is_cookie && !is("authorization") && !is("proxy-authorization") && !is("http_authorization") {
         return None;
     }
-    let (_, start) = link_after(line, name).filter(|(link, _)| !matches!(link, Link::Space | Link::Comma))?;
+    let (_, start) =
+        link_after(line, name).filter(|(separator, _)| !matches!(separator, Separator::Space | Separator::Comma))?;
     let first = value_at(line, start, &[]);
     let first_word = line[first.span.clone()].split(' ').next()?;
     if SCHEMES.iter().any(|scheme| scheme.eq_ignore_ascii_case(first_word)) {
@@ -119,16 +123,16 @@ fn named_value(line: &str, name: &Range<usize>) -> Option<(Range<usize>, bool)> 
     if secrecy == Secrecy::None {
         return None;
     }
-    let (link, start) = link_after(line, name)?;
+    let (separator, start) = link_after(line, name)?;
     let before = &line[..name.start];
-    let stops: &[char] = match link {
-        Link::Element => &['<'],
+    let stops: &[char] = match separator {
+        Separator::Element => &['<'],
         _ if before.ends_with(['?', '&']) => &['&', '#'],
         _ if before.ends_with(';') => &[';', '&'],
         _ => &[],
     };
     let value = value_at(line, start, stops);
-    let assignment = Assignment { before, name: &line[name.clone()], secrecy, link, line, value };
+    let assignment = Assignment { before, name: &line[name.clone()], secrecy, separator, line, value };
     if let Some(phrase) = assignment.phrase() {
         return Some((phrase, true));
     }
@@ -144,25 +148,25 @@ struct Assignment<'l> {
     before: &'l str,
     name: &'l str,
     secrecy: Secrecy,
-    link: Link,
+    separator: Separator,
     value: Value,
 }
 
 impl Assignment<'_> {
     /// A value that runs on past its first word.
     fn phrase(&self) -> Option<Range<usize>> {
-        let is_assigned = matches!(self.link, Link::Equals | Link::SpacedEquals | Link::Colon);
+        let is_assigned = matches!(self.separator, Separator::Equals | Separator::SpacedEquals | Separator::Colon);
         if self.secrecy != Secrecy::Sure || self.value.is_quoted || self.name.starts_with('-') || !is_assigned {
             return None;
         }
         let start = self.value.span.start;
         let rest = &self.line[start..];
         let is_variable = !self.name.contains(|c: char| c.is_ascii_lowercase());
-        let length = match self.link {
+        let length = match self.separator {
             _ if !self.starts_line() => phrases::length_to_generated_word(rest)?,
-            Link::Equals if is_variable => phrases::length_in_environment(rest),
-            Link::Equals if self.name.contains('.') && phrases::is_passphrase(rest) => rest.len(),
-            Link::Colon if self.before.ends_with(' ') && phrases::is_passphrase(rest) => rest.len(),
+            Separator::Equals if is_variable => phrases::length_in_environment(rest),
+            Separator::Equals if self.name.contains('.') && phrases::is_passphrase(rest) => rest.len(),
+            Separator::Colon if self.before.ends_with(' ') && phrases::is_passphrase(rest) => rest.len(),
             _ => phrases::length_to_generated_word(rest)?,
         };
         (!is_placeholder(&rest[..length]) && !rest.starts_with('$')).then_some(start..start + length)
@@ -182,39 +186,39 @@ impl Assignment<'_> {
             return false;
         }
         if matches!(self.secrecy, Secrecy::Remote | Secrecy::Faint)
-            && (!self.secrecy.fits(value) || self.link == Link::Space)
+            && (!self.secrecy.fits(value) || self.separator == Separator::Space)
         {
             return false;
         }
-        match self.link {
-            Link::Comma => self.value.is_quoted && is_random(value) && (is_sure || is_opaque(value)),
-            Link::Space if is_option => {
+        match self.separator {
+            Separator::Comma => self.value.is_quoted && is_random(value) && (is_sure || is_opaque(value)),
+            Separator::Space if is_option => {
                 let is_usage = self.name.trim_start_matches('-').replace('-', "_").to_ascii_uppercase() == value;
                 !value.starts_with('-') && !is_usage && !PROSE.contains(&value) && (is_sure || is_random(value))
             }
-            Link::Space => {
+            Separator::Space => {
                 let is_one_word = value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-+/=!".contains(&byte));
                 // `secret "tls-7f9c8d" not found` names one.
                 let may_name_one = matches!(self.name, "secret" | "secrets" | "Secret" | "credential" | "credentials");
                 let is_name = may_name_one && (!is_opaque(value) || is_hash(value) && value.contains('-'));
                 is_one_word && is_random(value) && !is_name && !after.starts_with([';', ')', ','])
             }
-            Link::Element => after.starts_with("</"),
+            Separator::Element => after.starts_with("</"),
             _ if self.value.is_quoted => {
                 let is_long_word = value.len() >= SHORTEST_LITERAL_TOKEN && !value.contains([' ', '.']);
                 // The quote may be the end of a string, as in `"password: " + text`.
                 !value.starts_with([' ', ')', ',', ';']) && (is_sure || is_long_word || is_random(value))
             }
-            Link::Equals if is_option || !self.name.contains(|c: char| c.is_ascii_lowercase()) => {
+            Separator::Equals if is_option || !self.name.contains(|c: char| c.is_ascii_lowercase()) => {
                 is_sure || is_random(value)
             }
             _ if is_expression(value) => false,
-            Link::Equals => {
+            Separator::Equals => {
                 let is_in_code = after.starts_with([',', ')', ';']) && !self.before.ends_with(';');
                 is_random(value) || is_sure && !is_in_code && !is_name(value)
             }
-            Link::SpacedEquals => is_random(value) && !after.starts_with([';', ')', ',']),
-            Link::Colon => {
+            Separator::SpacedEquals => is_random(value) && !after.starts_with([';', ')', ',']),
+            Separator::Colon => {
                 let is_yaml = after.is_empty() && self.before.bytes().all(|byte| b" \t-+<>".contains(&byte));
                 let is_header = self.name.contains('-');
                 let is_word = value.len() >= SHORTEST_PLAIN_WORD && !is_name(value);
@@ -235,12 +239,13 @@ impl Assignment<'_> {
         let is_file = value.rsplit_once('.').is_some_and(|(_, extension)| {
             (1..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_lowercase())
         });
-        let is_loose = matches!(self.link, Link::Colon | Link::Space) && !self.name.starts_with('-');
+        let is_loose = matches!(self.separator, Separator::Colon | Separator::Space) && !self.name.starts_with('-');
         // Docker's option says where a secret is.
         let is_mount = self.name == "--secret" && value.starts_with("id=");
         is_parsers
             || is_mount
-            || is_loose && (is_in_path && self.link == Link::Colon || is_file && self.secrecy != Secrecy::Sure)
+            || is_loose
+                && (is_in_path && self.separator == Separator::Colon || is_file && self.secrecy != Secrecy::Sure)
     }
 }
 

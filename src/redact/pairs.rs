@@ -1,6 +1,6 @@
 //! Records with a field for a name and one for its value, as YAML, JSON, XML and cloud tools write a variable.
 
-use super::assignments::{Link, link_after};
+use super::assignments::{Separator, link_after};
 use super::names::{Secrecy, is_name_byte, secrecy};
 use super::passage::Found;
 use super::values::{is_hash, is_opaque, value_at};
@@ -115,16 +115,16 @@ fn ends_with(word: &str, ending: &str) -> bool {
 }
 
 fn value_of(line: &str, field: &Range<usize>) -> Option<Range<usize>> {
-    let (link, start) = link_after(line, field)?;
-    let stops: &[char] = match link {
-        Link::Space if !line[field.clone()].starts_with('-') => return None,
-        Link::Comma => return None,
-        Link::Element => &['<'],
+    let (separator, start) = link_after(line, field)?;
+    let stops: &[char] = match separator {
+        Separator::Space if !line[field.clone()].starts_with('-') => return None,
+        Separator::Comma => return None,
+        Separator::Element => &['<'],
         _ => &[',', '&'],
     };
     let value = value_at(line, start, stops);
     // A plain scalar of YAML may have spaces.
-    let is_whole_line = link == Link::Colon && !value.is_quoted && blocks::starts_line(line, &value.span);
+    let is_whole_line = separator == Separator::Colon && !value.is_quoted && blocks::starts_line(line, &value.span);
     let is_plain_scalar = is_whole_line && !line[start..].contains([':', '{', '}']);
     Some(if is_plain_scalar { start..line.len() } else { value.span })
 }

@@ -16,7 +16,7 @@ const SKIPPED: &str = "skipped";
 type Writer = quick_xml::Writer<Vec<u8>>;
 
 #[derive(Default)]
-struct Case {
+struct TestElement {
     name: String,
     file: Option<String>,
     /// The name of the element that says why it did not pass, with that element's attributes and text.
@@ -26,7 +26,7 @@ struct Case {
 }
 
 pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<String> {
-    let mut suites: Vec<(&str, Vec<Case>)> =
+    let mut suites: Vec<(&str, Vec<TestElement>)> =
         diagnosis.reports.iter().map(|report| (report.input.as_str(), cases(report, checkout))).collect();
     if !diagnosis.unread.is_empty() {
         suites.push((unread::ID, diagnosis.unread.iter().map(unread_case).collect()));
@@ -44,12 +44,12 @@ pub fn render(diagnosis: &Diagnosis, checkout: &Checkout) -> anyhow::Result<Stri
 }
 
 /// All, the skipped, the failed and the errors.
-fn counts<'c>(cases: impl Iterator<Item = &'c Case> + Clone) -> [String; 4] {
+fn counts<'c>(cases: impl Iterator<Item = &'c TestElement> + Clone) -> [String; 4] {
     let with = |outcome| cases.clone().filter(|case| case.outcome == Some(outcome)).count();
     [cases.clone().count(), with(SKIPPED), with(FAILURE), with(ERROR)].map(|count| count.to_string())
 }
 
-fn write_suite(writer: &mut Writer, name: &str, cases: &[Case]) -> io::Result<()> {
+fn write_suite(writer: &mut Writer, name: &str, cases: &[TestElement]) -> io::Result<()> {
     let name = inert(name);
     // Jenkins takes what stands before the last dot for a package.
     let class = format!("buildtriage.{}", name.replace('.', "_"));
@@ -61,7 +61,7 @@ fn write_suite(writer: &mut Writer, name: &str, cases: &[Case]) -> io::Result<()
     Ok(())
 }
 
-fn write_case(writer: &mut Writer, case: &Case, class: &str) -> io::Result<()> {
+fn write_case(writer: &mut Writer, case: &TestElement, class: &str) -> io::Result<()> {
     let file = case.file.as_deref().map(|file| ("file", file));
     let element = writer.create_element("testcase").with_attributes([("name", &*case.name), ("classname", class)]);
     let element = element.with_attributes(file);
@@ -74,7 +74,7 @@ fn write_case(writer: &mut Writer, case: &Case, class: &str) -> io::Result<()> {
     Ok(())
 }
 
-fn cases(report: &Report, checkout: &Checkout) -> Vec<Case> {
+fn cases(report: &Report, checkout: &Checkout) -> Vec<TestElement> {
     if report.findings.is_empty() {
         return vec![whole_build_case(report)];
     }
@@ -82,27 +82,27 @@ fn cases(report: &Report, checkout: &Checkout) -> Vec<Case> {
 }
 
 /// For a log without findings, so that its suite is not empty.
-fn whole_build_case(report: &Report) -> Case {
+fn whole_build_case(report: &Report) -> TestElement {
     let (outcome, text) = match report.verdict {
         Verdict::Failed => (Some(FAILURE), facts::plain(report, None).join("\n")),
         Verdict::Unknown => (Some(SKIPPED), facts::no_finding(report).to_owned()),
         Verdict::Passed if report.tested_nothing() => (Some(SKIPPED), "Nothing was tested.".to_owned()),
         Verdict::Passed => (None, String::new()),
     };
-    Case { name: "build".to_owned(), outcome, text, ..Case::default() }
+    TestElement { name: "build".to_owned(), outcome, text, ..TestElement::default() }
 }
 
-fn unread_case(unread: &Unread) -> Case {
-    Case {
+fn unread_case(unread: &Unread) -> TestElement {
+    TestElement {
         name: inert(&unread.input),
         outcome: Some(ERROR),
         attributes: vec![("message", inert(&unread.reason)), ("type", unread::ID.to_owned())],
         text: inert(&unread::sentence(unread)),
-        ..Case::default()
+        ..TestElement::default()
     }
 }
 
-fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> Case {
+fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> TestElement {
     let place = facts::place(finding);
     let mut text = facts::plain(report, Some(finding));
     if let Some(place) = place {
@@ -115,7 +115,7 @@ fn failed_case(report: &Report, finding: &Finding, checkout: &Checkout) -> Case 
         (None, Some(place)) => format!("{headline} ({place})"),
         (None, None) => format!("{headline} (log line {})", finding.log_line),
     };
-    Case {
+    TestElement {
         name: inert(&name),
         file: place.map(|place| inert(&checkout.path(&place.file))),
         outcome: Some(FAILURE),

@@ -1,7 +1,7 @@
 //! Links through the build files: CMake's, gn's, Meson's, make's, Automake's and Bazel's.
 
-use super::Case;
-use super::scene::{Scene, has_word, is_code, is_included_code, source_of};
+use super::Comparison;
+use super::footprint::{Footprint, has_word, is_code, is_included_code, source_of};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::model::Kind;
 use crate::support::text::{contains_any, extension, file_name, is_source, path_ends_with, starts_with_any, stem};
@@ -10,7 +10,7 @@ use std::collections::HashSet;
 /// Files that are searched for a symbol, for one build file.
 const MOST_FILES_SEARCHED: usize = 500;
 
-/// Lines that change no command of the build. In lower case, as are the next two lists.
+/// Lines that change no command of the build. In lower comparison, as are the next two lists.
 const BOOKKEEPING: &[&str] = &[
     "message(", "message (", "install(", "install (", "install_", "summary(", "print(", "$(info", "@echo",
     "extra_dist", "ac_msg_notice", "mark_as_advanced", "cpack", "set(cpack", ".phony",
@@ -58,29 +58,30 @@ pub fn is_build_file(path: &str) -> bool {
 }
 
 /// Many projects keep the files of several systems, and only one of them ran.
-fn system_in_use(scene: &Scene) -> Option<System> {
+fn system_in_use(footprint: &Footprint) -> Option<System> {
     let marks = [
         ("CMakeCache.txt", System::CMake),
         ("meson-logs/meson-log.txt", System::Meson),
         ("toolchain.ninja", System::Gn),
         ("config.status", System::Make),
     ];
-    let build = scene.project.workspace.build();
+    let build = footprint.project.workspace.build();
     let has = |file| build.is_some_and(|build| build.file(file).is_some());
     let by_tree = marks.iter().find(|(file, _)| has(file)).map(|(_, system)| *system);
     let signs = [("CMakeFiles/", System::CMake), (".p/", System::Meson), ("bazel-out/", System::Bazel)];
-    let in_outputs = |sign| scene.finding.outputs.iter().any(|output| output.contains(sign));
+    let in_outputs = |sign| footprint.finding.outputs.iter().any(|output| output.contains(sign));
     let by_output = signs.iter().find(|(sign, _)| in_outputs(*sign)).map(|(_, system)| *system);
     by_tree.or(by_output).or(has("Makefile").then_some(System::Make))
 }
 
 /// The changed build files that can matter to such a failure.
-fn build_files<'c>(case: &Case<'c>) -> impl Iterator<Item = &'c ChangedFile> {
-    let scene = case.scene;
-    let is_of_build = !matches!(scene.finding.kind, Kind::LintError | Kind::Network | Kind::Timeout | Kind::WorkerLost);
-    case.files().filter(move |file| {
+fn build_files<'c>(comparison: &Comparison<'c>) -> impl Iterator<Item = &'c ChangedFile> {
+    let footprint = comparison.footprint;
+    let is_of_build =
+        !matches!(footprint.finding.kind, Kind::LintError | Kind::Network | Kind::Timeout | Kind::WorkerLost);
+    comparison.files().filter(move |file| {
         let Some((system, _)) = kind_of(&file.path) else { return false };
-        (is_of_build || scene.is_test()) && system_in_use(scene).is_none_or(|used| used == system)
+        (is_of_build || footprint.is_test()) && system_in_use(footprint).is_none_or(|used| used == system)
     })
 }
 
@@ -95,21 +96,21 @@ fn items<'l>(lines: impl Iterator<Item = &'l str>) -> impl Iterator<Item = &'l s
 }
 
 /// An edit that names the file with the symbol, the file that failed, or the macro or file that is missing.
-pub fn names_the_failure(case: &Case) -> Option<String> {
-    build_files(case).find_map(|file| {
+pub fn names_the_failure(comparison: &Comparison) -> Option<String> {
+    build_files(comparison).find_map(|file| {
         let removed = || items(file.code_edits.iter().flat_map(|edit| &edit.removed).map(String::as_str));
         let added = || items(file.code_edits.iter().flat_map(|edit| &edit.added).map(String::as_str));
         let (before, after): (HashSet<_>, HashSet<_>) = (removed().collect(), added().collect());
         let lost = removed().filter(|item| !after.contains(item)).map(|item| ("removed", item, "from"));
         let gained = added().filter(|item| !before.contains(item)).map(|item| ("added", item, "to"));
         let mut differences = lost.chain(gained).take(MOST_FILES_SEARCHED);
-        let (verb, item, preposition) = differences.find(|(_, item, _)| is_involved(case.scene, item))?;
+        let (verb, item, preposition) = differences.find(|(_, item, _)| is_involved(comparison.footprint, item))?;
         Some(format!("likely, since it {verb} {} {preposition} {}", item.trim_start_matches('/'), file.path))
     })
 }
 
-fn is_involved(scene: &Scene, item: &str) -> bool {
-    let (finding, project) = (scene.finding, scene.project);
+fn is_involved(footprint: &Footprint, item: &str) -> bool {
+    let (finding, project) = (footprint.finding, footprint.project);
     let item = item.trim_start_matches('/');
     let is_lookup = matches!(finding.kind, Kind::MissingLibrary | Kind::BuildGraphError | Kind::ConfigureError);
     let is_particular = item.contains(['.', '_', '-']) || finding.kind == Kind::MissingLibrary;
@@ -118,7 +119,8 @@ fn is_involved(scene: &Scene, item: &str) -> bool {
     }
     // A macro that the build defines.
     let name = item.strip_prefix("-D").unwrap_or(item);
-    if scene.is_compilation() && !name.contains(char::is_lowercase) && scene.names.iter().any(|own| own == name) {
+    if footprint.is_compilation() && !name.contains(char::is_lowercase) && footprint.names.iter().any(|own| own == name)
+    {
         return true;
     }
     let sources: Vec<&str> = match item.strip_suffix(".o") {
@@ -126,30 +128,30 @@ fn is_involved(scene: &Scene, item: &str) -> bool {
         None if is_source(item) => project.ending_with(item),
         None => return false,
     };
-    if scene.is_compilation() {
-        return scene.places.iter().any(|place| file_name(&place.file) == file_name(item));
+    if footprint.is_compilation() {
+        return footprint.places.iter().any(|place| file_name(&place.file) == file_name(item));
     }
-    scene.is_link() && sources.iter().any(|source| has_a_name(scene, source))
+    footprint.is_link() && sources.iter().any(|source| has_a_name(footprint, source))
 }
 
-fn has_a_name(scene: &Scene, source: &str) -> bool {
-    scene.project.text(source).is_some_and(|text| scene.names.iter().any(|name| has_word(&text, name)))
+fn has_a_name(footprint: &Footprint, source: &str) -> bool {
+    footprint.project.text(source).is_some_and(|text| footprint.names.iter().any(|name| has_word(&text, name)))
 }
 
 /// Whether the file's edits can change what is built already. Without the lines, they may.
-fn has_effect(scene: &Scene, file: &ChangedFile) -> bool {
+fn has_effect(footprint: &Footprint, file: &ChangedFile) -> bool {
     file.edits.is_empty()
         || file.former_path.is_some()
-        || file.code_edits.iter().any(|edit| edit_has_effect(scene, edit))
+        || file.code_edits.iter().any(|edit| edit_has_effect(footprint, edit))
 }
 
-fn edit_has_effect(scene: &Scene, edit: &Edit) -> bool {
+fn edit_has_effect(footprint: &Footprint, edit: &Edit) -> bool {
     let effective = |lines: &[String]| {
         let lines = lines.iter().map(|line| line.trim().to_ascii_lowercase());
         lines.filter(|line| !starts_with_any(line, BOOKKEEPING)).collect::<Vec<_>>().join(" ").trim().to_owned()
     };
     let (removed, added) = (effective(&edit.removed), effective(&edit.added));
-    if matches!(scene.finding.kind, Kind::ConfigureError | Kind::BuildGraphError) {
+    if matches!(footprint.finding.kind, Kind::ConfigureError | Kind::BuildGraphError) {
         return removed != added;
     }
     let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
@@ -158,13 +160,13 @@ fn edit_has_effect(scene: &Scene, edit: &Edit) -> bool {
     }
     // A longer or shorter list of sources is nothing to the compilation of another.
     let others = |text: &str| items([text].into_iter()).filter(|item| !is_code(item)).collect::<Vec<_>>().join(" ");
-    if scene.is_compilation() && others(&removed) == others(&added) {
+    if footprint.is_compilation() && others(&removed) == others(&added) {
         return false;
     }
     if !removed.is_empty() {
         return true;
     }
-    let names_target = scene.target().is_some_and(|target| has_word(&added, &short_name(&target).to_lowercase()));
+    let names_target = footprint.target().is_some_and(|target| has_word(&added, &short_name(&target).to_lowercase()));
     let is_setting = |item: &str| {
         SETTINGS.iter().any(|sign| if sign.starts_with('-') { item.starts_with(sign) } else { item.contains(sign) })
     };
@@ -177,18 +179,18 @@ fn short_name(target: &str) -> &str {
     target.rsplit(':').next().unwrap_or(target)
 }
 
-pub fn of_the_target(case: &Case) -> Option<String> {
-    let scene = case.scene;
-    let mut files = build_files(case).peekable();
+pub fn of_the_target(comparison: &Comparison) -> Option<String> {
+    let footprint = comparison.footprint;
+    let mut files = build_files(comparison).peekable();
     files.peek()?;
-    let target = scene.target()?;
+    let target = footprint.target()?;
     let by_label = target.strip_prefix("//").and_then(|label| label.split_once(':')).map(|(folder, _)| folder);
-    let output = scene.finding.outputs.first().map_or("", String::as_str);
+    let output = footprint.finding.outputs.first().map_or("", String::as_str);
     let by_output = output.split_once("CMakeFiles/").map_or(folder(output), |(folder, _)| folder);
     let home = by_label.unwrap_or(by_output).trim_matches('/');
     let declares_it = |file: &ChangedFile| {
         if by_label.is_none()
-            && let Some(text) = scene.project.text(&file.path)
+            && let Some(text) = footprint.project.text(&file.path)
         {
             return has_word(&text, &target);
         }
@@ -197,17 +199,17 @@ pub fn of_the_target(case: &Case) -> Option<String> {
         own == home || are_nested && (path_ends_with(own, home) || path_ends_with(home, own))
     };
     let names_it = |file: &ChangedFile| file.code().any(|line| has_word(line, short_name(&target)));
-    let file = files.find(|file| (declares_it(file) || names_it(file)) && has_effect(scene, file))?;
+    let file = files.find(|file| (declares_it(file) || names_it(file)) && has_effect(footprint, file))?;
     Some(format!("likely, since it touched {}, a build file of {target}", file.path))
 }
 
-pub fn of_an_ingredient(case: &Case) -> Option<String> {
-    let scene = case.scene;
-    build_files(case).filter(|file| has_effect(scene, file)).find_map(|file| {
+pub fn of_an_ingredient(comparison: &Comparison) -> Option<String> {
+    let footprint = comparison.footprint;
+    build_files(comparison).filter(|file| has_effect(footprint, file)).find_map(|file| {
         let is_local = kind_of(&file.path).is_some_and(|(_, is_local)| is_local) && !folder(&file.path).is_empty();
-        let is_of_whole = matches!(scene.finding.kind, Kind::ConfigureError | Kind::BuildGraphError);
+        let is_of_whole = matches!(footprint.finding.kind, Kind::ConfigureError | Kind::BuildGraphError);
         let role = if is_local && !is_of_whole {
-            format!("a build file for {}", governed_file(scene, file)?)
+            format!("a build file for {}", governed_file(footprint, file)?)
         } else {
             "a build file that can affect any target".to_owned()
         };
@@ -216,15 +218,16 @@ pub fn of_an_ingredient(case: &Case) -> Option<String> {
 }
 
 /// A file of the failure that lies in the build file's folder, or that the build file names.
-fn governed_file(scene: &Scene, file: &ChangedFile) -> Option<String> {
-    let (finding, project) = (scene.finding, scene.project);
-    let mut involved = scene.ingredients().files.clone();
+fn governed_file(footprint: &Footprint, file: &ChangedFile) -> Option<String> {
+    let (finding, project) = (footprint.finding, footprint.project);
+    let mut involved = footprint.ingredients().files.clone();
     let uses = finding.symbols.iter().flat_map(|symbol| symbol.uses()).map(|(file, _)| source_of(file));
-    involved.extend(uses.chain(scene.places.iter().map(|place| place.file.clone())).map(|path| project.resolve(&path)));
+    involved
+        .extend(uses.chain(footprint.places.iter().map(|place| place.file.clone())).map(|path| project.resolve(&path)));
     involved.extend(finding.header.iter().flat_map(|header| project.ending_with(header)).map(str::to_owned));
     // The library that a compilation takes its flags from has no source in it.
-    if scene.is_compilation() {
-        let mut headers: Vec<_> = scene.included().iter().filter(|path| is_included_code(path)).cloned().collect();
+    if footprint.is_compilation() {
+        let mut headers: Vec<_> = footprint.included().iter().filter(|path| is_included_code(path)).cloned().collect();
         headers.sort();
         involved.extend(headers);
     }
@@ -233,9 +236,9 @@ fn governed_file(scene: &Scene, file: &ChangedFile) -> Option<String> {
         return Some(inside.clone());
     }
     // A library that is no longer linked has left the graph.
-    if let Some(source) = project.workspace.source().filter(|_| scene.is_link() && !scene.names.is_empty()) {
+    if let Some(source) = project.workspace.source().filter(|_| footprint.is_link() && !footprint.names.is_empty()) {
         let inside = source.files().iter().filter(|path| path.starts_with(own) && is_source(path));
-        if let Some(path) = inside.take(MOST_FILES_SEARCHED).find(|path| has_a_name(scene, path)) {
+        if let Some(path) = inside.take(MOST_FILES_SEARCHED).find(|path| has_a_name(footprint, path)) {
             return Some(path.clone());
         }
     }

@@ -2,24 +2,24 @@
 
 mod build_file;
 mod built_from;
+mod footprint;
 mod names;
 mod places;
 mod programs;
 mod project;
-mod scene;
 
 pub use project::Project;
 
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
 use crate::model::{ChangeLink, Commit, Confidence, Finding, Kind, Location, Relation};
-use scene::{Scene, has_word};
+use footprint::{Footprint, has_word};
 
 const NO_LINK: &str = "no link to the changed files was found, which does not rule one out";
 
 /// The files of a change or of a commit, set against one failure.
-struct Case<'c> {
-    scene: &'c Scene<'c>,
+struct Comparison<'c> {
+    footprint: &'c Footprint<'c>,
     /// Without those whose edits cannot matter to this failure.
     files: Vec<&'c ChangedFile>,
     /// Where it failed, as these files numbered the lines.
@@ -27,7 +27,7 @@ struct Case<'c> {
 }
 
 /// The ways to link a change to a failure, the strongest first. Each returns its reason.
-const SEARCHES: &[fn(&Case) -> Option<String>] = &[
+const SEARCHES: &[fn(&Comparison) -> Option<String>] = &[
     places::failing_line,
     places::lost_file,
     names::lost_name,
@@ -46,7 +46,7 @@ const SEARCHES: &[fn(&Case) -> Option<String>] = &[
 /// The first so many of [`SEARCHES`] find the very edit that gives the failure.
 const DIRECT_SEARCHES: usize = 4;
 
-struct Link {
+struct Tie {
     /// The position in [`SEARCHES`].
     weakness: usize,
     reason: String,
@@ -61,16 +61,16 @@ pub struct Suspect<'c> {
 
 pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project: &Project) -> ChangeLink {
     let plain = |relation, reason: &str| ChangeLink { relation, reason: reason.to_owned(), commit: None };
-    let scene = Scene::new(finding, project);
+    let footprint = Footprint::new(finding, project);
     // A stored report's link is to another change.
     let given =
         finding.change.as_ref().filter(|given| given.relation == Relation::Related && !project.is_report_stored);
     if let Some(given) = given {
-        return with_commit_of_fix(&scene, change, &given.reason);
+        return with_commit_of_fix(&footprint, change, &given.reason);
     }
     // A change can make its own file need more memory, but cannot lose a worker.
     let may_be_the_code = !finding.is_fault_of_machine() || finding.kind == Kind::OutOfMemory;
-    let link = if may_be_the_code { strongest_link(&scene, &change.files, &scene.places) } else { None };
+    let link = if may_be_the_code { strongest_link(&footprint, &change.files, &footprint.places) } else { None };
     match (link, precedent) {
         // Most logs do not say which push they are of.
         (Some(link), Precedent::Same) if link.weakness < DIRECT_SEARCHES => {
@@ -78,7 +78,7 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
             return plain(Relation::Unknown, &format!("{reason}, so the baseline may not be from before it"));
         }
         (_, Precedent::Same) => return plain(Relation::Unrelated, "the baseline has the same failure"),
-        (Some(link), _) => return with_commit(&scene, change, &link),
+        (Some(link), _) => return with_commit(&footprint, change, &link),
         (None, _) => {}
     }
     if finding.is_fault_of_machine() && finding.confidence == Confidence::High {
@@ -101,8 +101,8 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
     }
 }
 
-fn with_commit(scene: &Scene, change: &Change, link: &Link) -> ChangeLink {
-    let mut suspects = ranked(scene, &change.commits);
+fn with_commit(footprint: &Footprint, change: &Change, link: &Tie) -> ChangeLink {
+    let mut suspects = ranked(footprint, &change.commits);
     // A commit with a weaker link than the whole is not the one: the rest may not be committed yet.
     suspects.retain(|suspect| !suspect.commit.built_before && suspect.weakness <= link.weakness);
     let Some(first) = suspects.first() else { return related(&link.reason, change, &[]) };
@@ -112,11 +112,11 @@ fn with_commit(scene: &Scene, change: &Change, link: &Link) -> ChangeLink {
 }
 
 /// The search for a fix has found the edit. If no search here does, the files that its reason names tell the commit.
-fn with_commit_of_fix(scene: &Scene, change: &Change, reason: &str) -> ChangeLink {
-    let link = strongest_link(scene, &change.files, &scene.places);
+fn with_commit_of_fix(footprint: &Footprint, change: &Change, reason: &str) -> ChangeLink {
+    let link = strongest_link(footprint, &change.files, &footprint.places);
     let is_named = |commit: &&ChangedCommit| commit.files.iter().any(|file| has_word(reason, &file.path));
     let named: Vec<&Commit> = change.commits.iter().rev().filter(is_named).map(|commit| &commit.commit).collect();
-    let found = link.and_then(|link| with_commit(scene, change, &link).commit);
+    let found = link.and_then(|link| with_commit(footprint, change, &link).commit);
     match &found {
         Some(found) if named.is_empty() || named.contains(&found) => related(reason, change, &[found]),
         _ => related(reason, change, &named),
@@ -136,19 +136,20 @@ fn related(reason: &str, change: &Change, commits: &[&Commit]) -> ChangeLink {
 /// The commits that have a link to the finding: the strongest first, and among equals the newest.
 /// `commits` starts with the oldest, and ends with the one that failed.
 pub fn suspects<'c>(finding: &Finding, commits: &'c [ChangedCommit], project: &Project) -> Vec<Suspect<'c>> {
-    ranked(&Scene::new(finding, project), commits)
+    ranked(&Footprint::new(finding, project), commits)
 }
 
-fn ranked<'c>(scene: &Scene, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
-    let mut places = scene.places.clone();
+fn ranked<'c>(footprint: &Footprint, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
+    let mut places = footprint.places.clone();
     let mut suspects = Vec::new();
     for commit in commits.iter().rev() {
-        if let Some(Link { weakness, reason }) = strongest_link(scene, &commit.files, &places) {
+        if let Some(Tie { weakness, reason }) = strongest_link(footprint, &commit.files, &places) {
             suspects.push(Suspect { commit, reason, weakness });
         }
         // Follows each failing line back through the commit, as `git blame` does.
         for place in &mut places {
-            if let Some(file) = commit.files.iter().find(|file| scene.project.is_same_file(&place.file, &file.path)) {
+            if let Some(file) = commit.files.iter().find(|file| footprint.project.is_same_file(&place.file, &file.path))
+            {
                 place.line = place.line.and_then(|line| file.line_before(line as usize)?.try_into().ok());
                 place.file = file.former_path.clone().unwrap_or(file.path.clone());
             }
@@ -158,23 +159,23 @@ fn ranked<'c>(scene: &Scene, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
     suspects
 }
 
-fn strongest_link(scene: &Scene, files: &[ChangedFile], places: &[Location]) -> Option<Link> {
-    let files: Vec<_> = files.iter().filter(|file| !file.is_cosmetic() || scene.minds_comments(file)).collect();
+fn strongest_link(footprint: &Footprint, files: &[ChangedFile], places: &[Location]) -> Option<Tie> {
+    let files: Vec<_> = files.iter().filter(|file| !file.is_cosmetic() || footprint.minds_comments(file)).collect();
     if files.is_empty() {
         return None;
     }
-    let case = Case { scene, files, places };
-    SEARCHES.iter().enumerate().find_map(|(weakness, search)| Some(Link { weakness, reason: search(&case)? }))
+    let comparison = Comparison { footprint, files, places };
+    SEARCHES.iter().enumerate().find_map(|(weakness, search)| Some(Tie { weakness, reason: search(&comparison)? }))
 }
 
-impl<'c> Case<'c> {
+impl<'c> Comparison<'c> {
     fn files(&self) -> impl Iterator<Item = &'c ChangedFile> {
         self.files.iter().copied()
     }
 
     /// The changed file that a path of the log stands for.
     fn changed(&self, logged: &str) -> Option<&'c ChangedFile> {
-        let is_it = |path: &String| self.scene.project.is_same_file(logged, path);
+        let is_it = |path: &String| self.footprint.project.is_same_file(logged, path);
         self.files().find(|file| is_it(&file.path) || file.former_path.as_ref().is_some_and(is_it))
     }
 }

@@ -1,7 +1,7 @@
 //! Links through the symbol or the name that the failure is about.
 
-use super::Case;
-use super::scene::{has_word, is_code, source_of, words};
+use super::Comparison;
+use super::footprint::{has_word, is_code, source_of, words};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::support::text::{is_source, stem};
 
@@ -9,17 +9,20 @@ use crate::support::text::{is_source, stem};
 const COMMON_NAME_BYTES: usize = 4;
 
 /// Each name with each file that can declare or define it. A compiler sees no source but the one that it compiles.
-fn pairs<'c>(case: &Case<'c>) -> impl Iterator<Item = (&'c str, &'c ChangedFile)> {
+fn pairs<'c>(comparison: &Comparison<'c>) -> impl Iterator<Item = (&'c str, &'c ChangedFile)> {
     let is_seen = |file: &ChangedFile| {
-        let is_failing = || case.places.iter().any(|place| case.scene.project.is_same_file(&place.file, &file.path));
-        is_code(&file.path) && (!case.scene.is_compilation() || !is_source(&file.path) || is_failing())
+        let is_failing =
+            || comparison.places.iter().any(|place| comparison.footprint.project.is_same_file(&place.file, &file.path));
+        is_code(&file.path) && (!comparison.footprint.is_compilation() || !is_source(&file.path) || is_failing())
     };
-    let names = case.scene.names.iter();
-    names.flat_map(move |name| case.files().filter(move |file| is_seen(file)).map(move |file| (name.as_str(), file)))
+    let names = comparison.footprint.names.iter();
+    names.flat_map(move |name| {
+        comparison.files().filter(move |file| is_seen(file)).map(move |file| (name.as_str(), file))
+    })
 }
 
-pub fn lost_name(case: &Case) -> Option<String> {
-    pairs(case).find_map(|(name, file)| {
+pub fn lost_name(comparison: &Comparison) -> Option<String> {
+    pairs(comparison).find_map(|(name, file)| {
         let has_name = |lines: &[String]| lines.iter().any(|line| has_word(line, name));
         let edit = file.code_edits.iter().find(|edit| has_name(&edit.removed))?;
         if file.code_edits.iter().any(|edit| has_name(&edit.added)) {
@@ -41,21 +44,21 @@ fn new_name<'e>(edit: &'e Edit, name: &str) -> Option<&'e str> {
     (old_word == name && is_only_one).then_some(new_word)
 }
 
-pub fn changed_name(case: &Case) -> Option<String> {
-    pairs(case).find_map(|(name, file)| {
-        let is_telling = name.len() > COMMON_NAME_BYTES || !case.scene.is_compilation();
+pub fn changed_name(comparison: &Comparison) -> Option<String> {
+    pairs(comparison).find_map(|(name, file)| {
+        let is_telling = name.len() > COMMON_NAME_BYTES || !comparison.footprint.is_compilation();
         let call = format!("{name}(");
         let has_name = |line: &str| has_word(line, name) && (is_telling || line.contains(&call));
         file.code().any(has_name).then(|| format!("likely, since it changed a line with {name} in {}", file.path))
     })
 }
 
-pub fn user_of_symbol(case: &Case) -> Option<String> {
-    case.scene.finding.symbols.iter().zip(&case.scene.names).find_map(|(symbol, name)| {
+pub fn user_of_symbol(comparison: &Comparison) -> Option<String> {
+    comparison.footprint.finding.symbols.iter().zip(&comparison.footprint.names).find_map(|(symbol, name)| {
         let definitions = symbol.defined_in.iter().map(|site| site.split(':').next().unwrap_or(site));
         let file = symbol.uses().map(|(file, _)| file).chain(definitions).find_map(|site| {
             let has_object = |file: &&ChangedFile| is_source(&file.path) && source_of(site) == stem(&file.path);
-            case.changed(&source_of(site)).or_else(|| case.files().find(has_object))
+            comparison.changed(&source_of(site)).or_else(|| comparison.files().find(has_object))
         })?;
         Some(format!("likely, since it touched {}, which uses or defines {name}", file.path))
     })

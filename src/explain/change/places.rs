@@ -1,8 +1,8 @@
 //! Links through the files that the log names.
 
-use super::Case;
+use super::Comparison;
 use super::build_file::is_build_file;
-use super::scene::{TESTS_SEARCHED, has_word, is_code, source_of};
+use super::footprint::{TESTS_SEARCHED, has_word, is_code, source_of};
 use crate::explain::diff::ChangedFile;
 use crate::model::Kind;
 use crate::support::text::{extension, file_name, is_source, normal_path, path_ends_with, stem};
@@ -10,22 +10,22 @@ use crate::support::text::{extension, file_name, is_source, normal_path, path_en
 /// A test's name as short as `unit` is in most changes by chance.
 const COMMON_NAME_BYTES: usize = 5;
 
-pub fn failing_line(case: &Case) -> Option<String> {
-    case.places.iter().find_map(|place| {
-        let (file, line) = (case.changed(&place.file)?, place.line?);
+pub fn failing_line(comparison: &Comparison) -> Option<String> {
+    comparison.places.iter().find_map(|place| {
+        let (file, line) = (comparison.changed(&place.file)?, place.line?);
         file.line_before(line as usize).is_none().then(|| format!("it touched the failing line, {}:{line}", file.path))
     })
 }
 
-pub fn failing_file(case: &Case) -> Option<String> {
-    let file = case.places.iter().find_map(|place| case.changed(&place.file))?;
+pub fn failing_file(comparison: &Comparison) -> Option<String> {
+    let file = comparison.places.iter().find_map(|place| comparison.changed(&place.file))?;
     Some(format!("likely, since it touched the failing file, {}", file.path))
 }
 
 /// A file that was renamed or deleted, and is still asked for.
-pub fn lost_file(case: &Case) -> Option<String> {
-    let finding = case.scene.finding;
-    case.files().find_map(|file| {
+pub fn lost_file(comparison: &Comparison) -> Option<String> {
+    let finding = comparison.footprint.finding;
+    comparison.files().find_map(|file| {
         let former = file.former_path.as_ref()?;
         let header = finding.header.as_deref().map(normal_path);
         let is_header = header.is_some_and(|header| path_ends_with(former, header.trim_start_matches("../")));
@@ -35,11 +35,11 @@ pub fn lost_file(case: &Case) -> Option<String> {
                 super::project::after_each_dash(stem(path)).any(|name| name == stem(former))
             }
         };
-        let is_asked_for = |path: &str| case.scene.project.is_same_file(path, former) || is_its_object(path);
+        let is_asked_for = |path: &str| comparison.footprint.project.is_same_file(path, former) || is_its_object(path);
         // A compiler and a linker mostly name a file that they have read.
-        let has_read_it = case.scene.is_link() || finding.kind == Kind::CompileError;
+        let has_read_it = comparison.footprint.is_link() || finding.kind == Kind::CompileError;
         let may_miss_it = !has_read_it || finding.facts.lacks_file;
-        if !(is_header || may_miss_it && paths_in_output(case).any(is_asked_for)) {
+        if !(is_header || may_miss_it && paths_in_output(comparison).any(is_asked_for)) {
             return None;
         }
         let noun = if is_header { "the header " } else { "" };
@@ -52,34 +52,36 @@ pub fn lost_file(case: &Case) -> Option<String> {
 }
 
 /// The words of the message and the evidence that may be paths.
-fn paths_in_output<'c>(case: &Case<'c>) -> impl Iterator<Item = &'c str> {
-    let finding = case.scene.finding;
+fn paths_in_output<'c>(comparison: &Comparison<'c>) -> impl Iterator<Item = &'c str> {
+    let finding = comparison.footprint.finding;
     let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
     let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "'\"`‘’:,;()[]<>=".contains(c)));
     words.map(|word| word.trim_end_matches('.').trim_start_matches("//")).filter(|word| word.contains(['.', '/']))
 }
 
 /// A compiler's note, a stack frame, or a script or input that a command names.
-pub fn file_in_output(case: &Case) -> Option<String> {
-    if case.scene.is_link() {
+pub fn file_in_output(comparison: &Comparison) -> Option<String> {
+    if comparison.footprint.is_link() {
         return None;
     }
-    let file = paths_in_output(case).filter_map(|path| case.changed(path)).find(|file| !is_build_file(&file.path))?;
+    let file = paths_in_output(comparison)
+        .filter_map(|path| comparison.changed(path))
+        .find(|file| !is_build_file(&file.path))?;
     Some(format!("likely, since it touched {}, which the failure's output names", file.path))
 }
 
-pub fn include_chain(case: &Case) -> Option<String> {
-    let finding = case.scene.finding;
-    if let Some(file) = finding.include_chain.iter().find_map(|place| case.changed(&place.file)) {
+pub fn include_chain(comparison: &Comparison) -> Option<String> {
+    let finding = comparison.footprint.finding;
+    if let Some(file) = finding.include_chain.iter().find_map(|place| comparison.changed(&place.file)) {
         return Some(format!("likely, since it touched {}, which is in the include chain", file.path));
     }
     let units = finding.outputs.iter().map(|output| source_of(output));
-    let file = units.filter(|source| is_source(source)).find_map(|source| case.changed(&source))?;
+    let file = units.filter(|source| is_source(source)).find_map(|source| comparison.changed(&source))?;
     Some(format!("likely, since it touched {}, which was being compiled", file.path))
 }
 
-pub fn failing_test(case: &Case) -> Option<String> {
-    let file = case.scene.finding.tests.iter().take(TESTS_SEARCHED).find_map(|test| {
+pub fn failing_test(comparison: &Comparison) -> Option<String> {
+    let file = comparison.footprint.finding.tests.iter().take(TESTS_SEARCHED).find_map(|test| {
         let path = test.file.as_ref().unwrap_or(&test.name);
         let suite = test.short_name.as_ref().unwrap_or(&test.name).split('.').next().unwrap_or("");
         let declares_it = |file: &ChangedFile| {
@@ -87,7 +89,7 @@ pub fn failing_test(case: &Case) -> Option<String> {
             suite.len() > COMMON_NAME_BYTES && file.code().any(|line| has_word(line, suite) && is_test_code(line))
         };
         let is_script = |file: &ChangedFile| matches!(extension(&file.path), "sh" | "py" | "test");
-        case.files().find(|file| {
+        comparison.files().find(|file| {
             path_ends_with(&file.path, path)
                 || (is_code(&file.path) || is_script(file))
                     && (stem(&file.path) == file_name(suite) || declares_it(file))

@@ -1,6 +1,6 @@
 //! What the change did to a build file, word by word, and how to put a word back.
 
-use super::{Advice, Case};
+use super::{Advice, Inquiry};
 use crate::explain::build_files::{BuildFile, Declaration, Mention};
 use crate::explain::code::is_code;
 use crate::explain::diff::Edit;
@@ -129,16 +129,16 @@ impl<'p> Altered<'p> {
     }
 
     /// Puts a removed word back, and leaves the rest of the change as it is.
-    pub fn restored(self, case: &Case) -> Option<Replacement> {
+    pub fn restored(self, inquiry: &Inquiry) -> Option<Replacement> {
         let added = self.in_same_hunk(self.file.added());
         let is_gone =
-            |word: &Self| is_code(word.text()) && word.mention.path().is_some_and(|path| !case.has_file(&path));
+            |word: &Self| is_code(word.text()) && word.mention.path().is_some_and(|path| !inquiry.has_file(&path));
         let can_undo = !self.in_same_hunk(self.file.removed()).iter().any(is_gone);
         let undo = can_undo.then(|| self.file.hunks[self.hunk].undo.clone());
         if can_undo && (added.is_empty() || self.is_frame()) {
             return undo;
         }
-        let is_other_file = |word: &Self| word.mention.path().is_some_and(|path| case.has_file(&path));
+        let is_other_file = |word: &Self| word.mention.path().is_some_and(|path| inquiry.has_file(&path));
         if let Some(typo) = added.iter().find(|word| is_typo(word.text(), self.text()) && !is_other_file(word)) {
             return Some(typo.mention.replaced_by(self.text()));
         }
@@ -162,13 +162,13 @@ impl<'p> Altered<'p> {
 }
 
 /// Says what was removed and offers it back. `reason` says why it is needed.
-pub fn restoring(case: &Case, words: &[Altered], reason: &str) -> Option<Advice> {
+pub fn restoring(inquiry: &Inquiry, words: &[Altered], reason: &str) -> Option<Advice> {
     let items: Vec<Altered> = words.iter().copied().filter(|word| !word.is_frame()).collect();
     let told = if items.is_empty() { words } else { &items };
     let (mut names, mut edits) = (Vec::new(), Vec::new());
     for word in told {
         push_new(&mut names, word.text());
-        push_new(&mut edits, word.restored(case)?);
+        push_new(&mut edits, word.restored(inquiry)?);
     }
     let deed = format!("removed {} from {}", listed(&names, WORDS_LISTED), told.first()?.owner());
     Some(
@@ -178,12 +178,12 @@ pub fn restoring(case: &Case, words: &[Altered], reason: &str) -> Option<Advice>
 }
 
 /// The links and include folders that the change took from the target, or from a variable that may reach it.
-pub fn dropped_wiring<'c>(case: &'c Case, target: Option<&str>) -> Vec<Altered<'c>> {
-    let mut words = case.removed_words();
-    let Some(project) = case.project().filter(|_| !words.is_empty()) else { return Vec::new() };
+pub fn dropped_wiring<'c>(inquiry: &'c Inquiry, target: Option<&str>) -> Vec<Altered<'c>> {
+    let mut words = inquiry.removed_words();
+    let Some(project) = inquiry.project().filter(|_| !words.is_empty()) else { return Vec::new() };
     let declared = target.and_then(|target| project.declaration(target, ""));
     // With no code in the change, only a build file can be at fault.
-    let is_only_suspect = case.code_edits().next().is_none() && case.altered_files().len() == 1;
+    let is_only_suspect = inquiry.code_edits().next().is_none() && inquiry.altered_files().len() == 1;
     words.retain(|word| {
         let (subject, file) = (word.mention.declaration.subject(), word.mention.file());
         let is_own = declared.is_some_and(|own| own.file.path == file.path && own.is_about(subject));

@@ -1,7 +1,7 @@
 //! A name that the compiler does not know, and the declaration or the `#include` that it lacks.
 
 use super::standard_headers::{self, StandardHeader};
-use super::{Advice, Case, declarations, renames};
+use super::{Advice, Inquiry, declarations, renames};
 use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, folder_of};
@@ -10,48 +10,48 @@ use crate::support::text::{file_name, listed, push_new};
 
 const HEADERS_LISTED: usize = 3;
 
-pub fn advise(case: &Case) -> Option<Advice> {
-    let (file, _) = case.place().filter(|(file, _)| is_code(file))?;
-    let facts = &case.finding.facts;
+pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
+    let (file, _) = inquiry.place().filter(|(file, _)| is_code(file))?;
+    let facts = &inquiry.finding.facts;
     let Some(Misuse { how, name, owner }) = facts.known_by_name_only.clone().or_else(|| facts.misuse.clone()) else {
         if facts.lacks_declaration {
-            return removed_includes(case, None);
+            return removed_includes(inquiry, None);
         }
         let name = facts.names.first()?;
-        return declarations::with_other_signature(case, name)
-            .or_else(|| declarations::respecified(case, name, "its other declarations disagree"));
+        return declarations::with_other_signature(inquiry, name)
+            .or_else(|| declarations::respecified(inquiry, name, "its other declarations disagree"));
     };
     if how == Misused::BadCall {
-        return declarations::with_other_signature(case, &name);
+        return declarations::with_other_signature(inquiry, &name);
     }
     let is_in_std = owner == "std";
     let is_member = how == Misused::NoMember && !is_in_std;
     let standard = if is_member { None } else { standard_headers::declaring(&name, is_in_std) };
     let shown = if is_in_std { format!("std::{name}") } else { name.clone() };
-    let from_change =
-        || renames::advise(case, &name, is_member).or_else(|| declarations::deleted(case, &name, Look::Declaration));
+    let from_change = || {
+        renames::advise(inquiry, &name, is_member).or_else(|| declarations::deleted(inquiry, &name, Look::Declaration))
+    };
     match standard {
-        Some(header) => {
-            removed_includes(case, Some((&name, Some(&header)))).or_else(|| standard_header(case, &shown, &header))
-        }
-        None if is_in_std => removed_includes(case, None),
+        Some(header) => removed_includes(inquiry, Some((&name, Some(&header))))
+            .or_else(|| standard_header(inquiry, &shown, &header)),
+        None if is_in_std => removed_includes(inquiry, None),
         None => from_change()
-            .or_else(|| removed_includes(case, Some((&name, None))))
-            .or_else(|| if is_member { None } else { project_header(case, file, &name) }),
+            .or_else(|| removed_includes(inquiry, Some((&name, None))))
+            .or_else(|| if is_member { None } else { project_header(inquiry, file, &name) }),
     }
 }
 
 /// The files that the compiler was reading, as far as the finding names them.
-fn open_files(case: &Case) -> Vec<String> {
-    let finding = case.finding;
+fn open_files(inquiry: &Inquiry) -> Vec<String> {
+    let finding = inquiry.finding;
     let places = finding.location.iter().chain(&finding.origin).chain(&finding.include_chain);
     places.map(|place| place.file.clone()).collect()
 }
 
-fn removed_includes(case: &Case, wanted: Option<(&str, Option<&StandardHeader>)>) -> Option<Advice> {
-    let source = case.source()?;
+fn removed_includes(inquiry: &Inquiry, wanted: Option<(&str, Option<&StandardHeader>)>) -> Option<Advice> {
+    let source = inquiry.source()?;
     let mut removed: Vec<(&str, &Edit, &str, &str)> = Vec::new();
-    for (file, edit) in case.code_edits() {
+    for (file, edit) in inquiry.code_edits() {
         for (line, include) in edit.removed.iter().filter_map(|line| Some((line, includes::in_line(line)?))) {
             removed.push((file, edit, line, include.spelling));
         }
@@ -59,12 +59,12 @@ fn removed_includes(case: &Case, wanted: Option<(&str, Option<&StandardHeader>)>
     if removed.is_empty() {
         return None;
     }
-    let reached = includes::reached_from(source, &open_files(case));
+    let reached = includes::reached_from(source, &open_files(inquiry));
     removed.retain(|(file, _, _, header)| {
         let is_still_there =
-            || includes::in_text(&case.text(file).unwrap_or_default()).any(|kept| kept.spelling == *header);
+            || includes::in_text(&inquiry.text(file).unwrap_or_default()).any(|kept| kept.spelling == *header);
         let has_moved =
-            case.changed.iter().any(|other| other.former_path.as_ref().is_some_and(|path| path.ends_with(header)));
+            inquiry.changed.iter().any(|other| other.former_path.as_ref().is_some_and(|path| path.ends_with(header)));
         reached.iter().any(|other| other == file) && !has_moved && !is_still_there()
     });
     let declares = |file: &str, header: &str| {
@@ -82,8 +82,8 @@ fn removed_includes(case: &Case, wanted: Option<(&str, Option<&StandardHeader>)>
     };
     let sure: Vec<_> = removed.iter().copied().filter(|(file, _, _, header)| declares(file, header)).collect();
     // A header from outside cannot be read. It is to blame if the line compiled before.
-    let (place, line) = case.place()?;
-    let is_new_line = case
+    let (place, line) = inquiry.place()?;
+    let is_new_line = inquiry
         .code_edits()
         .any(|(file, edit)| file == place && (edit.line..edit.line + edit.added.len()).contains(&line));
     if sure.is_empty() && is_new_line {
@@ -93,21 +93,21 @@ fn removed_includes(case: &Case, wanted: Option<(&str, Option<&StandardHeader>)>
     let (mut headers, mut edits) = (Vec::new(), Vec::new());
     for (file, edit, line, header) in &needed {
         push_new(&mut headers, *header);
-        let at = case.undoing(file, edit)?.range.start;
+        let at = inquiry.undoing(file, edit)?.range.start;
         push_new(&mut edits, Replacement::insertion(file, at, format!("{}\n", line.trim_end())));
     }
     let deed = format!("removed the include of {} from {}", listed(&headers, HEADERS_LISTED), needed.first()?.0);
     Some(Advice::blaming(deed, &format!("{} needs it", file_name(place))).with(edits))
 }
 
-fn standard_header(case: &Case, name: &str, header: &StandardHeader) -> Option<Advice> {
-    let (file, line) = case.place()?;
+fn standard_header(inquiry: &Inquiry, name: &str, header: &StandardHeader) -> Option<Advice> {
+    let (file, line) = inquiry.place()?;
     let (argument, year) = (format!("<{}>", header.name), header.year);
-    let standard = case.command().and_then(standard_headers::standard_of);
-    if standard.is_some_and(|standard| standard < year) || case.finding.facts.needs_later_standard {
+    let standard = inquiry.command().and_then(standard_headers::standard_of);
+    if standard.is_some_and(|standard| standard < year) || inquiry.finding.facts.needs_later_standard {
         return Some(Advice::words(format!("{name} needs {argument} and C++{} or later", year % 100)));
     }
-    let Some(text) = case.text(file) else {
+    let Some(text) = inquiry.text(file) else {
         return Some(Advice::words(format!("{name} is declared in {argument}; include it")));
     };
     let is_used_there =
@@ -118,20 +118,20 @@ fn standard_header(case: &Case, name: &str, header: &StandardHeader) -> Option<A
     let advice = Advice::words(format!("{name} is declared in {argument}, which {} does not include", file_name(file)));
     let is_available = year == 2011
         || standard.is_some()
-        || case.finding.facts.suggested_headers.iter().any(|suggested| *suggested == header.name);
+        || inquiry.finding.facts.suggested_headers.iter().any(|suggested| *suggested == header.name);
     Some(advice.with(is_available.then(|| includes::addition(file, &text, line, &argument))))
 }
 
 /// Only where one header declares the name, and the file does not reach it yet.
-fn project_header(case: &Case, file: &str, name: &str) -> Option<Advice> {
-    let source = case.source()?;
+fn project_header(inquiry: &Inquiry, file: &str, name: &str) -> Option<Advice> {
+    let source = inquiry.source()?;
     let text = source.text(file).filter(|text| !occurrences(name, file, text).is_empty())?;
     let mut headers = Vec::new();
-    for found in case.workspace.declarations(&[name]).concat().into_iter().filter(|found| is_header(&found.file)) {
+    for found in inquiry.workspace.declarations(&[name]).concat().into_iter().filter(|found| is_header(&found.file)) {
         push_new(&mut headers, found.file);
     }
     let [header] = &headers[..] else { return None };
-    if includes::reached_from(source, &open_files(case)).contains(header) {
+    if includes::reached_from(source, &open_files(inquiry)).contains(header) {
         return None;
     }
     // A file of the same folder most likely has the same include path.
@@ -146,7 +146,7 @@ fn project_header(case: &Case, file: &str, name: &str) -> Option<Advice> {
     let beside = (folder_of(header) == folder_of(file)).then(|| format!("\"{}\"", file_name(header)));
     let edit = by_neighbour
         .or(beside)
-        .zip(case.place())
+        .zip(inquiry.place())
         .map(|(argument, (_, line))| includes::addition(file, &text, line, &argument));
     Some(Advice::words(format!("{header} declares {name}, but {} does not include it", file_name(file))).with(edit))
 }

@@ -1,6 +1,6 @@
 //! A declaration or a definition that the change deleted or altered.
 
-use super::{Advice, Case};
+use super::{Advice, Inquiry};
 use crate::explain::code::{Look, Occurrence, has_name, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
@@ -19,23 +19,25 @@ fn declared_in(lines: &[String], name: &str) -> Option<(Occurrence, String)> {
 }
 
 /// `needed` is the least that is missing: the linker wants a definition, the compiler only a declaration.
-pub fn deleted(case: &Case, name: &str, needed: Look) -> Option<Advice> {
+pub fn deleted(inquiry: &Inquiry, name: &str, needed: Look) -> Option<Advice> {
     let is_enough = |found: &Occurrence| needed != Look::Definition || found.look == Look::Definition;
-    let deletions: Vec<(&str, &Edit, Occurrence)> = case
+    let deletions: Vec<(&str, &Edit, Occurrence)> = inquiry
         .code_edits()
         .filter(|(_, edit)| declared_in(&edit.added, name).is_none())
         .filter_map(|(file, edit)| Some((file, edit, declared_in(&edit.removed, name)?.0)))
         .collect();
     let (file, _, found) = deletions.iter().find(|(_, _, found)| is_enough(found))?;
-    let has_moved =
-        case.code_edits().filter_map(|(_, edit)| declared_in(&edit.added, name)).any(|(new, _)| new.look == found.look);
+    let has_moved = inquiry
+        .code_edits()
+        .filter_map(|(_, edit)| declared_in(&edit.added, name))
+        .any(|(new, _)| new.look == found.look);
     if has_moved {
         return None;
     }
     let what = if found.look == Look::Definition { "definition" } else { "declaration" };
     let deed = format!("removed the {what} of {name} from {file}");
     let undone: Option<Vec<Replacement>> =
-        deletions.iter().map(|(file, edit, _)| case.undoing(file, edit).filter(|_| edit.added.is_empty())).collect();
+        deletions.iter().map(|(file, edit, _)| inquiry.undoing(file, edit).filter(|_| edit.added.is_empty())).collect();
     Some(Advice::blaming(deed, "it is still in use: put it back, or remove its uses").with(undone.unwrap_or_default()))
 }
 
@@ -51,14 +53,14 @@ fn split_at_name(lines: &[String], name: &str) -> Option<(String, String)> {
 type AroundName = (String, String);
 
 /// Each edit that touches a line on which the name is now declared or defined, with its text before and after.
-fn rewritten<'a>(case: &Case<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [AroundName; 2])> {
+fn rewritten<'a>(inquiry: &Inquiry<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [AroundName; 2])> {
     let mut found = Vec::new();
-    for (file, edit) in case.code_edits() {
+    for (file, edit) in inquiry.code_edits() {
         let (Some(before), Some(after)) = (split_at_name(&edit.removed, name), split_at_name(&edit.added, name)) else {
             continue;
         };
         let lines = edit.line..edit.line + edit.added.len();
-        let now = occurrences(name, file, &case.text(file).unwrap_or_default());
+        let now = occurrences(name, file, &inquiry.text(file).unwrap_or_default());
         if now.iter().any(|found| found.look != Look::Use && lines.contains(&found.line)) {
             found.push((file, edit, [before, after]));
         }
@@ -67,8 +69,8 @@ fn rewritten<'a>(case: &Case<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [Around
 }
 
 /// Only what stands before the name differs: `static`, `inline`, `extern` or an export macro.
-pub fn respecified(case: &Case, name: &str, effect: &str) -> Option<Advice> {
-    let mut edits = rewritten(case, name);
+pub fn respecified(inquiry: &Inquiry, name: &str, effect: &str) -> Option<Advice> {
+    let mut edits = rewritten(inquiry, name);
     edits.retain(|(_, _, [before, after])| before.0 != after.0 && before.1 == after.1);
     let (file, _, [(before, _), (after, _)]) = edits.first()?;
     let only_in = |one: &str, other: &str| {
@@ -79,14 +81,14 @@ pub fn respecified(case: &Case, name: &str, effect: &str) -> Option<Advice> {
         (None, Some(word)) => format!("made {name} {word} in {file}"),
         _ => return None,
     };
-    let undone: Option<Vec<Replacement>> = edits.iter().map(|(file, edit, _)| case.undoing(file, edit)).collect();
+    let undone: Option<Vec<Replacement>> = edits.iter().map(|(file, edit, _)| inquiry.undoing(file, edit)).collect();
     Some(Advice::blaming(deed, effect).with(undone?))
 }
 
 /// What the callers should pass is their author's choice, so there is no patch.
-pub fn with_other_signature(case: &Case, name: &str) -> Option<Advice> {
+pub fn with_other_signature(inquiry: &Inquiry, name: &str) -> Option<Advice> {
     let signature = |rest: &str| clipped(rest.split(['{', ';']).next().unwrap_or(rest).trim(), SIGNATURE_BYTES);
-    let edits = rewritten(case, name);
+    let edits = rewritten(inquiry, name);
     let mut signatures =
         edits.iter().map(|(file, _, [before, after])| (file, signature(&before.1), signature(&after.1)));
     let (file, before, after) = signatures.find(|(_, before, after)| before != after)?;

@@ -1,6 +1,6 @@
 //! Where the two definitions of a symbol come from.
 
-use super::{Advice, Case, declarations};
+use super::{Advice, Inquiry, declarations};
 use crate::explain::code::{Look, Occurrence, has_name, is_header};
 use crate::explain::edit::Replacement;
 use crate::explain::objects::{DEFINITIONS_KEPT, Lookup, Reach, is_object};
@@ -12,17 +12,17 @@ use crate::support::text::{extension, file_name, is_source, listed, push_new, st
 const PLACES_LISTED: usize = 3;
 const SYMBOLS_LOOKED_UP: usize = 50;
 
-pub fn advise(case: &Case) -> Advice {
-    let symbols = &case.finding.symbols;
+pub fn advise(inquiry: &Inquiry) -> Advice {
+    let symbols = &inquiry.finding.symbols;
     let Some(first) = symbols.first() else { return Advice::default() };
-    let objects = defining_objects(case, first);
+    let objects = defining_objects(inquiry, first);
     let sites = if objects.is_empty() { &first.defined_in } else { &objects };
     let wanted: Vec<Wanted> = symbols.iter().take(SYMBOLS_LOOKED_UP).map(Wanted::new).collect();
-    let places = case.workspace.definitions(&wanted);
+    let places = inquiry.workspace.definitions(&wanted);
 
-    let mut advice = listed_again(case, &places[0]).unwrap_or_else(|| {
+    let mut advice = listed_again(inquiry, &places[0]).unwrap_or_else(|| {
         let each: Vec<Option<Advice>> =
-            wanted.iter().zip(&places).map(|(symbol, places)| in_source(case, symbol, places, sites)).collect();
+            wanted.iter().zip(&places).map(|(symbol, places)| in_source(inquiry, symbol, places, sites)).collect();
         let is_mended =
             each.len() == symbols.len() && each.iter().all(|own| own.as_ref().is_some_and(|own| !own.edits.is_empty()));
         let mut each = each.into_iter().flatten();
@@ -36,12 +36,12 @@ pub fn advise(case: &Case) -> Advice {
 }
 
 /// Empty if the linker names both already.
-fn defining_objects(case: &Case, symbol: &Symbol) -> Vec<String> {
+fn defining_objects(inquiry: &Inquiry, symbol: &Symbol) -> Vec<String> {
     let wanted = [Wanted::new(symbol)];
-    let build = case.workspace.build().filter(|_| symbol.defined_in.len() < 2);
+    let build = inquiry.workspace.build().filter(|_| symbol.defined_in.len() < 2);
     let Some(lookup) = build.and_then(|build| Lookup::new(build, &wanted)) else { return Vec::new() };
     let same = lookup.in_objects().definitions.into_iter().filter(|found| {
-        let is_live = is_object(&found.file) && !case.workspace.graph().is_left_over(&found.file);
+        let is_live = is_object(&found.file) && !inquiry.workspace.graph().is_left_over(&found.file);
         found.likeness == Likeness::Same && found.reach == Reach::Linkable && is_live
     });
     let files: Vec<String> = same.take(DEFINITIONS_KEPT).map(|found| found.file).collect();
@@ -49,9 +49,9 @@ fn defining_objects(case: &Case, symbol: &Symbol) -> Vec<String> {
 }
 
 /// The change listed a file that it did not write, and that brings a second definition.
-fn listed_again(case: &Case, places: &[Occurrence]) -> Option<Advice> {
-    let is_old = |file: &str| case.changed.iter().all(|changed| changed.path != file);
-    let added = case.added_words();
+fn listed_again(inquiry: &Inquiry, places: &[Occurrence]) -> Option<Advice> {
+    let is_old = |file: &str| inquiry.changed.iter().all(|changed| changed.path != file);
+    let added = inquiry.added_words();
     let word =
         added.iter().find(|word| places.iter().any(|place| is_old(&place.file) && word.mention.names(&place.file)))?;
     let advice =
@@ -59,9 +59,9 @@ fn listed_again(case: &Case, places: &[Occurrence]) -> Option<Advice> {
     Some(advice.with(word.mention.removed()))
 }
 
-fn in_source(case: &Case, symbol: &Wanted, places: &[Occurrence], sites: &[String]) -> Option<Advice> {
+fn in_source(inquiry: &Inquiry, symbol: &Wanted, places: &[Occurrence], sites: &[String]) -> Option<Advice> {
     if let Some(advice) =
-        declarations::respecified(case, &symbol.identifier, "now each object has a definition of its own")
+        declarations::respecified(inquiry, &symbol.identifier, "now each object has a definition of its own")
     {
         return Some(advice);
     }
@@ -89,10 +89,14 @@ fn in_source(case: &Case, symbol: &Wanted, places: &[Occurrence], sites: &[Strin
     // In C, `inline` alone leaves no definition for a call that is not inlined.
     let is_c = !symbol.is_cpp() || sites.iter().any(|site| extension(site) == "c");
     let specifier = if is_c { "static inline" } else { "inline" };
-    let text = case.text(&definition.file)?;
+    let text = inquiry.text(&definition.file)?;
     let lead = text.get(definition.lead.clone())?;
-    let is_declared_too =
-        case.workspace.declarations(&[&symbol.identifier]).concat().iter().any(|found| found.look == Look::Declaration);
+    let is_declared_too = inquiry
+        .workspace
+        .declarations(&[&symbol.identifier])
+        .concat()
+        .iter()
+        .any(|found| found.look == Look::Declaration);
     let is_plain = !["template", "extern"].iter().any(|word| has_name(lead, word)) && !lead.contains('[');
     let edit = Replacement::insertion(&definition.file, definition.lead.start, format!("{specifier} "));
     let advice = Advice::words(format!("{problem}; make it {specifier}, or move it to a source file"));

@@ -1,7 +1,7 @@
 //! Where a missing header is, and why the compiler did not find it.
 
 use super::alterations::{dropped_wiring, is_typo, restoring};
-use super::{Advice, Case, moves};
+use super::{Advice, Inquiry, moves};
 use crate::explain::build_files::{IncludeFolder, library_name};
 use crate::explain::code::{includes, is_code};
 use crate::explain::edit::{Replacement, folder_of, joined, shared_folders};
@@ -11,24 +11,24 @@ use crate::support::text::{file_name, is_absolute, listed, normal_path, path_end
 const OTHERS_LISTED: usize = 2;
 
 struct Missing<'c, 'a> {
-    case: &'c Case<'a>,
+    inquiry: &'c Inquiry<'a>,
     header: String,
     includer: &'a str,
     target: Option<String>,
 }
 
-pub fn advise(case: &Case) -> Option<Advice> {
-    let header = normal_path(case.finding.header.as_deref()?);
-    if case.workspace.is_empty() || is_absolute(&header) {
+pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
+    let header = normal_path(inquiry.finding.header.as_deref()?);
+    if inquiry.workspace.is_empty() || is_absolute(&header) {
         return None;
     }
-    let includer = case.finding.location.as_ref().map_or("", |place| &place.file);
+    let includer = inquiry.finding.location.as_ref().map_or("", |place| &place.file);
     let beside = joined(folder_of(includer), &header);
-    let moved = moves::advise(case, |former| path_ends_with(former, &header) || former == beside);
-    if let Some(advice) = moved.or_else(|| moves::left_behind(case, includer, &header)) {
+    let moved = moves::advise(inquiry, |former| path_ends_with(former, &header) || former == beside);
+    if let Some(advice) = moved.or_else(|| moves::left_behind(inquiry, includer, &header)) {
         return Some(advice);
     }
-    let missing = Missing { case, header, includer, target: case.target() };
+    let missing = Missing { inquiry, header, includer, target: inquiry.target() };
     missing
         .not_generated_yet()
         .or_else(|| missing.in_checkout())
@@ -48,37 +48,37 @@ impl Missing<'_, '_> {
     }
 
     fn unwired(&self, reason: &str) -> Option<Advice> {
-        restoring(self.case, &dropped_wiring(self.case, self.target.as_deref()), reason)
+        restoring(self.inquiry, &dropped_wiring(self.inquiry, self.target.as_deref()), reason)
     }
 
     fn not_generated_yet(&self) -> Option<Advice> {
-        let graph = self.case.workspace.graph();
+        let graph = self.inquiry.workspace.graph();
         let output = graph.output_ending_with(&self.header)?;
-        if graph.depends_on(self.case.finding.outputs.first()?, output)? {
+        if graph.depends_on(self.inquiry.finding.outputs.first()?, output)? {
             return None;
         }
         let problem = format!("{output} is generated, but {} does not wait for it", self.user());
         self.unwired(&format!("{problem}: ")).or_else(|| {
             let Some(generator) = graph.generator_of(output) else { return Some(Advice::words(problem)) };
-            let edit = self.case.project().zip(self.target.as_ref());
+            let edit = self.inquiry.project().zip(self.target.as_ref());
             let edit = edit.and_then(|(project, target)| project.wait_for(target, self.includer, &generator));
             Some(Advice::words(format!("{problem}; make it depend on {generator}")).with(edit))
         })
     }
 
     fn in_checkout(&self) -> Option<Advice> {
-        let mut found = self.case.source()?.ending_with(&self.header);
+        let mut found = self.inquiry.source()?.ending_with(&self.header);
         // The copy nearest to the file that includes it is the likeliest.
         found.sort_by_cached_key(|file| std::cmp::Reverse(shared_folders(file, self.includer)));
         let (file, others) = found.split_first()?;
         let folder = self.root_of(file);
-        let project = self.case.project();
+        let project = self.inquiry.project();
         let exporter = project.and_then(|project| project.exporter_of(folder));
         let exporter =
             exporter.filter(|library| Some(library_name(library)) != self.target.as_deref().map(library_name));
 
         let reason = format!("{file} came with that: ");
-        let mut removed = self.case.removed_words();
+        let mut removed = self.inquiry.removed_words();
         removed.retain(|word| {
             let is_exporter =
                 exporter.as_ref().is_some_and(|library| library_name(library) == library_name(word.text()));
@@ -86,7 +86,7 @@ impl Missing<'_, '_> {
                 && !word.mention.is_subject()
                 && (is_exporter || word.mention.path().as_deref() == Some(folder))
         });
-        if let Some(advice) = restoring(self.case, &removed, &reason).or_else(|| self.unwired(&reason)) {
+        if let Some(advice) = restoring(self.inquiry, &removed, &reason).or_else(|| self.unwired(&reason)) {
             return Some(advice);
         }
         if let Some(advice) = self.miswritten_by_change() {
@@ -119,23 +119,23 @@ impl Missing<'_, '_> {
     }
 
     fn would_be_cycle(&self, library: &str) -> bool {
-        let graph = self.case.workspace.graph();
+        let graph = self.inquiry.workspace.graph();
         let outputs =
             graph.output_named(library).zip(self.target.as_deref().and_then(|target| graph.output_named(target)));
         outputs.is_some_and(|(library, user)| graph.depends_on(library, user) == Some(true))
     }
 
     fn is_quoted(&self) -> bool {
-        let text = self.case.text(self.includer).unwrap_or_default();
+        let text = self.inquiry.text(self.includer).unwrap_or_default();
         includes::in_text(&text).any(|include| include.is_quoted && normal_path(include.spelling) == self.header)
     }
 
     fn in_build_tree(&self) -> Option<Advice> {
-        let workspace = self.case.workspace;
+        let workspace = self.inquiry.workspace;
         let built = || workspace.build()?.ending_with(&self.header).first().copied();
         let file = workspace.graph().output_ending_with(&self.header).or_else(built)?;
         self.unwired(&format!("the build tree's {file} came with that: ")).or_else(|| {
-            let edit = self.case.project().zip(self.target.as_deref()).and_then(|(project, target)| {
+            let edit = self.inquiry.project().zip(self.target.as_deref()).and_then(|(project, target)| {
                 project.include(target, self.includer, IncludeFolder::Build(self.root_of(file)))
             });
             Some(
@@ -150,12 +150,12 @@ impl Missing<'_, '_> {
 
     /// The change respelled an include of a header that is still where it was.
     fn miswritten_by_change(&self) -> Option<Advice> {
-        let source = self.case.source()?;
+        let source = self.inquiry.source()?;
         let spellings = |lines: &[String]| -> Vec<String> {
             lines.iter().filter_map(|line| Some(normal_path(includes::in_line(line)?.spelling))).collect()
         };
         let mut edits = self
-            .case
+            .inquiry
             .code_edits()
             .filter(|(file, edit)| *file == self.includer && spellings(&edit.added).contains(&self.header));
         let former = spellings(&edits.next()?.1.removed).into_iter().find(|former| {
@@ -169,7 +169,7 @@ impl Missing<'_, '_> {
     }
 
     fn respelled(&self, spelling: &str) -> Vec<Replacement> {
-        let text = self.case.text(self.includer).unwrap_or_default();
+        let text = self.inquiry.text(self.includer).unwrap_or_default();
         let own = includes::in_text(&text).filter(|include| normal_path(include.spelling) == self.header);
         own.map(|include| Replacement::new(self.includer, include.range, spelling)).collect()
     }
@@ -178,7 +178,7 @@ impl Missing<'_, '_> {
         if let Some(advice) = self.miswritten_by_change() {
             return Some(advice);
         }
-        let (files, header) = (self.case.source()?.files(), &self.header);
+        let (files, header) = (self.inquiry.source()?.files(), &self.header);
         let tail = |file: &'_ str| -> String {
             let parts: Vec<&str> = file.split('/').collect();
             parts[parts.len().saturating_sub(header.split('/').count())..].join("/")
@@ -191,13 +191,13 @@ impl Missing<'_, '_> {
         let is_own = self.is_quoted();
         if let [file] = headers().filter(|file| is_own && is_typo(&tail(file), header)).collect::<Vec<_>>()[..] {
             let is_new_line = self
-                .case
+                .inquiry
                 .code_edits()
                 .any(|(path, edit)| path == self.includer && edit.added.iter().any(|line| line.contains(header)));
             let edits = if is_new_line { self.respelled(&tail(file)) } else { Vec::new() };
             return Some(Advice::words(format!("the checkout has no {header}; possibly {file} is meant")).with(edits));
         }
-        match self.case.source()?.ending_with(file_name(header))[..] {
+        match self.inquiry.source()?.ending_with(file_name(header))[..] {
             [file] if !header.starts_with("sys/") => {
                 Some(Advice::words(format!("the checkout has no {header}, but it has {file}; likely the header moved")))
             }

@@ -2,7 +2,7 @@
 
 use super::alterations::{is_typo, restoring};
 use super::renames::{Rename, in_edit};
-use super::{Advice, Case, moves, sources};
+use super::{Advice, Inquiry, moves, sources};
 use crate::explain::build_files::{Mention, library_name};
 use crate::explain::code::is_code;
 use crate::explain::edit::{Replacement, folder_of, start_of_line};
@@ -17,8 +17,8 @@ fn is_in_word(character: char) -> bool {
 struct Named<'a>(HashSet<&'a str>);
 
 impl<'a> Named<'a> {
-    fn in_output(case: &Case<'a>) -> Self {
-        let words = case.output().flat_map(|line| line.split(|character| !is_in_word(character)));
+    fn in_output(inquiry: &Inquiry<'a>) -> Self {
+        let words = inquiry.output().flat_map(|line| line.split(|character| !is_in_word(character)));
         Self(words.map(|word| word.trim_end_matches(['.', ':'])).filter(|word| !word.is_empty()).collect())
     }
 
@@ -35,31 +35,31 @@ impl<'a> Named<'a> {
     }
 }
 
-pub fn advise(case: &Case) -> Option<Advice> {
-    case.project()?;
-    let named = Named::in_output(case);
-    moves::advise(case, |path| named.has_file(path))
-        .or_else(|| unlisted_source(case))
-        .or_else(|| replaced_word(case, &named))
-        .or_else(|| misspelt_file(case, &named))
-        .or_else(|| misspelt_library(case, &named))
-        .or_else(|| removed_statement(case, &named))
+pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
+    inquiry.project()?;
+    let named = Named::in_output(inquiry);
+    moves::advise(inquiry, |path| named.has_file(path))
+        .or_else(|| unlisted_source(inquiry))
+        .or_else(|| replaced_word(inquiry, &named))
+        .or_else(|| misspelt_file(inquiry, &named))
+        .or_else(|| misspelt_library(inquiry, &named))
+        .or_else(|| removed_statement(inquiry, &named))
 }
 
-fn unlisted_source(case: &Case) -> Option<Advice> {
-    let name = case.finding.facts.unlisted_source.as_deref()?;
-    let (source, project) = (case.source()?, case.project()?);
+fn unlisted_source(inquiry: &Inquiry) -> Option<Advice> {
+    let name = inquiry.finding.facts.unlisted_source.as_deref()?;
+    let (source, project) = (inquiry.source()?, inquiry.project()?);
     let mut files = source.ending_with(name);
     files.retain(|file| !project.mentions().any(|mention| mention.names(file)));
-    let dropped = sources::dropped(case);
+    let dropped = sources::dropped(inquiry);
     if files.iter().any(|file| dropped.iter().any(|other| other == file)) {
-        return sources::restored(case, &dropped, "");
+        return sources::restored(inquiry, &dropped, "");
     }
-    let is_new = |file: &&str| case.changed.iter().any(|changed| changed.path == *file);
+    let is_new = |file: &&str| inquiry.changed.iter().any(|changed| changed.path == *file);
     let file = files.iter().copied().find(is_new).or(files.first().copied().filter(|_| files.len() == 1))?;
     let siblings: Vec<String> =
         source.files().iter().filter(|other| folder_of(other) == folder_of(file)).cloned().collect();
-    let (list, edit) = sources::listed_beside(case, file, &siblings, None)?;
+    let (list, edit) = sources::listed_beside(inquiry, file, &siblings, None)?;
     let advice = if is_new(&file) {
         Advice::blaming(format!("added {file}"), &format!("list it in {list}"))
     } else {
@@ -69,9 +69,9 @@ fn unlisted_source(case: &Case) -> Option<Advice> {
 }
 
 /// The change wrote one word for another, and the error names one of the two.
-fn replaced_word(case: &Case, named: &Named) -> Option<Advice> {
-    let project = case.project()?;
-    for changed in case.changed {
+fn replaced_word(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
+    let project = inquiry.project()?;
+    for changed in inquiry.changed {
         let Some(file) = project.file(&changed.path) else { continue };
         for edit in &changed.edits {
             let renames = in_edit(edit, is_in_word);
@@ -80,24 +80,26 @@ fn replaced_word(case: &Case, named: &Named) -> Option<Advice> {
             else {
                 continue;
             };
-            let lines = case.undoing(&file.path, edit)?.range;
+            let lines = inquiry.undoing(&file.path, edit)?.range;
             let at = lines.start + file.text[lines].find(new)?;
             let undo = Replacement::new(&file.path, at..at + new.len(), old);
             if named.has(new) && !named.has(old) {
-                let is_gone = is_code(old) && case.source()?.ending_with(old.trim_start_matches(['.', '/'])).is_empty();
+                let is_gone =
+                    is_code(old) && inquiry.source()?.ending_with(old.trim_start_matches(['.', '/'])).is_empty();
                 let advice =
                     Advice::blaming(format!("wrote {new} for {old} in {}", file.path), "that name is not found");
                 return (!is_gone).then(|| advice.with([undo]));
             }
-            return renamed_target(case, old, new, undo);
+            return renamed_target(inquiry, old, new, undo);
         }
     }
     None
 }
 
-fn renamed_target(case: &Case, old: &str, new: &str, undo: Replacement) -> Option<Advice> {
+fn renamed_target(inquiry: &Inquiry, old: &str, new: &str, undo: Replacement) -> Option<Advice> {
     let deed = format!("renamed {old} to {new} in {}", undo.file);
-    let left: Vec<Mention> = case.project()?.mentions().filter(|mention| mention.word().text.contains(old)).collect();
+    let left: Vec<Mention> =
+        inquiry.project()?.mentions().filter(|mention| mention.word().text.contains(old)).collect();
     let is_reference = |mention: &Mention| {
         let statement = mention.declaration.statement;
         mention.word().text == old
@@ -110,7 +112,7 @@ fn renamed_target(case: &Case, old: &str, new: &str, undo: Replacement) -> Optio
         let remedy = format!("{old} is left in {}", counted(references.len(), "place"));
         return Some(Advice::blaming(deed, &remedy).with(references.iter().map(|mention| mention.replaced_by(new))));
     }
-    let is_only_place = case
+    let is_only_place = inquiry
         .changed
         .iter()
         .flat_map(|file| &file.edits)
@@ -124,13 +126,14 @@ fn renamed_target(case: &Case, old: &str, new: &str, undo: Replacement) -> Optio
 }
 
 /// A listed file is missing, and one that no list has is named almost the same, or the same in another folder.
-fn misspelt_file(case: &Case, named: &Named) -> Option<Advice> {
-    let (source, project) = (case.source()?, case.project()?);
-    let is_generated = |path: &str| case.workspace.graph().output_ending_with(file_name(path)).is_some();
+fn misspelt_file(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
+    let (source, project) = (inquiry.source()?, inquiry.project()?);
+    let is_generated = |path: &str| inquiry.workspace.graph().output_ending_with(file_name(path)).is_some();
     let mut listed = project.mentions().filter(|mention| is_code(&mention.word().text) || mention.is_object());
     listed.find_map(|mention| {
-        let path =
-            mention.path().filter(|path| named.has(file_name(path)) && !case.has_file(path) && !is_generated(path))?;
+        let path = mention
+            .path()
+            .filter(|path| named.has(file_name(path)) && !inquiry.has_file(path) && !is_generated(path))?;
         let is_like = |file: &&String| {
             let is_same_kind = mention.is_object() && crate::support::text::is_source(file) || is_code(file);
             let is_near = is_typo(stem(file), stem(&path))
@@ -147,8 +150,8 @@ fn misspelt_file(case: &Case, named: &Named) -> Option<Advice> {
     })
 }
 
-fn misspelt_library(case: &Case, named: &Named) -> Option<Advice> {
-    let project = case.project()?;
+fn misspelt_library(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
+    let project = inquiry.project()?;
     let wanted: Vec<String> = named
         .0
         .iter()
@@ -172,21 +175,21 @@ fn misspelt_library(case: &Case, named: &Named) -> Option<Advice> {
 }
 
 /// The change deleted the lines that set what the error names, or a part of the statement that fails.
-fn removed_statement(case: &Case, named: &Named) -> Option<Advice> {
-    let project = case.project()?;
-    let mut declarations = case.removed_words();
+fn removed_statement(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
+    let project = inquiry.project()?;
+    let mut declarations = inquiry.removed_words();
     declarations.retain(|word| named.has(word.mention.declaration.subject()) && word.is_of_removed_statement());
     let subject = declarations.first().map(|word| word.mention.declaration.subject().to_owned());
     if let Some(subject) = subject {
         let advice =
             Advice::blaming(format!("removed {subject}"), "it is still in use: put it back, or remove its uses");
-        return Some(advice.with(restoring(case, &declarations, "")?.edits));
+        return Some(advice.with(restoring(inquiry, &declarations, "")?.edits));
     }
-    let (path, line) = case.place()?;
+    let (path, line) = inquiry.place()?;
     let file = project.file(path)?;
     let at = start_of_line(&file.text, line + 1)?;
     let failed = file.declarations().rfind(|declaration| declaration.statement.range.start < at)?;
-    let mut words = case.removed_words();
+    let mut words = inquiry.removed_words();
     words.retain(|word| word.is_from(failed));
-    restoring(case, &words, "")
+    restoring(inquiry, &words, "")
 }

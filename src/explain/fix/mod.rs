@@ -1,11 +1,11 @@
 //! What to do about a finding: in words, and as edits where the tree bears them out.
 
 mod alterations;
-mod case;
 mod compile;
 mod declarations;
 mod duplicate;
 mod header;
+mod inquiry;
 mod lists;
 mod moves;
 mod renames;
@@ -13,7 +13,7 @@ mod sources;
 mod standard_headers;
 mod undefined;
 
-pub use case::Case;
+pub use inquiry::Inquiry;
 
 use super::edit::{self, Replacement};
 use super::tree::Tree;
@@ -47,14 +47,14 @@ impl Advice {
     }
 }
 
-pub fn advise(case: &Case) -> Advice {
-    let advice = match case.finding.kind {
-        Kind::UndefinedSymbol => Some(undefined::advise(case)),
-        Kind::DuplicateSymbol => Some(duplicate::advise(case)),
-        Kind::MissingHeader => header::advise(case),
-        Kind::CompileError if case.place().is_some() => compile::advise(case),
+pub fn advise(inquiry: &Inquiry) -> Advice {
+    let advice = match inquiry.finding.kind {
+        Kind::UndefinedSymbol => Some(undefined::advise(inquiry)),
+        Kind::DuplicateSymbol => Some(duplicate::advise(inquiry)),
+        Kind::MissingHeader => header::advise(inquiry),
+        Kind::CompileError if inquiry.place().is_some() => compile::advise(inquiry),
         Kind::CompileError | Kind::ConfigureError | Kind::BuildGraphError | Kind::MissingLibrary | Kind::LinkError => {
-            lists::advise(case)
+            lists::advise(inquiry)
         }
         _ => None,
     };

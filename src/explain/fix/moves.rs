@@ -1,6 +1,6 @@
 //! Files that the change moved or deleted, and the lists and includes that still have their old paths.
 
-use super::{Advice, Case};
+use super::{Advice, Inquiry};
 use crate::explain::build_files::{Declaration, Mention};
 use crate::explain::code::{Look, Names, includes, is_code, is_header, is_name_character, occurrences};
 use crate::explain::diff::ChangedFile;
@@ -13,50 +13,50 @@ use rayon::prelude::*;
 const MOST_FUNCTIONS: usize = 200;
 
 /// `is_missed` says whether the finding asks for a path.
-pub fn advise(case: &Case, is_missed: impl Fn(&str) -> bool) -> Option<Advice> {
-    let (former, file) = departed(case).find(|(former, _)| is_missed(former))?;
-    if !case.has_file(&file.path) {
-        return Some(deleted(case, former, file));
+pub fn advise(inquiry: &Inquiry, is_missed: impl Fn(&str) -> bool) -> Option<Advice> {
+    let (former, file) = departed(inquiry).find(|(former, _)| is_missed(former))?;
+    if !inquiry.has_file(&file.path) {
+        return Some(deleted(inquiry, former, file));
     }
     let advice = Advice::blaming(format!("moved {former} to {}", file.path), "the old path is still in use");
-    Some(advice.with(following_all(case).unwrap_or_default()))
+    Some(advice.with(following_all(inquiry).unwrap_or_default()))
 }
 
 /// A file that moved no longer finds what stood beside it.
-pub fn left_behind(case: &Case, includer: &str, header: &str) -> Option<Advice> {
-    let (former, _) = departed(case).find(|(_, file)| file.path == includer)?;
+pub fn left_behind(inquiry: &Inquiry, includer: &str, header: &str) -> Option<Advice> {
+    let (former, _) = departed(inquiry).find(|(_, file)| file.path == includer)?;
     let beside = joined(folder_of(former), header);
     let advice = Advice::blaming(format!("moved {former} to {includer}"), &format!("{header} is no longer beside it"));
-    case.has_file(&beside).then(|| advice.with(following_all(case).unwrap_or_default()))
+    inquiry.has_file(&beside).then(|| advice.with(following_all(inquiry).unwrap_or_default()))
 }
 
-fn departed<'a>(case: &Case<'a>) -> impl Iterator<Item = (&'a str, &'a ChangedFile)> {
-    let files = case.changed.iter().filter_map(|file| Some((file.former_path.as_deref()?, file)));
-    files.filter(|(former, _)| !case.has_file(former))
+fn departed<'a>(inquiry: &Inquiry<'a>) -> impl Iterator<Item = (&'a str, &'a ChangedFile)> {
+    let files = inquiry.changed.iter().filter_map(|file| Some((file.former_path.as_deref()?, file)));
+    files.filter(|(former, _)| !inquiry.has_file(former))
 }
 
-fn listings<'a>(case: &Case<'a>, former: &str) -> Vec<Mention<'a>> {
-    let mentions = case.project().into_iter().flat_map(|project| project.mentions());
+fn listings<'a>(inquiry: &Inquiry<'a>, former: &str) -> Vec<Mention<'a>> {
+    let mentions = inquiry.project().into_iter().flat_map(|project| project.mentions());
     mentions
         .filter(|mention| {
-            mention.names(former) && !mention.path().is_some_and(|path| case.has_file(&path) && !mention.is_object())
+            mention.names(former) && !mention.path().is_some_and(|path| inquiry.has_file(&path) && !mention.is_object())
         })
         .collect()
 }
 
 /// The build stops at the first of them, so all the moves are followed at once.
-fn following_all(case: &Case) -> Option<Vec<Replacement>> {
-    let moves: Vec<(&str, &str)> = departed(case)
-        .filter(|(_, file)| case.has_file(&file.path))
+fn following_all(inquiry: &Inquiry) -> Option<Vec<Replacement>> {
+    let moves: Vec<(&str, &str)> = departed(inquiry)
+        .filter(|(_, file)| inquiry.has_file(&file.path))
         .map(|(former, file)| (former, &*file.path))
         .collect();
     let mut edits = Vec::new();
     for (former, path) in &moves {
-        for mention in listings(case, former) {
+        for mention in listings(inquiry, former) {
             edits.push(mention.replaced_by(&mention.spelling_of(former, path)?));
         }
     }
-    let source = case.source()?;
+    let source = inquiry.source()?;
     let has_headers = moves.iter().any(|(former, _)| is_header(former));
     let may_include = |file: &&String| is_code(file) && (has_headers || moves.iter().any(|(_, path)| path == file));
     let in_code: Vec<Replacement> = source
@@ -93,13 +93,13 @@ fn respelled_includes(source: &Tree, file: &str, moves: &[(&str, &str)]) -> Vec<
         .collect()
 }
 
-fn deleted(case: &Case, former: &str, file: &ChangedFile) -> Advice {
+fn deleted(inquiry: &Inquiry, former: &str, file: &ChangedFile) -> Advice {
     let deed = format!("deleted {former}");
-    if let Some(name) = still_used(case, file) {
+    if let Some(name) = still_used(inquiry, file) {
         return Advice::blaming(deed, &format!("{name} from it is still in use, so bring the file back"));
     }
-    let listed = listings(case, former);
-    if listed.is_empty() || is_header(former) && is_included(case, former) {
+    let listed = listings(inquiry, former);
+    if listed.is_empty() || is_header(former) && is_included(inquiry, former) {
         return Advice::blaming(deed, "it is still asked for: bring it back, or remove what names it");
     }
     let owner = Declaration::subject(listed[0].declaration);
@@ -108,16 +108,16 @@ fn deleted(case: &Case, former: &str, file: &ChangedFile) -> Advice {
     Advice::blaming(deed, &format!("{owner} still lists it")).with(edits.filter(|_| is_known).unwrap_or_default())
 }
 
-fn is_included(case: &Case, header: &str) -> bool {
+fn is_included(inquiry: &Inquiry, header: &str) -> bool {
     let includes_it =
         |text: String| includes::in_text(&text).any(|include| file_name(include.spelling) == file_name(header));
-    case.source().is_some_and(|source| {
+    inquiry.source().is_some_and(|source| {
         source.files().par_iter().filter(|file| is_code(file)).any(|file| source.text(file).is_some_and(includes_it))
     })
 }
 
 /// A function that the file defined, that other code calls, and that nothing defines now.
-fn still_used(case: &Case, file: &ChangedFile) -> Option<String> {
+fn still_used(inquiry: &Inquiry, file: &ChangedFile) -> Option<String> {
     let text: String = file.edits.iter().flat_map(|edit| &edit.removed).map(|line| format!("{line}\n")).collect();
     let at_margin = text.lines().filter(|line| line.starts_with(is_name_character) && !line.starts_with("static"));
     let mut names: Vec<&str> = at_margin
@@ -125,7 +125,7 @@ fn still_used(case: &Case, file: &ChangedFile) -> Option<String> {
         .take(MOST_FUNCTIONS)
         .collect();
     names.retain(|name| occurrences(name, "", &text).iter().any(|found| found.look == Look::Definition));
-    let found = Names::new(&names)?.in_tree(case.source()?, |found| found.is_function);
+    let found = Names::new(&names)?.in_tree(inquiry.source()?, |found| found.is_function);
     let has = |index, look| found.iter().any(|found| found.name == index && found.look == look);
     (0..names.len())
         .find(|index| has(*index, Look::Use) && !has(*index, Look::Definition))

@@ -1,6 +1,6 @@
 //! A name that the change replaced in some places and not in others.
 
-use super::{Advice, Case};
+use super::{Advice, Inquiry};
 use crate::explain::code::{Look, Names, Occurrence, is_name_character, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
@@ -45,11 +45,11 @@ fn only_difference<'e>(before: &[&'e str], after: &[&'e str]) -> Option<Rename<'
 }
 
 /// `missing` is the name that the compiler or the linker does not know: the old one or the new one.
-pub fn advise(case: &Case, missing: &str, is_member: bool) -> Option<Advice> {
-    let mut renames = case.code_edits().flat_map(|(_, edit)| in_edit(edit, is_name_character));
+pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advice> {
+    let mut renames = inquiry.code_edits().flat_map(|(_, edit)| in_edit(edit, is_name_character));
     let Rename { old, new } = renames.find(|rename| rename.old == missing || rename.new == missing)?;
-    let written = written_by_change(case, new);
-    let everywhere = Names::new(&[old, new])?.in_tree(case.source()?, |_| true);
+    let written = written_by_change(inquiry, new);
+    let everywhere = Names::new(&[old, new])?.in_tree(inquiry.source()?, |_| true);
     let (left, of_new): (Vec<Occurrence>, Vec<Occurrence>) = everywhere.into_iter().partition(|found| found.name == 0);
     let undoing = || written.iter().map(|found| Replacement::new(&found.file, found.range.clone(), old));
 
@@ -79,16 +79,16 @@ pub fn advise(case: &Case, missing: &str, is_member: bool) -> Option<Advice> {
 }
 
 /// Where the name stands on the lines that the change added.
-fn written_by_change(case: &Case, name: &str) -> Vec<Occurrence> {
+fn written_by_change(inquiry: &Inquiry, name: &str) -> Vec<Occurrence> {
     let mut written = Vec::new();
-    for file in case.changed.iter().filter(|file| crate::explain::code::is_code(&file.path)) {
+    for file in inquiry.changed.iter().filter(|file| crate::explain::code::is_code(&file.path)) {
         let is_added = |found: &Occurrence| {
             file.edits.iter().any(|edit| {
                 let line = found.line.checked_sub(edit.line).and_then(|index| edit.added.get(index));
                 line.is_some_and(|line| line.contains(name))
             })
         };
-        let text = case.text(&file.path).unwrap_or_default();
+        let text = inquiry.text(&file.path).unwrap_or_default();
         written.extend(occurrences(name, &file.path, &text).into_iter().filter(is_added));
     }
     written

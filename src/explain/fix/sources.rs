@@ -1,23 +1,23 @@
 //! Finds the list that should own a source file.
 
 use super::alterations::restoring;
-use super::{Advice, Case};
+use super::{Advice, Inquiry};
 use crate::explain::build_files::Mention;
 use crate::explain::edit::{Replacement, folder_of, shared_folders};
 use crate::support::text::{file_name, is_source, stem};
 use std::collections::{HashMap, HashSet};
 
 /// `reason` says why the file is needed.
-pub fn restored(case: &Case, files: &[String], reason: &str) -> Option<Advice> {
-    let mut words = case.removed_words();
+pub fn restored(inquiry: &Inquiry, files: &[String], reason: &str) -> Option<Advice> {
+    let mut words = inquiry.removed_words();
     words.retain(|word| files.iter().any(|file| word.mention.names(file)));
-    restoring(case, &words, reason)
+    restoring(inquiry, &words, reason)
 }
 
 /// Each file that the change took out of a list, and that is still there.
-pub fn dropped(case: &Case) -> Vec<String> {
-    let Some(source) = case.source() else { return Vec::new() };
-    let removed = case.removed_words();
+pub fn dropped(inquiry: &Inquiry) -> Vec<String> {
+    let Some(source) = inquiry.source() else { return Vec::new() };
+    let removed = inquiry.removed_words();
     let stems: HashSet<&str> = removed.iter().map(|word| stem(word.text())).collect();
     if stems.is_empty() {
         return Vec::new();
@@ -29,7 +29,7 @@ pub fn dropped(case: &Case) -> Vec<String> {
 /// Lists `file` beside the one of `siblings` that is most like it, and returns the list's name too.
 /// The siblings are known to go into what needs the file. `user` is the one of them that needs it.
 pub fn listed_beside(
-    case: &Case,
+    inquiry: &Inquiry,
     file: &str,
     siblings: &[String],
     user: Option<&str>,
@@ -40,7 +40,7 @@ pub fn listed_beside(
     }
     let mut listed: Vec<(Mention, &str)> = Vec::new();
     let mut counts: HashMap<&str, usize> = HashMap::new();
-    for mention in case.project()?.mentions().filter(|mention| mention.is_in_list_of_files()) {
+    for mention in inquiry.project()?.mentions().filter(|mention| mention.is_in_list_of_files()) {
         for sibling in
             by_stem.get(stem(&mention.word().text)).into_iter().flatten().filter(|sibling| mention.names(sibling))
         {

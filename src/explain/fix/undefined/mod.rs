@@ -1,17 +1,17 @@
 //! Undefined symbols. The change is asked first, then the build tree, then the source.
 
-mod cause;
-mod link;
+mod failed_link;
+mod gap;
 mod remedy;
 mod system;
 
-use super::{Advice, Case, declarations, renames, sources};
+use super::{Advice, Inquiry, declarations, renames, sources};
 use crate::explain::code::{Look, Names};
 use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, is_object};
 use crate::explain::signature::{Likeness, Wanted};
 use crate::support::text::{counted, listed, push_new};
-use cause::Cause;
-use link::Link;
+use failed_link::FailedLink;
+use gap::Gap;
 
 const SYMBOLS_LOOKED_UP: usize = 200;
 /// Each rename that the change may hold costs a search of the source.
@@ -19,22 +19,22 @@ const RENAMES_LOOKED_UP: usize = 5;
 /// What a hint names, so that it stays a few lines long.
 const SYMBOLS_LISTED: usize = 3;
 
-pub fn advise(case: &Case) -> Advice {
-    let wanted: Vec<Wanted> = case.finding.symbols.iter().take(SYMBOLS_LOOKED_UP).map(Wanted::new).collect();
-    if let Some(advice) = dropped_sources(case, &wanted) {
+pub fn advise(inquiry: &Inquiry) -> Advice {
+    let wanted: Vec<Wanted> = inquiry.finding.symbols.iter().take(SYMBOLS_LOOKED_UP).map(Wanted::new).collect();
+    if let Some(advice) = dropped_sources(inquiry, &wanted) {
         return advice;
     }
-    let link = Link::new(case, case.workspace.build().and_then(|build| Lookup::new(build, &wanted)));
+    let link = FailedLink::new(inquiry, inquiry.workspace.build().and_then(|build| Lookup::new(build, &wanted)));
     let found = search(&link, wanted.len());
-    let definitions: Vec<Vec<&Definition>> = (0..wanted.len()).map(|index| ranked(case, &found, index)).collect();
-    let causes = causes(&link, &wanted, &definitions);
+    let definitions: Vec<Vec<&Definition>> = (0..wanted.len()).map(|index| ranked(inquiry, &found, index)).collect();
+    let gaps = gaps(&link, &wanted, &definitions);
 
-    let mut parts = remedy::all(&link, &causes);
+    let mut parts = remedy::all(&link, &gaps);
     let mut nowhere = Vec::new();
-    for (cause, symbol) in causes.into_iter().zip(&wanted) {
-        match cause {
-            Cause::Other(advice) => parts.push(advice),
-            Cause::Nowhere => nowhere.push(symbol.short_name()),
+    for (gap, symbol) in gaps.into_iter().zip(&wanted) {
+        match gap {
+            Gap::Other(advice) => parts.push(advice),
+            Gap::Nowhere => nowhere.push(symbol.short_name()),
             _ => {}
         }
     }
@@ -72,11 +72,11 @@ fn merged(parts: Vec<Advice>) -> Advice {
     all
 }
 
-fn dropped_sources(case: &Case, wanted: &[Wanted]) -> Option<Advice> {
-    let dropped = sources::dropped(case);
+fn dropped_sources(inquiry: &Inquiry, wanted: &[Wanted]) -> Option<Advice> {
+    let dropped = sources::dropped(inquiry);
     let names = Names::new(&wanted.iter().map(|symbol| &symbol.identifier).collect::<Vec<_>>())?;
     let defines = |file: &String| {
-        let text = case.text(file)?;
+        let text = inquiry.text(file)?;
         let found =
             names.in_text(file, &text).into_iter().find(|found| wanted[found.name].is_defined_by(found, &text))?;
         Some(wanted[found.name].short_name())
@@ -84,15 +84,15 @@ fn dropped_sources(case: &Case, wanted: &[Wanted]) -> Option<Advice> {
     let name = dropped.iter().find_map(defines)?;
     // One of them may need another, which the linker has not said yet.
     let is_listed_anew =
-        |file: &&String| defines(file).is_none() && case.added_words().iter().any(|word| word.mention.names(file));
+        |file: &&String| defines(file).is_none() && inquiry.added_words().iter().any(|word| word.mention.names(file));
     let needed: Vec<String> = dropped.iter().filter(|file| !is_listed_anew(file)).cloned().collect();
-    sources::restored(case, &needed, &format!("that is where {name} is defined: "))
+    sources::restored(inquiry, &needed, &format!("that is where {name} is defined: "))
 }
 
 /// A left-over of an earlier build defines nothing.
-fn search(link: &Link, count: usize) -> Found {
+fn search(link: &FailedLink, count: usize) -> Found {
     let Some(lookup) = &link.lookup else { return Found::default() };
-    let is_live = |definition: &Definition| !link.case.workspace.graph().is_left_over(&definition.file);
+    let is_live = |definition: &Definition| !link.inquiry.workspace.graph().is_left_over(&definition.file);
     let mut found = lookup.in_libraries();
     found.definitions.retain(is_live);
     let is_missing = |index| !found.definitions.iter().any(|own| own.wanted == index && own.likeness == Likeness::Same);
@@ -108,34 +108,34 @@ fn search(link: &Link, count: usize) -> Found {
     found
 }
 
-fn ranked<'f>(case: &Case, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
+fn ranked<'f>(inquiry: &Inquiry, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
     let mut definitions: Vec<&Definition> = found.definitions.iter().filter(|own| own.wanted == symbol).collect();
     // An umbrella library holds many others, so the smallest is the one that owns the symbol.
     definitions.sort_by_cached_key(|own| {
-        let has_no_target = case.workspace.graph().target_of(&own.file).is_none();
+        let has_no_target = inquiry.workspace.graph().target_of(&own.file).is_none();
         (own.likeness, own.reach, is_object(&own.file), has_no_target, own.file_bytes)
     });
     definitions.dedup_by(|one, other| one.file == other.file);
     definitions
 }
 
-fn causes(link: &Link, wanted: &[Wanted], definitions: &[Vec<&Definition>]) -> Vec<Cause> {
-    let case = link.case;
-    let mut known: Vec<Option<Cause>> = Vec::new();
+fn gaps(link: &FailedLink, wanted: &[Wanted], definitions: &[Vec<&Definition>]) -> Vec<Gap> {
+    let inquiry = link.inquiry;
+    let mut known: Vec<Option<Gap>> = Vec::new();
     for (index, symbol) in wanted.iter().enumerate() {
         let name = &symbol.identifier;
         let renamed =
-            || if index < RENAMES_LOOKED_UP { renames::advise(case, name, symbol.scope().is_some()) } else { None };
-        let by_change = renamed().or_else(|| declarations::deleted(case, name, Look::Definition)).map(Cause::Other);
-        let built = || cause::built(link, symbol, definitions[index].first()?);
-        let system = system::library_of(&symbol.name).filter(|_| !case.finding.facts.is_from_msvc).map(Cause::System);
+            || if index < RENAMES_LOOKED_UP { renames::advise(inquiry, name, symbol.scope().is_some()) } else { None };
+        let by_change = renamed().or_else(|| declarations::deleted(inquiry, name, Look::Definition)).map(Gap::Other);
+        let built = || gap::built(link, symbol, definitions[index].first()?);
+        let system = system::library_of(&symbol.name).filter(|_| !inquiry.finding.facts.is_from_msvc).map(Gap::System);
         known.push(system.or(by_change).or_else(built));
     }
     let untraced: Vec<Wanted> =
-        wanted.iter().zip(&known).filter(|(_, cause)| cause.is_none()).map(|(symbol, _)| symbol.clone()).collect();
-    let places = case.workspace.definitions(&untraced);
-    let mut by_source = untraced.iter().zip(&places).map(|(symbol, places)| cause::unbuilt(link, symbol, places));
-    known.into_iter().filter_map(|cause| cause.or_else(|| by_source.next())).collect()
+        wanted.iter().zip(&known).filter(|(_, gap)| gap.is_none()).map(|(symbol, _)| symbol.clone()).collect();
+    let places = inquiry.workspace.definitions(&untraced);
+    let mut by_source = untraced.iter().zip(&places).map(|(symbol, places)| gap::unbuilt(link, symbol, places));
+    known.into_iter().filter_map(|gap| gap.or_else(|| by_source.next())).collect()
 }
 
 fn defined_nowhere(mut names: Vec<String>, found: &Found) -> Advice {

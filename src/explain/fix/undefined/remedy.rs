@@ -1,7 +1,7 @@
 //! Turns the causes of a link's undefined symbols into advice, with one edit for each library or file.
 
-use super::cause::Cause;
-use super::link::{Link, User};
+use super::failed_link::{FailedLink, User};
+use super::gap::Gap;
 use crate::explain::build_files::{library_name, link_flag};
 use crate::explain::edit::folder_of;
 use crate::explain::fix::alterations::{dropped_wiring, restoring};
@@ -18,10 +18,10 @@ struct Need<'c> {
     symbols: Vec<usize>,
 }
 
-fn needs<'c>(link: &Link, causes: &'c [Cause], provider_of: fn(&'c Cause) -> Option<&'c str>) -> Vec<Need<'c>> {
+fn needs<'c>(link: &FailedLink, gaps: &'c [Gap], provider_of: fn(&'c Gap) -> Option<&'c str>) -> Vec<Need<'c>> {
     let mut needs: Vec<Need> = Vec::new();
-    for (index, cause) in causes.iter().enumerate() {
-        let Some(provider) = provider_of(cause) else { continue };
+    for (index, gap) in gaps.iter().enumerate() {
+        let Some(provider) = provider_of(gap) else { continue };
         // Finding the user reads objects, so a provider's first symbol stands for all.
         match needs.iter_mut().find(|need| need.provider == provider) {
             Some(need) => need.symbols.push(index),
@@ -33,17 +33,17 @@ fn needs<'c>(link: &Link, causes: &'c [Cause], provider_of: fn(&'c Cause) -> Opt
 }
 
 /// An advice without edits leaves its symbols unmended.
-pub fn all(link: &Link, causes: &[Cause]) -> Vec<Advice> {
-    let libraries = needs(link, causes, |cause| if let Cause::Library(file) = cause { Some(file) } else { None });
-    let system = needs(link, causes, |cause| if let Cause::System(name) = cause { Some(name) } else { None });
-    let files = needs(link, causes, |cause| if let Cause::Source(file) = cause { Some(file) } else { None });
+pub fn all(link: &FailedLink, gaps: &[Gap]) -> Vec<Advice> {
+    let libraries = needs(link, gaps, |gap| if let Gap::Library(file) = gap { Some(file) } else { None });
+    let system = needs(link, gaps, |gap| if let Gap::System(name) = gap { Some(name) } else { None });
+    let files = needs(link, gaps, |gap| if let Gap::Source(file) = gap { Some(file) } else { None });
     let same_user = |one: &Need, other: &Need| one.user == other.user;
     let mut advice: Vec<Advice> = libraries.chunk_by(same_user).map(|needs| link_libraries(link, needs)).collect();
     advice.extend(system.chunk_by(same_user).map(|needs| link_system(link, needs)));
     advice.extend(files.iter().map(|need| compile(link, need)));
     let mut orders = Vec::new();
-    for cause in causes {
-        if let Cause::Order { provider, user } = cause {
+    for gap in gaps {
+        if let Gap::Order { provider, user } = gap {
             push_new(&mut orders, (provider, user));
         }
     }
@@ -52,29 +52,29 @@ pub fn all(link: &Link, causes: &[Cause]) -> Vec<Advice> {
 }
 
 /// The links that the change took away, if they may be what is missing. Of several, those that are named in `wanted`.
-pub fn restored_links(link: &Link, target: Option<&str>, wanted: &[String], reason: &str) -> Option<Advice> {
+pub fn restored_links(link: &FailedLink, target: Option<&str>, wanted: &[String], reason: &str) -> Option<Advice> {
     let is_wanted = |word: &str| wanted.iter().any(|name| library_name(name) == library_name(word));
-    let mut named = link.case.removed_words();
+    let mut named = link.inquiry.removed_words();
     named.retain(|word| word.is_wiring() && !word.mention.is_subject() && is_wanted(word.text()));
     let is_all_named =
         wanted.iter().all(|name| named.iter().any(|word| library_name(word.text()) == library_name(name)));
     if is_all_named && !named.is_empty() {
-        return restoring(link.case, &named, reason);
+        return restoring(link.inquiry, &named, reason);
     }
-    let mut dropped = dropped_wiring(link.case, target);
+    let mut dropped = dropped_wiring(link.inquiry, target);
     dropped.retain(|word| !word.mention.is_include_folder());
-    restoring(link.case, &dropped, reason)
+    restoring(link.inquiry, &dropped, reason)
 }
 
 /// A file near the target's declaration, which tells it from others of its name.
-fn near(link: &Link, need: &Need) -> String {
-    let files = link.case.source().map_or(&[][..], |source| source.files());
-    let by_use = || link.source_that_uses(&link.case.finding.symbols[need.symbols[0]], files);
+fn near(link: &FailedLink, need: &Need) -> String {
+    let files = link.inquiry.source().map_or(&[][..], |source| source.files());
+    let by_use = || link.source_that_uses(&link.inquiry.finding.symbols[need.symbols[0]], files);
     by_use().or(need.user.output.clone()).unwrap_or_default()
 }
 
-fn link_libraries(link: &Link, needs: &[Need]) -> Advice {
-    let (workspace, user) = (link.case.workspace, &needs[0].user);
+fn link_libraries(link: &FailedLink, needs: &[Need]) -> Advice {
+    let (workspace, user) = (link.inquiry.workspace, &needs[0].user);
     let names: Vec<String> = needs.iter().map(|need| workspace.target_of(need.provider)).collect();
     let counts: Vec<String> = names
         .iter()
@@ -95,17 +95,17 @@ fn link_libraries(link: &Link, needs: &[Need]) -> Advice {
             "{found}, but {library} itself depends on {target}; move that code to a library that both link"
         ));
     }
-    let edits = link.case.project().and_then(|project| {
+    let edits = link.inquiry.project().and_then(|project| {
         let files: Vec<String> = needs.iter().map(|need| need.provider.to_owned()).collect();
         project.link(target, &near(link, &needs[0]), if project.language.is_makefile() { &files } else { &names })
     });
     Advice::words(format!("{found}; link {} to {target}", names.join(" and "))).with(edits.unwrap_or_default())
 }
 
-fn link_system(link: &Link, needs: &[Need]) -> Advice {
+fn link_system(link: &FailedLink, needs: &[Need]) -> Advice {
     let names: Vec<String> = needs.iter().map(|need| need.provider.to_owned()).collect();
     let flags = names.iter().map(|name| link_flag(name)).collect::<Vec<_>>().join(" ");
-    let reason = format!("{} needs {flags}", link.case.finding.symbols[needs[0].symbols[0]].name);
+    let reason = format!("{} needs {flags}", link.inquiry.finding.symbols[needs[0].symbols[0]].name);
     let target = needs[0].user.target.as_deref();
     if let Some(advice) = restored_links(link, target, &names, &format!("{reason}: ")) {
         return advice;
@@ -116,23 +116,23 @@ fn link_system(link: &Link, needs: &[Need]) -> Advice {
         ));
     }
     let edit = link
-        .case
+        .inquiry
         .project()
         .zip(target)
         .and_then(|(project, target)| project.link_system(target, &near(link, &needs[0]), &names));
     Advice::words(format!("{reason} at the end of the link")).with(edit)
 }
 
-fn compile(link: &Link, need: &Need) -> Advice {
-    let (case, file) = (link.case, need.provider);
-    let symbol = &case.finding.symbols[need.symbols[0]];
-    let all_files = case.source().map_or(&[][..], |source| source.files());
+fn compile(link: &FailedLink, need: &Need) -> Advice {
+    let (inquiry, file) = (link.inquiry, need.provider);
+    let symbol = &inquiry.finding.symbols[need.symbols[0]];
+    let all_files = inquiry.source().map_or(&[][..], |source| source.files());
     let mut siblings =
-        need.user.output.as_ref().map(|output| case.workspace.sources_in_checkout(output)).unwrap_or_default();
+        need.user.output.as_ref().map(|output| inquiry.workspace.sources_in_checkout(output)).unwrap_or_default();
     let user = link.source_that_uses(symbol, if siblings.is_empty() { all_files } else { &siblings });
     let name = crate::explain::signature::Wanted::new(symbol).short_name();
     if siblings.is_empty() {
-        let mut mentions = case.project().into_iter().flat_map(|project| project.mentions());
+        let mut mentions = inquiry.project().into_iter().flat_map(|project| project.mentions());
         if let Some(listed) = mentions.find(|mention| mention.is_in_list_of_files() && mention.names(file)) {
             let list = listed.declaration.subject();
             return Advice::words(format!("{file} defines {name}, and is in {list}; possibly this link lacks that"));
@@ -142,16 +142,16 @@ fn compile(link: &Link, need: &Need) -> Advice {
         siblings.extend(all_files.iter().filter(|other| is_library && folder_of(other) == folder_of(file)).cloned());
         siblings.extend(user.clone());
     }
-    let (list, edit) = sources::listed_beside(case, file, &siblings, user.as_deref()).unzip();
+    let (list, edit) = sources::listed_beside(inquiry, file, &siblings, user.as_deref()).unzip();
     let remedy = list.map_or("possibly it belongs in a list of sources".to_owned(), |list| format!("add it to {list}"));
     let advice = Advice::words(format!("{file} defines {name}, but is no part of this link; {remedy}"));
-    let is_changed = case.changed.iter().any(|changed| changed.path == file);
+    let is_changed = inquiry.changed.iter().any(|changed| changed.path == file);
     Advice { blame: is_changed.then(|| format!("defines {name} in {file}, which is no part of this link")), ..advice }
         .with(edit)
 }
 
-fn reorder(link: &Link, provider: &str, user: &str) -> Advice {
-    let workspace = link.case.workspace;
+fn reorder(link: &FailedLink, provider: &str, user: &str) -> Advice {
+    let workspace = link.inquiry.workspace;
     let problem = format!(
         "static libraries are in the wrong order: {} comes before {}, which needs it",
         file_name(provider),
@@ -162,7 +162,7 @@ fn reorder(link: &Link, provider: &str, user: &str) -> Advice {
     if let Some(advice) = restored_links(link, Some(&target), libraries, &format!("{problem}: ")) {
         return advice;
     }
-    let project = link.case.project().filter(|project| !project.language.is_makefile());
+    let project = link.inquiry.project().filter(|project| !project.language.is_makefile());
     match project.and_then(|project| project.link(&target, user, libraries)) {
         Some(edits) => Advice::words(format!("{problem}; link {library} to {target}")).with(edits),
         None => Advice::words(format!("{problem}; name it after")),

@@ -1,12 +1,12 @@
 //! The link that failed: what goes into it, and which of its parts needs a symbol.
 
-use crate::explain::fix::Case;
+use crate::explain::fix::Inquiry;
 use crate::explain::objects::{Lookup, is_archive, is_library, is_object};
 use crate::model::Symbol;
 use crate::support::text::{file_name, is_source, stem};
 
-pub struct Link<'c, 'a> {
-    pub case: &'c Case<'a>,
+pub struct FailedLink<'c, 'a> {
+    pub inquiry: &'c Inquiry<'a>,
     pub lookup: Option<Lookup<'c>>,
     pub target: Option<String>,
     /// The command's words, or else the inputs that the graph gives.
@@ -21,13 +21,13 @@ pub struct User {
     pub output: Option<String>,
 }
 
-impl<'c, 'a> Link<'c, 'a> {
-    pub fn new(case: &'c Case<'a>, lookup: Option<Lookup<'c>>) -> Self {
-        let from_log = case.command().and_then(|command| command.split(" |").next());
-        let from_graph = || case.finding.outputs.first().map(|output| case.workspace.graph().inputs_of(output));
+impl<'c, 'a> FailedLink<'c, 'a> {
+    pub fn new(inquiry: &'c Inquiry<'a>, lookup: Option<Lookup<'c>>) -> Self {
+        let from_log = inquiry.command().and_then(|command| command.split(" |").next());
+        let from_graph = || inquiry.finding.outputs.first().map(|output| inquiry.workspace.graph().inputs_of(output));
         let words =
             from_log.map(|command| command.split_whitespace().collect()).or_else(from_graph).unwrap_or_default();
-        Self { case, lookup, target: case.target(), words }
+        Self { inquiry, lookup, target: inquiry.target(), words }
     }
 
     pub fn has_word(&self, word: &str) -> bool {
@@ -50,7 +50,7 @@ impl<'c, 'a> Link<'c, 'a> {
     /// A library of the link that needs the symbol; of static ones, only one that comes after `position`.
     pub fn library_that_needs(&self, symbol: usize, position: Option<usize>) -> Option<&'a str> {
         let lookup = self.lookup.as_ref()?;
-        let files = self.case.workspace.build()?.files().iter().map(String::as_str);
+        let files = self.inquiry.workspace.build()?.files().iter().map(String::as_str);
         let mut linked =
             files.filter(|file| self.position(file) > position && (position.is_none() || is_archive(file)));
         linked.find(|file| lookup.is_needed_by(file, symbol))
@@ -58,8 +58,8 @@ impl<'c, 'a> Link<'c, 'a> {
 
     /// The failed target, unless only one of its libraries needs the symbol.
     pub fn user_of(&self, symbol: usize) -> User {
-        let workspace = self.case.workspace;
-        let output = self.case.finding.outputs.first().filter(|output| workspace.graph().has_output(output));
+        let workspace = self.inquiry.workspace;
+        let output = self.inquiry.finding.outputs.first().filter(|output| workspace.graph().has_output(output));
         let own = User { target: self.target.clone(), output: output.cloned() };
         let (Some(output), Some(lookup)) = (output, &self.lookup) else { return own };
         let mut objects = workspace.graph().inputs_of(output).into_iter().filter(|input| is_object(input));

@@ -10,7 +10,7 @@ use crate::explain::workspace::Workspace;
 use crate::model::{FailedEdge, Finding};
 use std::cell::OnceCell;
 
-pub struct Case<'a> {
+pub struct Inquiry<'a> {
     pub workspace: &'a Workspace,
     pub finding: &'a Finding,
     edge: Option<&'a FailedEdge>,
@@ -20,7 +20,7 @@ pub struct Case<'a> {
     altered: OnceCell<Vec<AlteredFile<'a>>>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> Inquiry<'a> {
     pub fn new(
         workspace: &'a Workspace,
         finding: &'a Finding,

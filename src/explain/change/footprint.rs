@@ -17,7 +17,7 @@ const PROGRAMS_SEARCHED: usize = 500;
 /// Folders whose sources make programs of their own, which no other test runs.
 const SIDE_FOLDERS: &[&str] = &["test", "example", "bench", "fuzz", "contrib", "doc", "demo", "sample"];
 
-pub struct Scene<'s> {
+pub struct Footprint<'s> {
     pub finding: &'s Finding,
     pub project: &'s Project<'s>,
     pub places: Vec<Location>,
@@ -37,7 +37,7 @@ pub struct Ingredients {
     pub command: Vec<String>,
 }
 
-impl<'s> Scene<'s> {
+impl<'s> Footprint<'s> {
     pub fn new(finding: &'s Finding, project: &'s Project<'s>) -> Self {
         let symbols = finding.symbols.iter().take(SYMBOLS_SEARCHED);
         let mut names: Vec<String> = symbols.map(|symbol| Wanted::new(symbol).identifier).collect();
