@@ -116,9 +116,8 @@ fn standard_header(inquiry: &Inquiry, name: &str, header: &StandardHeader) -> Op
         return None;
     }
     let advice = Advice::words(format!("{name} is declared in {argument}, which {} does not include", file_name(file)));
-    let is_available = year == 2011
-        || standard.is_some()
-        || inquiry.finding.facts.suggested_headers.iter().any(|suggested| *suggested == header.name);
+    let is_available =
+        year == 2011 || standard.is_some() || inquiry.finding.facts.suggested_headers.contains(&header.name);
     Some(advice.with(is_available.then(|| includes::addition(file, &text, line, &argument))))
 }
 

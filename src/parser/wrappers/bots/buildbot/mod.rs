@@ -192,6 +192,7 @@ fn read_annotator(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     text.starts_with("The build step threw an exception").then_some(Role::Context)
 }
+
 const DIALECT: Dialect = Dialect { read_report, ..Dialect::PLAIN };
 
 /// An annotated builder's one real step holds all those that its markers name.
