@@ -2,6 +2,7 @@
 
 use super::workspace::Workspace;
 use crate::model::{Finding, Kind, Report};
+use crate::parser::Tool;
 use crate::rerun::{MENDING_HINT, Program, Scene, Setting, Trees, printed, stored, whole};
 use crate::support::folder::is_in_git_folder;
 
@@ -20,7 +21,13 @@ pub struct Reproducer<'r> {
 impl<'r> Reproducer<'r> {
     pub fn new(workspace: &'r Workspace, wrapped: &'r [String]) -> Self {
         let here = std::env::current_dir().map_or(String::new(), |path| path.to_string_lossy().replace('\\', "/"));
-        Self { workspace, wrapped, programs: crate::extractor::programs(), here, no_setting: Setting::default() }
+        Self {
+            workspace,
+            wrapped,
+            programs: Tool::all().flat_map(|tool| tool.programs).collect(),
+            here,
+            no_setting: Setting::default(),
+        }
     }
 
     fn scene<'s>(&'s self, finding: &'s Finding, report: &'s Report) -> Scene<'s> {

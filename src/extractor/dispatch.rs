@@ -6,7 +6,7 @@ use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{Block, KnownStarts, Vocabulary};
 use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
 use crate::parser::prelude::found;
-use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, TOOLS, Tool};
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool};
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
@@ -20,17 +20,6 @@ pub struct Rulebook {
     first_unanchored: Owner,
     /// Where the quotation rules are.
     quotations: std::ops::Range<Owner>,
-}
-
-fn all_tools() -> impl Iterator<Item = &'static Tool> {
-    let mut tools: Vec<&Tool> = TOOLS.iter().collect();
-    tools.sort_by_key(|tool| tool.rules[0].name);
-    tools.into_iter()
-}
-
-/// Those of all tools.
-pub fn programs() -> Vec<&'static crate::rerun::Program> {
-    all_tools().flat_map(|tool| tool.programs).collect()
 }
 
 fn is_anchored(rule: &Rule) -> bool {
@@ -60,7 +49,7 @@ impl Rulebook {
     }
 
     pub fn rules_by_name() -> Vec<&'static Rule> {
-        let mut rules: Vec<&Rule> = all_tools().flat_map(|tool| tool.rules).collect();
+        let mut rules: Vec<&Rule> = Tool::all().flat_map(|tool| tool.rules).collect();
         rules.sort_by_key(|rule| rule.name);
         rules
     }
@@ -82,7 +71,7 @@ impl Rulebook {
         let literals = rules.iter().flat_map(|rule| rule.literals);
         Self {
             known_starts: KnownStarts::new(literals.filter_map(|literal| literal.as_bytes().strip_prefix(&[ANCHOR]))),
-            relays: all_tools().flat_map(|tool| tool.relays).copied().collect(),
+            relays: Tool::all().flat_map(|tool| tool.relays).copied().collect(),
             prefilter: is_filtered.then(|| Arc::new(prefilter)),
             first_unanchored: rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0),
             quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),

@@ -16,7 +16,6 @@ use crate::extractor::project_rules::ProjectRules;
 use crate::model::{Report, Verdict};
 use crate::parser::lines::{Block, Chunker, Rest, Splitter, Window};
 use crate::parser::{Cursor, Event, Role};
-pub use dispatch::programs;
 use dispatch::{Dispatcher, Rulebook};
 use judge::Judge;
 use judge::passing_run::{self, LineKeys};

@@ -109,6 +109,10 @@ impl Tool {
         Self { dialect, ..self }
     }
 
+    pub const fn relaying(self, relays: &'static [&'static str]) -> Self {
+        Self { relays, ..self }
+    }
+
     pub const fn running(self, programs: &'static [Program]) -> Self {
         Self { programs, ..self }
     }

@@ -10,8 +10,8 @@ pub const PROSE: &[&str] = &[
 ];
 /// What is often run with a secret in its environment, and with no option.
 const PROGRAMS: &[&str] = &[
-    "bash", "bundle", "cargo", "cmake", "ctest", "docker", "git", "go", "gradle", "make", "mvn", "mysql", "ninja",
-    "node", "npm", "npx", "psql", "pytest", "python", "python3", "rake", "sh", "tox", "yarn",
+    "bash", "bundle", "cargo", "cmake", "docker", "git", "go", "gradle", "make", "mvn", "mysql", "ninja", "node",
+    "npm", "npx", "psql", "python", "python3", "rake", "sh", "tox", "yarn",
 ];
 const MOST_WORDS: usize = 6;
 
@@ -49,5 +49,5 @@ pub fn length_to_generated_word(rest: &str) -> Option<usize> {
 }
 
 fn is_of_command(word: &str) -> bool {
-    word.starts_with('-') || word.contains(['/', '=']) || PROGRAMS.contains(&word)
+    word.starts_with('-') || word.contains(['/', '=']) || PROGRAMS.contains(&word) || word.ends_with("test")
 }

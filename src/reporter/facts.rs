@@ -24,6 +24,8 @@ const SYMBOLS_GATHERED: usize = 50;
 /// A whole line, or what follows its last colon, may be in the message by chance if it is no longer than this.
 const CHANCE_LINE_BYTES: usize = 5;
 const CHANCE_TAIL_BYTES: usize = 15;
+/// What a runner puts around a test's name in a heading.
+const HEADING_BYTES: usize = 120;
 
 /// The kind, and whether the finding is only a guess.
 pub fn kind_words(finding: &Finding) -> String {
@@ -99,10 +101,10 @@ pub fn excerpt(finding: &Finding) -> Vec<&Evidence> {
 
 /// A runner's heading for the test, unlike a command that has the test's path in it.
 fn names_test(line: &str, finding: &Finding) -> bool {
-    if line.contains(" stdout ----") {
-        return true;
-    }
-    !line.contains("RUN:") && finding.tests.iter().any(|test| line.contains(&test.name))
+    let is_heading = |name: &str| {
+        line.contains(name) && !line.contains(&format!("/{name}")) && line.len() < name.len() + HEADING_BYTES
+    };
+    finding.tests.iter().any(|test| is_heading(&test.name))
 }
 
 fn repeats_message(line: &str, message: &str) -> bool {

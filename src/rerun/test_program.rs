@@ -7,7 +7,7 @@ use crate::support::pattern::pattern;
 use crate::support::text::{extension, file_name, is_absolute, stem};
 
 const FOLDERS_OF_TOOLS: &[&str] = &["ci", ".ci", ".github", "script", "scripts", "debian", "node_modules", "vendor"];
-const TOOLS: &[&str] = &["configure", "bootstrap", "gradlew", "mvnw", "lit", "llvm-lit", "release", "run", "setup"];
+const TOOLS: &[&str] = &["configure", "bootstrap", "gradlew", "mvnw", "release", "run", "setup"];
 
 /// Whether it is the path of a program, and not that of a script or of a tool that runs programs.
 pub fn is_test_program(path: &str) -> bool {
@@ -20,7 +20,12 @@ pub fn is_test_program(path: &str) -> bool {
 impl Scene<'_> {
     /// The one command that ran such a program.
     pub fn test_program(&self, program: &Program) -> Option<Invocation> {
-        self.invocation(|command| program.ran(command)).filter(|_| self.report.failed_edges.is_empty())
+        self.invocation(|command| self.is_run_of(program, command)).filter(|_| self.report.failed_edges.is_empty())
+    }
+
+    /// A driver may lie in the build folder too, where only its name tells it from a test program.
+    pub fn is_run_of(&self, program: &Program, command: &Invocation) -> bool {
+        program.ran(command) && !self.programs.iter().any(|tool| !tool.start.is_empty() && tool.ran(command))
     }
 
     /// The program as it ran. One that the log names by its whole path is run from where the user stands.

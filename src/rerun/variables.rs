@@ -18,9 +18,8 @@ pub fn is_allowed(assignment: &str) -> bool {
         "CFLAGS" | "CXXFLAGS" | "CPPFLAGS" | "FFLAGS" | "LDFLAGS" | "EXTRA_CFLAGS" | "KCFLAGS" => are_flags(value),
         "CROSS_COMPILE" => value.ends_with('-') && is_compiler(&format!("{value}gcc")),
         "ARCH" | "BUILD_TYPE" => pattern!(r"^[A-Za-z0-9_]+$").matches(value),
-        "V" | "W" | "VERBOSE" | "DEBUG" | "WERROR" | "LLVM" | "CI" | "NO_COLOR" | "CTEST_OUTPUT_ON_FAILURE" => {
-            is_switch(value)
-        }
+        "V" | "W" | "VERBOSE" | "DEBUG" | "WERROR" | "LLVM" | "CI" | "NO_COLOR" => is_switch(value),
+        _ if name.ends_with("_OUTPUT_ON_FAILURE") => is_switch(value),
         _ => pattern!(r"^(?:USE|WITH|ENABLE|CONFIG|BUILD)_").matches(name) && is_switch(value) && !names_a_deed(name),
     }
 }

@@ -3,7 +3,7 @@
 use crate::explain::Explainer;
 use crate::extractor::Options;
 use crate::extractor::test_output::explained_by;
-use crate::model::{Finding, Report, cause_id};
+use crate::model::{Finding, Report};
 use crate::rerun::side_log::Printed;
 use crate::support::text::push_new;
 use std::collections::BTreeMap;
@@ -68,6 +68,5 @@ fn take_reason(finding: &mut Finding, printed: &Printed, path: &str, options: &O
         line.log_line += printed.lines_above;
     }
     told.log_part = Some(path.to_owned());
-    told.cause_id = cause_id(&told);
     *finding = told;
 }

@@ -37,6 +37,7 @@ mod released;
 mod reproduce;
 mod secrets;
 mod server;
+mod shape;
 #[cfg(unix)]
 mod signals;
 mod snapshots;

@@ -1,8 +1,9 @@
 //! How the command ended, where that says more than its output can.
 
 use super::platform::Signal;
+use crate::extractor::facts::identify;
 use crate::extractor::project_rules::ProjectRules;
-use crate::model::{Confidence, Finding, Kind, Report, cause_id, fingerprint};
+use crate::model::{Confidence, Finding, Kind, Report};
 use std::io::{self, Read};
 
 /// The codes that a shell gives.
@@ -64,8 +65,7 @@ impl Ending {
             hints: signal.and_then(Signal::hint).map(str::to_owned).into_iter().collect(),
             ..Finding::default()
         };
-        finding.fingerprint = fingerprint(&finding);
-        finding.cause_id = cause_id(&finding);
+        identify(&mut finding);
         finding.known_issue = rules.known_issue(&finding);
 
         let keeps_guesses = signal.is_some_and(Signal::follows_last_words);

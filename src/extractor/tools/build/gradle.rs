@@ -58,7 +58,7 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if name.starts_with("Task :") {
         return Some(Role::Context);
     }
-    if !name.contains(" > ") || name.contains(".py::") {
+    if !name.contains(" > ") || name.contains("::") {
         return None;
     }
     let body = at.after().take_while(|line| line.is_indented());

@@ -1,11 +1,10 @@
 //! Compilers and assemblers.
 
-pub mod assembler;
-pub mod compiler;
-pub mod crash;
-pub mod cxx_modules;
-pub mod devicetree;
-pub mod emscripten;
-pub mod sccache;
-pub mod vendor_compilers;
-mod wording;
+mod assembler;
+mod compiler;
+mod crash;
+mod cxx_modules;
+mod devicetree;
+mod emscripten;
+mod sccache;
+mod vendor_compilers;

@@ -1,5 +1,5 @@
 //! What any program may print.
 
-pub mod machine;
-pub mod script;
-pub mod unknown;
+mod machine;
+mod script;
+mod unknown;

@@ -28,7 +28,7 @@ pub struct Case {
 
 impl Subject for Case {
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
-        let stated = self.stated.clone().filter(|stated| PROGRAM.ran(stated));
+        let stated = self.stated.clone().filter(|stated| scene.is_run_of(&PROGRAM, stated));
         let mut ran = match (scene.test_program(&PROGRAM), stated) {
             (_, Some(stated)) if is_absolute(&stated.program) => stated,
             (Some(ran), _) => ran,

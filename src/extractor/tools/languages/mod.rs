@@ -1,16 +1,16 @@
 //! Compilers and runtimes of languages outside the C family.
 
-pub mod cargo_json;
-pub mod clojure;
-pub mod dart;
-pub mod elixir;
-pub mod erlang;
-pub mod go;
-pub mod haskell;
-pub mod kotlin;
-pub mod node;
-pub mod php;
-pub mod python;
-pub mod ruby;
-pub mod rust;
-pub mod typescript;
+mod cargo_json;
+mod clojure;
+mod dart;
+mod elixir;
+mod erlang;
+mod go;
+mod haskell;
+mod kotlin;
+mod node;
+mod php;
+mod python;
+mod ruby;
+mod rust;
+mod typescript;

@@ -1,5 +1,5 @@
 //! Linkers and loaders.
 
-pub mod embedded_linkers;
-pub mod linker;
-pub mod symbols;
+mod embedded_linkers;
+mod linker;
+mod symbols;

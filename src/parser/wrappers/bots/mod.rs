@@ -1,4 +1,4 @@
 //! Buildbot, and the bots that write to people.
 
-pub mod buildbot;
-pub mod gn_bot;
+mod buildbot;
+mod gn_bot;

@@ -1,12 +1,12 @@
 //! CI systems.
 
-pub mod actions;
-pub mod azure;
-pub mod buildkite;
-pub mod circleci;
-pub mod closing_lines;
-pub mod codebuild;
-pub mod docker;
-pub mod gitlab;
-pub mod jenkins;
-pub mod travis;
+mod actions;
+mod azure;
+mod buildkite;
+mod circleci;
+mod closing_lines;
+mod codebuild;
+mod docker;
+mod gitlab;
+mod jenkins;
+mod travis;

@@ -12,7 +12,7 @@ use crate::support::text::file_name;
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool {
     // Visual Studio Code's CMake Tools.
-    relays: &["[build] ", "[cmake] ", "[ctest] "],
+    relays: &["[build] ", "[cmake] "],
     programs: &[rerun::CONFIGURE, BUILD],
     dialect: &DIALECT,
     rules: &[
@@ -139,8 +139,8 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // A script that runs during the build is a command like any other.
     let is_script = file_name(file) == "cmake_install.cmake" || file.ends_with(".o.cmake");
-    let is_from_ctest = at.text().contains("'ctest --help'") || at.next_text().contains("'ctest --help'");
-    let kind = if is_script || is_from_ctest { Kind::CommandError } else { Kind::ConfigureError };
+    let is_usage = [at.text(), at.next_text()].iter().any(|text| text.ends_with(" --help' for all options."));
+    let kind = if is_script || is_usage { Kind::CommandError } else { Kind::ConfigureError };
     let mut finding = found(at, kind, if message.is_empty() { at.text() } else { &message }).located(
         if file.is_empty() { in_file } else { file },
         line,

@@ -67,6 +67,8 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::Literal(Meaning::Failure),
     },
 ])
+// The CMake Tools of Visual Studio Code.
+.relaying(&["[ctest] "])
 .running(&[rerun::CTEST])
 .speaking(&dialect::DIALECT);
 

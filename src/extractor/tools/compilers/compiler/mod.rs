@@ -1,5 +1,7 @@
 //! Diagnostics in the style of gcc and MSVC, which clang, nvcc, flang, gfortran, swiftc, tablegen and assemblers share.
 
+mod wording;
+
 use crate::extractor::tools::helpers::compiler_context::{explains_a_candidate, has_gutter, with_context};
 use crate::extractor::tools::helpers::dressed_messages::start_of_broken_path;
 use crate::extractor::tools::helpers::dressed_messages::{project_of, without_project};
@@ -59,7 +61,7 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_quoted_source),
     },
 ])
-.speaking(&super::wording::DIALECT);
+.speaking(&wording::DIALECT);
 
 const PROMOTED_WARNING: &str =
     "this is a warning that the build's flags turn into an error; another compiler may not give it";
