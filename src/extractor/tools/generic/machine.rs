@@ -43,7 +43,7 @@ fn read_exhaustion(at: Cursor, kind: Kind, notes: &mut Notes) -> Option<Role> {
     if fault_in(text) != Some(kind) {
         return None;
     }
-    if contains_any(text, &["going to restart", "arning", "WARN"]) {
+    if contains_any(text, &["arning", "WARN"]) {
         return Some(Role::Context);
     }
     // The phrases also turn up in names of tests and in commit subjects.

@@ -44,22 +44,12 @@ static TOOL: Tool = Tool::new(&[
     Rule {
         name: "script/excuse",
         fit: Fit::Program,
-        literals: &[
-            "as expected", "as it should", "retrying", "will retry", "trying again", "falling back", "locally instead",
-            "compiling locally",
-        ],
+        literals: &["as expected", "retrying", "will retry", "trying again", "falling back"],
         examples: &[
             says_nothing("probe.c failed as expected"),
             gives("Download failed, retrying in 5 seconds", Kind::CommandError, ITS_LINE),
         ],
         read: Reading::With(read_excuse),
-    },
-    Rule {
-        name: "script/timeout",
-        fit: Fit::Status,
-        literals: &["^Timed out after "],
-        examples: &[gives("Timed out after 600 seconds", Kind::Timeout, ITS_LINE)],
-        read: Reading::Matching(pattern!(r"^Timed out after \d+"), Meaning::Problem(Kind::Timeout, Strength::Halt)),
     },
 ]);
 
@@ -68,13 +58,11 @@ fn read_excuse(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if contains_any(text, &[": error: ", "giving up", "not retrying", "Not retrying"]) {
         return None;
     }
-    let was_meant =
-        pattern!(r"(?i)(?:reject|fail|refus|error)\w*\b.*, as (?:expected|it should)|(?:failed|rejected) as expected");
+    let was_meant = pattern!(r"(?i)(?:reject|fail|refus|error)\w*\b.*, as expected|(?:failed|rejected) as expected");
     if was_meant.matches(text) {
         return notes.close(ScopeKind::Command, Ending::Forgiven);
     }
-    pattern!(r"(?i)\b(?:retrying|will retry|trying again|falling back|locally instead|compiling locally)\b")
-        .find(text)?;
+    pattern!(r"(?i)\b(?:retrying|will retry|trying again|falling back)\b").find(text)?;
     notes.close(ScopeKind::Command, Ending::Retried);
     // If every try fails, this line may be all that says why.
     None

@@ -29,8 +29,7 @@ pub const NETWORK: &[&str] = &[
     "certificate verify failed", "ssl certificate problem", "ssl peer certificate", "ssl connect error",
     "http error 4", "http error 5", "error 404", "error 403", "error 50", "bad gateway", "service unavailable",
     "too many requests", "toomanyrequests", "rate limit exceeded", "gateway time", "unknownhostexception",
-    "max retries exceeded with url", "could not transfer artifact", "establish http connection",
-    "empty reply from server",
+    "max retries exceeded with url", "could not transfer artifact", "empty reply from server",
 ];
 
 const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemory, MEMORY), (Kind::Network, NETWORK)];

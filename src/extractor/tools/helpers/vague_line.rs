@@ -30,8 +30,8 @@ static NO_CONSEQUENCE: &Pattern =
     pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix");
 
 static POINTS_ELSEWHERE: &Pattern = pattern!(
-    r"(?i)one or more|see (?:above|below|the (?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
-    r"|^BEGIN failed|^\W*failed \d+ tests?|treated as error:$|no names found|no tags? (?:can|exactly)",
+    r"(?i)one or more|see (?:above|below|(?:the )?(?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
+    r"|^BEGIN failed|^\W*failed \d+ tests?|no names found|no tags? (?:can|exactly)",
     r"|^(?:\[\w+\])?\s*at \S+\("
 );
 
@@ -42,11 +42,11 @@ static FAILED_TEST: &Pattern = pattern!(
 );
 
 static SPECIFIC: &Pattern = pattern!(
-    r": Permission denied$",
+    r": Permission denied$|^fatal: (?:could not read (?:Username|Password)|Authentication failed) for ",
     r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
     r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
     r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
-    r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named "
+    r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named |^\w+(?:Error|Exception): \S"
 );
 
 static ERROR: &Pattern = pattern!(
@@ -96,8 +96,12 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     }
     let (kind, mut strength) =
         if !is_annotation && sounds_harmless(text) { (Kind::CommandError, Strength::Plain) } else { weigh(text) };
-    if at.previous_text().ends_with(" aborted!") || is_annotation && strength == Strength::Plain {
-        strength = strength.max(Strength::Error);
+    if is_annotation && strength == Strength::Plain {
+        strength = Strength::Error;
+    }
+    // A runner says below a skipped test why it could not run.
+    if strength == Strength::Complaint && pattern!(r"^\W*(?i:skip)").matches(at.previous_text()) {
+        return None;
     }
     if says_that_it_failed(text) {
         strength = Strength::Consequence;
