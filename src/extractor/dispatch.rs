@@ -32,16 +32,22 @@ impl Rulebook {
         &BUILT_IN
     }
 
-    #[cfg(feature = "trainer")]
+    /// What is known of a log whose tools have no rules: the wrappers, what holds for any tool, and the quotations.
+    #[cfg(any(test, feature = "trainer"))]
     pub fn without_tools() -> Self {
-        let is_general = |rule: &&Rule| {
-            rule.fit <= Fit::Markup
-                || rule.fit == Fit::Quotation
-                || ["ninja/", "make/", "shell/", "machine/", "script/", "unknown/"]
-                    .iter()
-                    .any(|name| rule.name.starts_with(name))
-        };
-        Self::new(Self::rules_by_name().into_iter().filter(is_general).collect(), true)
+        // A test holds this list to the folders `parser/wrappers` and `tools/generic`.
+        const GENERAL: &[&str] = &[
+            "actions/", "automake/", "azure/", "buildbot/", "buildkite/", "circleci/", "codebuild/", "diff/",
+            "docker/", "git/", "gitlab/", "gn-bot/", "jenkins/", "machine/", "make/", "ninja/", "notification/",
+            "powershell/", "script/", "shell/", "teamcity/", "travis/", "unknown/",
+        ];
+        let mut rules = Vec::new();
+        for tool in Tool::all() {
+            let is_general = tool.rules.iter().any(|rule| GENERAL.iter().any(|name| rule.name.starts_with(name)));
+            rules.extend(tool.rules.iter().filter(|rule| is_general || rule.fit == Fit::Quotation));
+        }
+        rules.sort_by_key(|rule| rule.name);
+        Self::new(rules, true)
     }
 
     pub fn vocabulary(&'static self) -> Vocabulary {
@@ -346,6 +352,31 @@ impl Unclaimed for Dispatcher<'_> {
             Epilogue::WrapUp
         } else {
             Epilogue::Other
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::Path;
+
+    fn source_of(path: &Path) -> String {
+        match path.read_dir() {
+            Ok(entries) => entries.map(|entry| source_of(&entry.unwrap().path())).collect(),
+            Err(_) => std::fs::read_to_string(path).unwrap(),
+        }
+    }
+
+    #[test]
+    fn without_tools_the_rules_are_those_of_the_wrappers_and_of_any_tool() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let general =
+            ["src/parser/wrappers", "src/extractor/tools/generic"].map(|dir| source_of(&root.join(dir))).concat();
+        let kept = Rulebook::without_tools().rules;
+        for rule in Rulebook::rules_by_name() {
+            let is_wanted = rule.fit == Fit::Quotation || general.contains(&format!("{:?}", rule.name));
+            assert_eq!(kept.iter().any(|other| other.name == rule.name), is_wanted, "{}", rule.name);
         }
     }
 }

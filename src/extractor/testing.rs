@@ -3,11 +3,9 @@
 use super::{Extractor, Options};
 use crate::model::{Finding, Kind, Report, Verdict};
 
-/// With the judge's own table alone. The labelled cases run with the fitted weights too.
 pub fn scan(log: &str) -> Report {
     let options = Options { keeps_passed_over: true, ..Options::default() };
     let mut extractor = Extractor::new(&options);
-    extractor.reader.judge.fitting = super::judge::Fitting::Ignored;
     extractor.read(&mut log.as_bytes()).unwrap();
     extractor.finish(Verdict::Unknown)
 }

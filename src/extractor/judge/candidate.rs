@@ -1,5 +1,6 @@
 //! A problem, where it stands in the log, and the reasons for and against it.
 
+use super::fitted::Trait;
 use super::reason::{self, Fate, Reason, Tier};
 use crate::model::{Confidence, Finding, Kind};
 use crate::parser::{Channel, Cursor, Edge, Problem, Strength};
@@ -48,12 +49,18 @@ pub struct Candidate {
     pub edge_at: Option<u64>,
     /// The source file whose compilation printed it.
     pub unit: Option<String>,
-    /// Its step runs only if those before it passed or were allowed to fail.
-    pub needs_earlier_steps: bool,
+    /// It is a lead that says why the known error right below it came about.
+    pub explains_next_error: bool,
+    /// It is a lead that comes after a failure which has a likely reason.
+    pub follows_explained_failure: bool,
+    /// The failed command printed little else.
+    pub is_in_short_output: bool,
+    /// They count only for a guess that is not sure.
+    pub fitted_reasons: Vec<Reason>,
     /// Its passage has been weighed.
     pub is_weighed: bool,
     /// Only for the trainer, which gets them in place of their weights.
-    pub traits: Vec<String>,
+    pub traits: Vec<Trait>,
 }
 
 impl Candidate {
@@ -94,24 +101,51 @@ impl Candidate {
     }
 
     pub fn tier(&self) -> Tier {
-        let counts_as_known = self.is_known() || self.has(Reason::ExplainsNextError);
+        let counts_as_known = (self.is_known() || self.explains_next_error) && !self.has(Reason::AlsoInPassingRun);
         match self.fate {
-            _ if self.has(Reason::AlsoInPassingRun) => Tier::Guess,
             fate if counts_as_known && fate.is_failure() => Tier::Blamed,
             Fate::Undecided if counts_as_known => Tier::Unanswered,
+            _ if self.earlier_failed_steps > 0 => Tier::LaterGuess,
             _ => Tier::Guess,
         }
+    }
+
+    pub fn is_guess(&self) -> bool {
+        self.tier().is_guess()
+    }
+
+    /// The lower, the better. Among equals the first wins.
+    pub fn rank(&self) -> (Tier, i32, u64) {
+        (self.tier(), -self.score(), self.finding().log_line)
+    }
+
+    /// Nothing says that the build survived it.
+    pub fn stands(&self) -> bool {
+        self.fate.is_failure() || self.fate == Fate::Undecided
+    }
+
+    /// A failed edge is a failure of its own, whatever failed before it.
+    fn may_be_an_effect(&self) -> bool {
+        self.follows_explained_failure && self.edge_at.is_none()
+    }
+
+    /// A guess is sure only if a rule knows its message, and it stands at the first failure.
+    pub fn is_sure(&self) -> bool {
+        if self.finding().confidence != Confidence::High {
+            return false;
+        }
+        if !self.is_guess() {
+            return true;
+        }
+        let has_other_cause = self.may_be_an_effect() || self.has(Reason::NeverBuilt);
+        !self.is_known() && self.stands() && self.is_right_above_failure() && !has_other_cause
     }
 
     pub fn is_right_above_failure(&self) -> bool {
         self.edge_at.is_some() || self.failure_at.is_some_and(|failure| failure - self.at.position <= RIGHT_ABOVE)
     }
 
-    /// Among known errors in a failed scope the first is the best, so only a guess gains by being near the end.
     fn nearness(&self) -> Option<Reason> {
-        if self.tier() != Tier::Guess {
-            return None;
-        }
         if self.is_known() {
             return self.is_fault().then_some(Reason::FaultOutlived);
         }
@@ -124,19 +158,24 @@ impl Candidate {
         self.is_fault().then_some(Reason::FaultOutlived)
     }
 
-    pub fn reasons(&self) -> impl Iterator<Item = Reason> {
-        let exhaustion = (self.tier() != Tier::Guess && self.is_exhaustion()).then_some(Reason::Exhaustion);
-        let own = [Reason::Reads(self.problem.strength), Reason::Fate(self.fate)];
-        own.into_iter().chain(exhaustion).chain(self.nearness()).chain(self.further_reasons.iter().copied())
+    /// Among known errors in a failed scope the first is the best, so only a guess gains by its place or its looks.
+    pub fn reasons(&self) -> Vec<Reason> {
+        let mut reasons = vec![Reason::Reads(self.problem.strength), Reason::Fate(self.fate)];
+        reasons.extend(&self.further_reasons);
+        if self.is_guess() {
+            reasons.extend(self.nearness());
+            reasons.extend(self.may_be_an_effect().then_some(Reason::AfterFailure));
+            reasons.extend(self.is_in_short_output.then_some(Reason::LittleElse));
+            reasons.extend(if self.is_sure() { &[Reason::ReadByRule] } else { &self.fitted_reasons[..] });
+        } else {
+            reasons.extend(self.is_exhaustion().then_some(Reason::Exhaustion));
+            reasons.extend(self.explains_next_error.then_some(Reason::ExplainsNextError));
+        }
+        reasons
     }
 
     pub fn score(&self) -> i32 {
         reason::score(self.reasons())
-    }
-
-    /// Without the fitted weights.
-    pub fn table_score(&self) -> i32 {
-        reason::score(self.reasons().filter(|reason| !matches!(reason, Reason::Fitted(..))))
     }
 
     /// Ties it to a failed edge, unless it has one.

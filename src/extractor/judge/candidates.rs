@@ -79,7 +79,7 @@ impl Candidates {
         if self.errors.len() >= ERRORS_KEPT
             && (self.arrivals >= LEAST_THROWN_OUT || error.edge_at.is_some() && self.errors_left_out == 0)
         {
-            self.errors.retain(|kept| kept.tier() != Tier::Guess);
+            self.errors.retain(|kept| !kept.is_guess());
             self.arrivals = 0;
         }
         let fits = self.errors.len() < ERRORS_KEPT || is_vital && self.errors.len() < ERRORS_KEPT + RESERVED;
@@ -172,7 +172,15 @@ impl Candidates {
     }
 
     pub fn has_standing_error(&self) -> bool {
-        self.errors.iter().any(|error| error.tier() != Tier::Guess)
+        self.errors.iter().any(|error| !error.is_guess())
+    }
+
+    /// In the order of the log.
+    pub fn into_list(self) -> Vec<Candidate> {
+        let mut all = self.errors;
+        all.extend(self.leads);
+        all.sort_by_key(|candidate| candidate.at.position);
+        all
     }
 
     pub fn warn_of_limits(&self, warnings: &mut Vec<String>) {

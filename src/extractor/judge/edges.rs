@@ -3,7 +3,7 @@
 use super::Judge;
 use super::candidate::{Candidate, Place};
 use super::passage::{Lookback, Passage};
-use super::reason::{Fate, Tier};
+use super::reason::Fate;
 use super::scopes::EXCUSED_LINES;
 use crate::model::FailedEdge;
 use crate::parser::{Edge, Role};
@@ -100,11 +100,12 @@ impl Judge {
         self.weigh_passage(Passage::of_edge(start), lookback);
         let Some((_, edge)) = self.edges.open.take() else { return };
         for candidate in self.candidates.since(start) {
-            if place.concerns(candidate.at) && (candidate.fate == Fate::Undecided || candidate.fate.is_failure()) {
+            if place.concerns(candidate.at) && candidate.stands() {
                 put_in_edge(candidate, &edge, opened);
             }
         }
         self.last_progress = self.now.position;
+        self.note_if_explained(start);
     }
 
     /// The output of parallel recipes is mixed, so a compiler's error is tied to its recipe by the file's name.
@@ -116,7 +117,7 @@ impl Judge {
         let makes_object = matches!(extension(output), "o" | "obj" | "lo");
         let is_named = |error: &Candidate| error.finding().outputs.is_empty() && error.is_made_into(output);
         let is_at_hand = |error: &Candidate| {
-            let is_recent = error.tier() == Tier::Guess && now - error.at.position < LINES_TO_REPORT;
+            let is_recent = error.is_guess() && now - error.at.position < LINES_TO_REPORT;
             error.unit.is_none() && (error.fate == Fate::Undecided || is_recent)
         };
         let is_unexplained = |error: &Candidate| error.fate == Fate::Undecided && !makes_object;
@@ -137,6 +138,7 @@ impl Judge {
                 lead.fate = Fate::FailureFollows;
             }
         }
+        self.note_if_explained(self.steps.start_position());
     }
 
     /// The errors just above did no harm, and nor did those of the compilation that makes `output`.

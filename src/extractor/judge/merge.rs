@@ -50,6 +50,8 @@ fn repeat_keys(problem: &Problem) -> Vec<String> {
 fn absorb_test(first: &mut Problem, mut later: Problem) {
     let gives_a_reason = first.is_bare && !later.is_bare;
     if first.finding.location.is_none() && (later.finding.location.is_some() || gives_a_reason) {
+        // The reasons stay with the place in the order that they have earned.
+        std::mem::swap(&mut first.finding.why, &mut later.finding.why);
         std::mem::swap(first, &mut later);
     }
     if first.has_short_name && !later.has_short_name {

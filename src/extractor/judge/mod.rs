@@ -8,6 +8,7 @@ mod candidates;
 mod choose;
 mod context;
 mod edges;
+mod effects;
 mod fitted;
 mod last_words;
 mod merge;
@@ -161,6 +162,9 @@ impl Judge {
             return self.halt(problem, lookback);
         }
         let Some(problem) = self.tests.absorb(problem, self.now.channel) else { return };
+        if problem.is_kill && self.candidates.errors.iter().any(Candidate::is_halt) {
+            return;
+        }
         if self.steps.is_cleaning_up() {
             if problem.is_known() {
                 self.add(problem, Fate::InCleanup);
@@ -176,10 +180,11 @@ impl Judge {
 
     fn add(&mut self, problem: Box<Problem>, fate: Fate) {
         let candidate = self.candidate(problem, self.now, fate);
+        self.credit_explanation(&candidate);
         self.candidates.add(candidate);
     }
 
-    fn candidate(&self, mut problem: Box<Problem>, at: Place, fate: Fate) -> Candidate {
+    fn candidate(&mut self, mut problem: Box<Problem>, at: Place, fate: Fate) -> Candidate {
         problem.finding.steps.extend(self.steps.current_number());
         let mut candidate = Candidate {
             problem,
@@ -190,11 +195,15 @@ impl Judge {
             earlier_failed_steps: self.steps.failed_so_far(),
             edge_at: None,
             unit: None,
-            needs_earlier_steps: self.steps.needs_earlier_steps,
+            explains_next_error: false,
+            follows_explained_failure: false,
+            is_in_short_output: false,
+            fitted_reasons: Vec::new(),
             is_weighed: false,
             traits: Vec::new(),
         };
         self.edges.claim(&mut candidate);
+        self.note_earlier_causes(&mut candidate);
         // What a build tool or a runner names as failed did fail, whatever another run printed.
         let is_named = candidate.is_known() && candidate.fate.is_failure();
         if !is_named && self.is_in_passing_run(candidate.finding()) {
@@ -241,6 +250,8 @@ impl Judge {
         halt.finding.hints.extend(running.map(|name| format!("{name} was running at the time")));
         self.close_tests(lookback);
         self.signs.note_halt();
+        // A CI system's own kill looks like the kernel's.
+        self.candidates.retain_since(0, |kept| !kept.problem.is_kill);
         match self.candidates.errors.iter_mut().rfind(|error| error.is_halt()) {
             Some(earlier) if halt.finding.kind == Kind::Timeout && earlier.finding().kind != Kind::Timeout => {
                 halt.finding.steps = std::mem::take(&mut earlier.problem.finding.steps);
@@ -261,7 +272,7 @@ impl Judge {
         let mut report = Report { verdict, ..Report::default() };
         if verdict == Verdict::Failed {
             self.candidates.warn_of_limits(&mut report.warnings);
-            let chosen = choose::choose(self.candidates);
+            let chosen = choose::choose(self.candidates.into_list());
             report.findings = merge::merged(chosen.findings, &mut report.warnings);
             report.passed_over = chosen.passed_over;
             report.failed_edges = self.edges.finish(&mut report.warnings);
@@ -299,10 +310,6 @@ impl Judge {
         }
         if verdict == Verdict::Failed {
             self.end_failed_log(lookback);
-            for lead in self.candidates.leads.iter_mut().filter(|lead| !lead.is_right_above_failure()) {
-                let strength = lead.problem.strength;
-                self.fitting.apply(lead, || fitted::outside_passages(strength));
-            }
         }
         verdict
     }
@@ -317,9 +324,10 @@ impl Judge {
         let guess = |lead: Candidate| trainer::Guess {
             log_line: lead.finding().log_line,
             score: lead.score(),
-            traits: lead.traits,
+            tier: lead.tier(),
+            traits: if lead.is_sure() { Vec::new() } else { lead.traits },
         };
-        choose::settled(self.candidates).into_iter().map(guess).collect()
+        self.candidates.into_list().into_iter().map(guess).collect()
     }
 
     /// The step in which a failed log stops is taken to be the failed one if no other is.
@@ -332,5 +340,6 @@ impl Judge {
         } else if !self.candidates.has_standing_error() {
             self.fail_command(None);
         }
+        self.allow_earlier_steps();
     }
 }

@@ -3,7 +3,7 @@
 //! This is the only place that looks at lines which no rule claimed, so the rest of a log never pays for it.
 
 use super::candidate::{Candidate, Place};
-use super::fitted::{Fitting, PassageLine, Traits};
+use super::fitted::{Fitting, PassageLine, only_sums_up, traits_of};
 use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
 use super::{Judge, context};
@@ -14,6 +14,8 @@ use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
 const MOST_PASSAGES: usize = 40;
 /// The best lines of a passage that are kept.
 const KEPT_OF_A_PASSAGE: usize = 10;
+/// A command that fails within so many lines has said why in them, if at all.
+const FEW_LINES: u64 = 5;
 const LAST_LINES: usize = 8;
 /// How many lines a guess shows.
 const SHOWN_LINES: usize = 8;
@@ -92,6 +94,10 @@ impl Judge {
         // The other jobs' passes say nothing of this one's lines.
         let start = if self.now.channel.is_some() { scope_start } else { scope_start.max(weighed_until) };
         let mut lines = self.candidates_in(passage, start, lookback);
+        let output_start = scope_start.max(self.last_progress);
+        if weighed_until <= output_start && self.now.position - output_start <= FEW_LINES {
+            self.credit_short_output(&mut lines);
+        }
         self.add_fitted_reasons(&mut lines);
         let scores: Vec<i32> = lines.iter_mut().map(|line| self.lead_of(line).map_or(0, |lead| lead.score())).collect();
         let mut best: Vec<usize> = (0..lines.len()).collect();
@@ -136,8 +142,12 @@ impl Judge {
             {
                 let is_vague = problem.strength < Strength::Complaint;
                 let is_right_above = place.position + 1 >= self.now.position;
-                let has_last_words =
-                    lines.is_empty() && (passage.is_one_command || is_right_above && problem.names_its_tool);
+                let is_last = match &lines[..] {
+                    [] => true,
+                    [below] => only_sums_up(below.at.text()),
+                    _ => false,
+                };
+                let has_last_words = is_last && (passage.is_one_command || is_right_above && problem.names_its_tool);
                 let fate = if place.position < self.last_progress { Fate::BuildWentOn } else { Fate::FailureFollows };
                 let mut candidate = self.candidate(Box::new(problem), place, fate);
                 candidate.failure_at = Some(self.now.position);
@@ -153,22 +163,37 @@ impl Judge {
         lines
     }
 
-    fn add_fitted_reasons(&mut self, lines: &mut [Weighed]) {
-        let describe = |line: &mut Weighed<'_>, judge: &mut Self| {
-            judge
-                .lead_of(line)
-                .map_or((Strength::Plain, false), |lead| (lead.problem.strength, lead.finding().location.is_some()))
-        };
-        let mut described = Vec::new();
-        for line in lines.iter_mut() {
-            let (strength, has_place) = describe(line, self);
-            described.push(PassageLine { line: line.at.line(), strength, has_place });
+    /// A line without an alarming word gains only if it is known to be the failed command's.
+    fn credit_short_output(&mut self, lines: &mut [Weighed]) {
+        for line in lines {
+            let Some(lead) = self.lead_of(line).filter(|lead| lead.stands()) else { continue };
+            if lead.problem.strength >= Strength::Complaint
+                || lead.has(Reason::LastWords)
+                || lead.has(Reason::OutputOfEdge)
+            {
+                lead.is_in_short_output = true;
+            }
         }
-        let traits = Traits::of_passage(&described);
+    }
+
+    fn add_fitted_reasons(&mut self, lines: &mut [Weighed]) {
+        let mut described = Vec::new();
+        for weighed in lines.iter_mut() {
+            let line = weighed.at.line();
+            let problem = self.lead_of(weighed).map(|lead| &lead.problem);
+            described.push(PassageLine {
+                line,
+                strength: problem.map_or(Strength::Plain, |problem| problem.strength),
+                has_place: problem.is_some_and(|problem| problem.finding.location.is_some()),
+                is_absence: problem.is_some_and(|problem| problem.is_absence),
+            });
+        }
         let fitting = self.fitting;
         for (index, line) in lines.iter_mut().enumerate() {
-            if let Some(lead) = self.lead_of(line) {
-                fitting.apply(lead, || traits.of_line(index));
+            // A tool's own report that something failed or never ended is the last resort, however it looks.
+            let is_last_resort = line.fresh.is_none() && described[index].strength < Strength::Error;
+            if let Some(lead) = self.lead_of(line).filter(|_| !is_last_resort) {
+                fitting.apply(lead, || traits_of(&described, index));
             }
         }
     }

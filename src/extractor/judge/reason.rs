@@ -29,9 +29,11 @@ pub enum Reason {
     Fate(Fate),
     RightAboveFailure,
     NearFailure,
+    ReadByRule,
     AfterFailure,
     LastWords,
     OutputOfEdge,
+    LittleElse,
     Exhaustion,
     ExplainsNextError,
     FollowsOn,
@@ -41,6 +43,7 @@ pub enum Reason {
     AlsoInPassingRun,
     LaterStepRan,
     NeverBuilt,
+    NeverMade,
     /// A trait of the line, and its weight from `fitted/weights.txt`.
     Fitted(&'static str, i32),
 }
@@ -53,6 +56,23 @@ pub enum Tier {
     /// A known tool's error of which nothing more is said.
     Unanswered,
     Guess,
+    /// A guess about a step that ran after another had failed.
+    LaterGuess,
+}
+
+impl Tier {
+    pub fn is_guess(self) -> bool {
+        self >= Self::Guess
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Blamed => "tier 1, blamed",
+            Self::Unanswered => "tier 2, unanswered",
+            Self::Guess => "tier 3, a guess",
+            Self::LaterGuess => "tier 4, a guess after a failed step",
+        }
+    }
 }
 
 impl Fate {
@@ -84,7 +104,7 @@ impl Reason {
             Self::Reads(Strength::Error)     => ( 55, "it starts as an error does"),
             Self::Reads(Strength::Mention)   => ( 40, "it mentions an error"),
             Self::Reads(Strength::Complaint) => ( 30, "something could not be done"),
-            Self::Reads(Strength::Consequence)     => ( 28, "it only says that something else failed"),
+            Self::Reads(Strength::Consequence) => ( 28, "it only says that something else failed"),
             Self::Reads(Strength::Warning)   => ( 15, "a warning"),
             Self::Reads(Strength::Plain)     => ( 10, "it has no alarming word"),
 
@@ -103,11 +123,13 @@ impl Reason {
 
             Self::RightAboveFailure          => ( 20, "it is right above the failure"),
             Self::NearFailure                => ( 10, "it is near the failure"),
-            Self::AfterFailure               => (-15, "it comes after another failure"),
-            Self::LastWords                  => ( 20, "the failed command's last words"),
+            Self::ReadByRule                 => ( 40, "a rule knows this very message"),
+            Self::AfterFailure               => (-25, "it comes after another failure"),
+            Self::LastWords                  => ( 30, "the failed command's last words"),
             Self::OutputOfEdge               => ( 15, "the failed command printed it"),
+            Self::LittleElse                 => ( 25, "the failed command printed little else"),
             Self::Exhaustion                 => ( 20, "a full disk or memory explains other errors"),
-            Self::ExplainsNextError          => (  0, "it explains the error right below it"),
+            Self::ExplainsNextError          => ( 50, "it explains the error right below it"),
             Self::FollowsOn                  => (-10, "an earlier error of this compilation may have caused it"),
             Self::Crash                      => ( 10, "a crash explains what else the test printed"),
             Self::FailedCheck                => (  5, "a failed check with its place"),
@@ -115,6 +137,7 @@ impl Reason {
             Self::AlsoInPassingRun           => (-99, "a run that passed has this line too"),
             Self::LaterStepRan               => (-15, "the job went on to build, so this step was allowed to fail"),
             Self::NeverBuilt                 => (-80, "what it misses may be what failed to build above"),
+            Self::NeverMade                  => (-15, "what it misses may be what an error above did not make"),
             Self::Fitted(name, weight)       => (weight, name),
         }
     }

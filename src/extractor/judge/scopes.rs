@@ -127,6 +127,7 @@ impl Judge {
         for lead in self.candidates.leads_since(self.steps.start_position()) {
             lead.failure_at.get_or_insert(self.now.position);
         }
+        self.note_if_explained(self.steps.start_position());
     }
 
     pub(super) fn end_step(&mut self, reported: Ending, lookback: &mut Lookback) {
@@ -148,6 +149,9 @@ impl Judge {
             self.blame_undecided();
             self.weigh_passage(Passage::of_step(self.steps.is_one_command()), lookback);
             self.note_failure_for_leads();
+        }
+        if is_excerpt || reported == Ending::Failed {
+            self.allow_earlier_steps();
         }
         let after_failures = self.steps.after_last_failure();
         match self.steps.end(reported.into(), self.now) {

@@ -23,6 +23,8 @@ pub struct Signs {
     ran_to_its_end: bool,
     was_halted: bool,
     first_failure: Option<Place>,
+    /// The first failure that has a likely reason among the leads.
+    pub explained_failure: Option<Place>,
     last_success: Option<u64>,
 }
 
@@ -69,10 +71,12 @@ impl Signs {
 
     pub fn forget_failure_since(&mut self, position: u64) {
         self.first_failure.take_if(|failure| failure.position >= position);
+        self.explained_failure.take_if(|failure| failure.position >= position);
     }
 
     pub fn forget_failure_on(&mut self, channel: Channel) {
         self.first_failure.take_if(|failure| failure.channel == Some(channel));
+        self.explained_failure.take_if(|failure| failure.channel == Some(channel));
     }
 
     /// `end` is where the build stops. `is_proven` is whether the log has passed if nothing in it has failed.

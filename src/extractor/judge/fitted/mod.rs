@@ -1,10 +1,12 @@
 //! Weights for the traits of a guess, fitted on labelled logs. They order guesses only, never a known tool's errors.
 
+mod meanings;
 #[cfg(feature = "trainer")]
 pub mod trainer;
 mod traits;
 
-pub use traits::{PassageLine, Traits, outside_passages};
+pub use meanings::only_sums_up;
+pub use traits::{PassageLine, Trait, traits_of};
 
 use super::candidate::Candidate;
 use super::reason::Reason;
@@ -23,9 +25,6 @@ static WEIGHTS: LazyLock<HashMap<&str, i32>> = LazyLock::new(|| {
 pub enum Fitting {
     #[default]
     Weighed,
-    /// For tests of the judge's other mechanisms, which must not depend on the last training.
-    #[cfg(test)]
-    Ignored,
     /// They are kept for the trainer, on every line of a passage.
     #[cfg_attr(not(feature = "trainer"), allow(dead_code))]
     Kept,
@@ -33,15 +32,15 @@ pub enum Fitting {
 
 impl Fitting {
     /// A lead is weighed once, with the first passage that holds it.
-    pub(super) fn apply(self, lead: &mut Candidate, traits: impl FnOnce() -> Vec<String>) {
+    pub(super) fn apply(self, lead: &mut Candidate, traits: impl FnOnce() -> Vec<Trait>) {
         if std::mem::replace(&mut lead.is_weighed, true) {
             return;
         }
         if self == Self::Kept {
             lead.traits = traits();
-        } else if self == Self::Weighed {
-            let entries = traits().into_iter().filter_map(|name| WEIGHTS.get_key_value(name.as_str()));
-            lead.further_reasons.extend(entries.map(|(name, weight)| Reason::Fitted(name, *weight)));
+        } else {
+            let entries = traits().into_iter().filter_map(|(_, name)| WEIGHTS.get_key_value(name.as_str()));
+            lead.fitted_reasons.extend(entries.map(|(name, weight)| Reason::Fitted(name, *weight)));
         }
     }
 }

@@ -2,29 +2,34 @@
 //!
 //! "No finding" is one more choice, at the least score, so the weights also learn when to say that the cause is missing.
 
+use super::traits::{Class, Trait};
 use crate::extractor::guesses_in;
-use crate::extractor::judge::reason::LEAST_SCORE;
+use crate::extractor::judge::reason::{LEAST_SCORE, Tier};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A candidate with so many more points is e times as likely.
 const POINTS_PER_LOGIT: f64 = 10.0;
-/// A trait must be seen in so many projects, so that no weight is about one project's words.
+/// A trait must be seen in so many projects, so that no weight is about one project's habits.
 const LEAST_PROJECTS: usize = 8;
 const LEAST_WEIGHT: f64 = 2.0;
-const PULL_TO_ZERO: f64 = 1.2;
+const PULL_TO_ZERO: f64 = 0.5;
 const ROUNDS: usize = 40;
 const STEP: f64 = 0.25;
 const FOLDS: u64 = 5;
+/// One split of the projects into folds is too noisy to tell whether a class of traits wins.
+const SPLITS: u64 = 5;
 
 /// A guess in a log, as the judge sees it without fitted weights.
 pub struct Guess {
     pub log_line: u64,
     pub score: i32,
-    pub traits: Vec<String>,
+    pub tier: Tier,
+    pub traits: Vec<Trait>,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +48,7 @@ struct Case {
 
 struct Choice {
     is_right: bool,
+    tier: Tier,
     score: f64,
     traits: Vec<usize>,
 }
@@ -70,14 +76,25 @@ pub fn train(folders: &[impl AsRef<Path>]) -> Result<(String, String)> {
     for folder in folders {
         read_examples(folder.as_ref(), &mut names, &mut examples)?;
     }
-    let weights = fit(&examples.iter().collect::<Vec<_>>(), names.len());
-    let mut rows: Vec<(i32, &String)> = names.iter().map(|(name, index)| (weights[*index] as i32, name)).collect();
+    let classes: Vec<Class> = {
+        let mut by_number: Vec<_> = names.iter().map(|((class, _), number)| (*number, *class)).collect();
+        by_number.sort_unstable();
+        by_number.into_iter().map(|(_, class)| class).collect()
+    };
+    let weights = fit(&examples.iter().collect::<Vec<_>>(), &vec![true; names.len()]);
+    let mut rows: Vec<_> = names.iter().map(|((_, name), number)| (weights[*number] as i32, name)).collect();
     rows.sort_by_key(|(weight, _)| -weight);
     let mut text = HEADING.to_owned();
     for (weight, name) in rows.into_iter().filter(|(weight, _)| *weight != 0) {
         writeln!(text, "{weight:+4} {name}")?;
     }
-    Ok((text, cross_validate(&examples, names.len())))
+    let mut figures = cross_validate("the table alone", &examples, &vec![false; names.len()]);
+    figures += &cross_validate("all traits", &examples, &vec![true; names.len()]);
+    for left_out in BTreeSet::from_iter(&classes) {
+        let is_used: Vec<bool> = classes.iter().map(|class| class != left_out).collect();
+        figures += &cross_validate(&format!("without {left_out:?}"), &examples, &is_used);
+    }
+    Ok((text, figures))
 }
 
 const HEADING: &str = "\
@@ -87,7 +104,7 @@ const HEADING: &str = "\
 ";
 
 /// Each log counts twice: as it is, if a guess decides it, and as if the rules of its tools did not exist.
-fn read_examples(folder: &Path, names: &mut BTreeMap<String, usize>, examples: &mut Vec<Example>) -> Result<()> {
+fn read_examples(folder: &Path, names: &mut BTreeMap<Trait, usize>, examples: &mut Vec<Example>) -> Result<()> {
     let list = folder.join("cases.jsonl");
     for line in std::fs::read_to_string(&list).with_context(|| list.display().to_string())?.lines() {
         let case: Case = serde_json::from_str(line)?;
@@ -106,13 +123,15 @@ fn read_examples(folder: &Path, names: &mut BTreeMap<String, usize>, examples: &
                 let traits = guess.traits.into_iter().map(number).collect();
                 choices.push(Choice {
                     is_right: case.cause_lines.contains(&guess.log_line),
+                    tier: guess.tier,
                     score: guess.score.into(),
                     traits,
                 });
             }
             let has_right = choices.iter().any(|choice| choice.is_right);
             if !choices.is_empty() && (has_right || lacks_cause) {
-                choices.push(Choice { is_right: lacks_cause, score: f64::from(LEAST_SCORE) - 0.5, traits: Vec::new() });
+                let score = f64::from(LEAST_SCORE) - 0.5;
+                choices.push(Choice { is_right: lacks_cause, tier: Tier::LaterGuess, score, traits: Vec::new() });
                 examples.push(Example { project: case.project(folder), has_all_rules, choices });
             }
         }
@@ -125,7 +144,8 @@ fn points(choice: &Choice, weights: &[f64]) -> f64 {
 }
 
 /// Gradient ascent with Adagrad on the log of the chance that the choice is one of the right ones.
-fn fit(examples: &[&Example], count: usize) -> Vec<f64> {
+fn fit(examples: &[&Example], is_used: &[bool]) -> Vec<f64> {
+    let count = is_used.len();
     let mut projects_with = vec![BTreeSet::new(); count];
     let mut logs_of: BTreeMap<&str, f64> = BTreeMap::new();
     for example in examples {
@@ -141,7 +161,7 @@ fn fit(examples: &[&Example], count: usize) -> Vec<f64> {
             // A project's logs resemble each other.
             add_gradient(example, &weights, logs_of[example.project.as_str()].sqrt().recip(), &mut gradient);
         }
-        for index in (0..count).filter(|index| projects_with[*index].len() >= LEAST_PROJECTS) {
+        for index in (0..count).filter(|index| is_used[*index] && projects_with[*index].len() >= LEAST_PROJECTS) {
             squares[index] += gradient[index].powi(2);
             weights[index] += POINTS_PER_LOGIT * STEP * gradient[index] / squares[index].sqrt();
         }
@@ -163,30 +183,27 @@ fn add_gradient(example: &Example, weights: &[f64], share: f64, gradient: &mut [
     }
 }
 
-/// Among equals the first wins, as in the judge.
+/// The judge's order: the tier, the sum, and among equals the first.
 fn is_right(example: &Example, weights: &[f64]) -> bool {
-    let best = example.choices.iter().rev().max_by(|a, b| points(a, weights).total_cmp(&points(b, weights)));
-    best.is_some_and(|choice| choice.is_right)
+    let offered = example.choices.iter().filter(|choice| points(choice, weights) >= f64::from(LEAST_SCORE));
+    let best = offered.min_by_key(|choice| (choice.tier, -points(choice, weights) as i64));
+    best.or(example.choices.last()).is_some_and(|choice| choice.is_right)
 }
 
-fn cross_validate(examples: &[Example], count: usize) -> String {
-    let fold_of = |example: &Example| xxhash_rust::xxh3::xxh3_64(example.project.as_bytes()) % FOLDS;
-    let zeros = vec![0.0; count];
-    // By whether all rules were on: the logs, and those that the table and the fitted weights get right.
-    let mut tallies = [[0; 3]; 2];
-    for fold in 0..FOLDS {
+fn cross_validate(label: &str, examples: &[Example], is_used: &[bool]) -> String {
+    // By whether all rules were on: the logs that are right, and all.
+    let mut tallies = [(0, 0); 2];
+    for (split, fold) in (0..SPLITS).flat_map(|split| (0..FOLDS).map(move |fold| (split, fold))) {
+        let fold_of = |example: &Example| xxh3_64_with_seed(example.project.as_bytes(), split) % FOLDS;
         let (unseen, seen): (Vec<&Example>, Vec<&Example>) =
             examples.iter().partition(|example| fold_of(example) == fold);
-        let weights = fit(&seen, count);
+        let weights = fit(&seen, is_used);
         for example in unseen {
-            let tally = &mut tallies[usize::from(example.has_all_rules)];
-            tally[0] += 1;
-            tally[1] += usize::from(is_right(example, &zeros));
-            tally[2] += usize::from(is_right(example, &weights));
+            let (right, all) = &mut tallies[usize::from(example.has_all_rules)];
+            *right += u64::from(is_right(example, &weights));
+            *all += 1;
         }
     }
-    let row = |label: &str, [logs, table, fitted]: [usize; 3]| {
-        format!("{label}: {logs} logs, the table alone {table}, with fitted weights {fitted}\n")
-    };
-    row("without the tools' rules", tallies[0]) + &row("decided by a guess", tallies[1])
+    let [bare, guessed] = tallies.map(|(right, all)| format!("{:.1}/{}", right as f64 / SPLITS as f64, all / SPLITS));
+    format!("{label}: {guessed} where a guess decides, {bare} without the tools' rules\n")
 }

@@ -1,0 +1,55 @@
+//! The lines above a failure that no known error explains.
+
+use super::*;
+
+#[test]
+fn a_guess_gains_by_being_near_the_failure() {
+    let why = |lines| top(&failed(&format!("sh: 1: frob: not found\n{}", quiet(lines).trim_end()))).clone();
+    assert_says(&why(14).why, "right above");
+    assert_eq!(why(14).confidence, Confidence::High);
+    assert_says(&why(15).why, "near the failure");
+    assert_eq!(why(15).confidence, Confidence::Low);
+    assert_says(&why(59).why, "near the failure");
+    assert!(!why(60).why.concat().contains("the failure ("));
+}
+
+#[test]
+fn last_words_count_if_the_step_is_one_command_or_they_name_their_tool() {
+    assert_eq!(lines_of(&actions(&[("checking\nprices differ in row 4", true)])), [4]);
+    cause("bake: widget 7 is too wide", CommandError, 1);
+    assert!(failed("widget 7 is too wide").findings.is_empty());
+    assert!(failed("bake: widget 7 is too wide\n-- done").findings.is_empty());
+}
+
+#[test]
+fn a_flood_of_vague_lines_keeps_the_best_and_the_latest() {
+    let flood: String = (0..900).map(|number| format!("frob: error: widget {number}\n")).collect();
+    assert_eq!(lines_of(&failed(&format!("E: Unable to locate package zip\n{flood}"))), [1]);
+    assert!(lines_of(&failed(&flood))[0] > 880);
+}
+
+#[test]
+fn a_guess_shows_the_lines_around_it() {
+    let report = failed(&format!("{}the till cannot open\nwidget 7 is too wide\nthe drawer is missing", quiet(20)));
+    let shown: Vec<u64> = top(&report).evidence.iter().map(|line| line.log_line).collect();
+    assert_eq!(shown, (16..=23).collect::<Vec<_>>());
+}
+
+#[test]
+fn context_is_the_lines_around_a_finding_or_a_guess() {
+    use crate::extractor::{Extractor, Options};
+    for line in [ERROR, "the till cannot open"] {
+        let options = Options { context_lines: 1, ..Options::default() };
+        let mut extractor = Extractor::new(&options);
+        extractor.read(&mut format!("one\ntwo\n{line}\nfour\nfive").as_bytes()).unwrap();
+        let context = extractor.finish(Verdict::Failed).findings.remove(0).context;
+        assert_eq!(context.iter().map(|line| &line.text[..]).collect::<Vec<_>>(), ["two", line, "four"]);
+    }
+}
+
+#[test]
+fn the_letters_of_a_hash_decide_nothing() {
+    let why = |hash| failed(&format!("the shelf is stocked\nbuilt from {hash}")).passed_over.remove(0).why;
+    assert_eq!(why("77ab301"), why("90fe214"));
+    assert!(failed("packing\nthe shelf is stocked\nbuilt from 77ab301").findings.is_empty());
+}
