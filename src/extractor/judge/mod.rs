@@ -314,22 +314,6 @@ impl Judge {
         verdict
     }
 
-    /// The guesses of a failed log, unless a known error decides it.
-    #[cfg(feature = "trainer")]
-    pub fn into_guesses(mut self, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Vec<trainer::Guess> {
-        self.end_log(Verdict::Failed, last, unclaimed);
-        if self.candidates.has_standing_error() {
-            return Vec::new();
-        }
-        let guess = |lead: Candidate| trainer::Guess {
-            log_line: lead.finding().log_line,
-            score: lead.score(),
-            tier: lead.tier(),
-            traits: if lead.is_sure() { Vec::new() } else { lead.traits },
-        };
-        self.candidates.into_list().into_iter().map(guess).collect()
-    }
-
     /// The step in which a failed log stops is taken to be the failed one if no other is.
     fn end_failed_log(&mut self, lookback: &mut Lookback) {
         // No line has reported this failure, so nothing shows that a fault was outlived: attachments may follow it.

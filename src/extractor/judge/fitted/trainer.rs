@@ -5,6 +5,9 @@
 use super::traits::{Class, Trait};
 use crate::extractor::guesses_in;
 use crate::extractor::judge::reason::{LEAST_SCORE, Tier};
+use crate::extractor::judge::{Candidate, Judge, Unclaimed};
+use crate::model::Verdict;
+use crate::parser::Cursor;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +33,23 @@ pub struct Guess {
     pub score: i32,
     pub tier: Tier,
     pub traits: Vec<Trait>,
+}
+
+impl Judge {
+    /// The guesses of a failed log, unless a known error decides it.
+    pub fn into_guesses(mut self, last: Option<Cursor>, unclaimed: &mut dyn Unclaimed) -> Vec<Guess> {
+        self.end_log(Verdict::Failed, last, unclaimed);
+        if self.candidates.has_standing_error() {
+            return Vec::new();
+        }
+        let guess = |lead: Candidate| Guess {
+            log_line: lead.finding().log_line,
+            score: lead.score(),
+            tier: lead.tier(),
+            traits: if lead.is_sure() { Vec::new() } else { lead.traits },
+        };
+        self.candidates.into_list().into_iter().map(guess).collect()
+    }
 }
 
 #[derive(Deserialize)]

@@ -60,3 +60,47 @@ fn any_output_of_a_failed_edge_is_a_guess_unless_a_compiler_is_talking() {
     let cut_short = scan("FAILED: a.o\ncc a.c\nIn file included from a.c:1:\na.h:1:1: warning: odd\nthe rest is lost");
     assert!(cut_short.findings.is_empty());
 }
+
+#[test]
+fn a_recipe_takes_a_survived_error_for_forty_lines_wherever_they_stand() {
+    let outputs = |lines| {
+        let script =
+            format!("{}%problem known link-error odd | %progress | {}%result edge failed a", quiet(60), quiet(lines));
+        top(&play(&script)).outputs.len()
+    };
+    assert_eq!([outputs(37), outputs(38)], [1, 0]);
+}
+
+#[test]
+fn a_lead_belongs_to_the_first_recipe_that_fails_after_it() {
+    let report = play("%lead error command-error odd | %result edge failed a | %result edge failed b");
+    assert_eq!((&top(&report).outputs[..], &top(&report).targets[..]), (&["a".to_owned()][..], &["a".to_owned()][..]));
+}
+
+#[test]
+fn an_edge_takes_the_lines_above_it_only_if_it_has_none_and_they_stand() {
+    let is_taken = |above: &str, below: &str| {
+        let report = play(&format!("%progress | {above} | %open edge a | {below}%close edge"));
+        reasons_at(&report, 2).contains("the build tool says that its command failed")
+    };
+    let lead = "%lead error command-error odd";
+    assert!(is_taken(lead, ""));
+    assert!(!is_taken(lead, "packing it | "));
+    assert!(!is_taken(&format!("{lead} | %close command retried"), ""));
+}
+
+#[test]
+fn a_compilation_yields_only_where_a_named_command_has_an_error() {
+    let is_blamed = |script: String| reasons_at(&play(&script), 1).starts_with("tier 1");
+    let fatal = "Makefile:4: *** missing separator.  Stop.";
+    assert!(is_blamed(format!("{ERROR} | %result edge failed other.o | %close command failed")));
+    assert!(is_blamed(format!("{ERROR} | %open program failed P | %close program | {fatal}")));
+    let report = play(&format!("{ERROR} | {OTHER_ERROR} | %result edge failed b.o | %close command failed"));
+    assert!(reasons_at(&report, 1).contains("names other commands as failed (-"));
+}
+
+#[test]
+fn a_probe_drops_its_own_edges_and_no_earlier_ones() {
+    let report = play(&format!("%open edge a | %open probe | %open edge b | %close probe | {ERROR}"));
+    assert_eq!((report.failed_edges.len(), top(&report).outputs.len()), (1, 0));
+}

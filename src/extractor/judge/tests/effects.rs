@@ -67,3 +67,87 @@ fn a_timeout_that_explains_a_cancellation_keeps_the_running_test() {
     );
     assert_eq!(report.findings[0].hints, ["Till.Waits was running at the time"]);
 }
+
+#[test]
+fn only_a_likely_reason_at_a_failure_makes_what_follows_its_effect() {
+    let is_effect = |above: &str| {
+        let script = format!("{above} | %problem telling command-error late | %close command failed");
+        let report = play(&script);
+        let line = script.replace(" | ", "\n").lines().count() as u64 - 1;
+        reasons_at(&report, line).contains("after another failure")
+    };
+    let (lead, fails) = ("%problem error command-error odd", "%close command failed");
+    assert!(is_effect(&format!("{lead} | {fails}")));
+    assert!(!is_effect(&format!("packing it | {fails}")));
+    assert!(!is_effect(&format!("{lead} | {}{fails}", "%close probe\n".repeat(20))));
+    assert!(!is_effect(&format!("%problem telling command-error odd | %progress | {fails}")));
+    assert!(!is_effect(&format!("{lead} | {fails} | %close command retried")));
+    assert!(!is_effect(&format!("#7 0.1 {lead} | #7 0.1 {fails} | %result branch passed 7")));
+}
+
+#[test]
+fn an_effect_or_what_was_never_built_is_not_sure() {
+    let effect = "%lead error command-error odd | %close command failed | %problem telling command-error late";
+    assert!(!reasons_at(&play(&format!("{effect} | %close command failed")), 3).contains("a rule knows"));
+    let report = play(&format!("{ERROR} | %progress | %problem telling command-error absent | %close command failed"));
+    assert!(!reasons_at(&report, 3).contains("a rule knows"));
+}
+
+#[test]
+fn what_is_missing_yields_only_to_an_error_above_it_that_could_have_made_it() {
+    let absence = |above: &str, strength: &str| {
+        let report = play(&format!("{above} | %problem {strength} command-error absent | %close command failed"));
+        reasons_at(&report, above.split(" | ").count() as u64 + 1)
+    };
+    assert!(absence("%lead specific command-error odd", "error").contains("did not make (-"));
+    for (above, strength) in [
+        ("%lead error command-error odd", "error"),
+        ("%lead specific command-error absent", "error"),
+        ("%lead specific command-error odd | %progress", "error"),
+        ("%lead specific command-error odd", "known"),
+        (ERROR, "error"),
+    ] {
+        assert!(!absence(above, strength).contains("what it misses"), "{above}");
+    }
+    let above_the_error =
+        "frob: a: No such file or directory | %lead specific command-error odd | %close command failed";
+    assert!(!reasons_at(&play(above_the_error), 1).contains("what it misses"));
+}
+
+#[test]
+fn a_lead_explains_only_the_first_error_that_stands() {
+    let (download, error) = ("%problem telling network down", "%problem known configure-error odd");
+    let explains = |script: String, line| {
+        reasons_at(&play(&format!("{script} | %close command failed")), line).contains("explains")
+    };
+    assert!(explains(format!("{ERROR} | %progress | {download} | {error}"), 3));
+    assert!(!explains(format!("{ERROR} | {download} | {error}"), 2));
+    assert!(!explains(format!("{download} | %lead error command-error odd"), 1));
+    assert!(!explains("%lead error command-error odd | %problem known missing-header gen.h".to_owned(), 1));
+}
+
+#[test]
+fn a_fault_is_outlived_after_two_hundred_lines() {
+    let tier = |lines| {
+        let script = format!("{}%problem known out-of-memory odd | {}%close command failed", quiet(300), quiet(lines));
+        reasons_at(&play(&script), 301)
+    };
+    assert!(tier(199).starts_with("tier 1") && tier(200).starts_with("tier 3"));
+}
+
+#[test]
+fn a_fault_that_was_tried_again_is_still_a_fault() {
+    let report = play("%problem telling network down | %close command retried | %close command failed");
+    assert!(top(&report).fault.is_some());
+    assert_says(&top(&report).why, "tried again (-");
+}
+
+#[test]
+fn a_stop_fails_the_log_and_only_a_first_timeout_replaces_it() {
+    let stops = |first, second| {
+        let report = play(&format!("{ERROR} | %problem halt {first} a | %problem halt {second} b"));
+        lines_of(&report)
+    };
+    assert_eq!([stops("worker-lost", "worker-lost"), stops("timeout", "timeout")], [[1, 2], [1, 2]]);
+    assert_eq!(verdict("%open step a | %problem halt timeout late | %close step passed"), Verdict::Failed);
+}

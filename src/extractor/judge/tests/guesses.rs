@@ -37,7 +37,7 @@ fn a_guess_shows_the_lines_around_it() {
 
 #[test]
 fn context_is_the_lines_around_a_finding_or_a_guess() {
-    use crate::extractor::{Extractor, Options};
+    use crate::extractor::Extractor;
     for line in [ERROR, "the till cannot open"] {
         let options = Options { context_lines: 1, ..Options::default() };
         let mut extractor = Extractor::new(&options);
@@ -52,4 +52,57 @@ fn the_letters_of_a_hash_decide_nothing() {
     let why = |hash| failed(&format!("the shelf is stocked\nbuilt from {hash}")).passed_over.remove(0).why;
     assert_eq!(why("77ab301"), why("90fe214"));
     assert!(failed("packing\nthe shelf is stocked\nbuilt from 77ab301").findings.is_empty());
+}
+
+#[test]
+fn last_words_pass_over_a_line_that_only_sums_up() {
+    let has_last_words = |last: &str| {
+        let report = play(&format!("%open command-step a | prices differ in row 4 | {last} | %close command failed"));
+        reasons_at(&report, 2).contains("last words")
+    };
+    assert_eq!(
+        ["checked 3 files", "help at https://a.example/b", "packing it"].map(has_last_words),
+        [true, true, false]
+    );
+    let complaint = play("%open command-step a | the till cannot open | %close command failed");
+    assert!(!reasons_at(&complaint, 2).contains("last words"));
+}
+
+#[test]
+fn a_line_that_a_rule_has_read_is_one_candidate() {
+    let report = play("the till cannot open | frob: error: no widget | %close command failed");
+    assert_eq!((lines_of(&report), report.passed_over.len(), report.passed_over[0].log_line), (vec![2], 1, 1));
+}
+
+#[test]
+fn the_ten_best_lines_of_a_passage_are_kept() {
+    let options = Options::default();
+    let extractor = reading(&format!("{}%close command failed", quiet(30)), &options, |_| {});
+    assert_eq!(extractor.reader.judge.candidates.leads.len(), 10);
+}
+
+#[test]
+fn nothing_is_guessed_in_a_clean_up_or_beside_a_blamed_error() {
+    for above in ["%open cleanup", ERROR] {
+        let report = play(&format!("{above} | the till cannot open | %close command failed"));
+        assert!(!lines_of(&report).contains(&2) && report.passed_over.is_empty(), "{above}");
+    }
+}
+
+#[test]
+fn a_guess_shows_at_most_eight_lines_and_a_sure_one_only_its_own() {
+    let shown = |lead: &str| {
+        let report = play(&format!("{}{lead} error command-error odd | %close command failed", quiet(20)));
+        top(&report).evidence.iter().map(|line| line.log_line).collect::<Vec<_>>()
+    };
+    assert_eq!((shown("%lead"), shown("%problem")), ((14..=21).collect(), vec![21]));
+    let report = failed(&format!("{}frob: error: no widget", "the till cannot open\n".repeat(10)));
+    assert!(top(&report).evidence.iter().any(|line| line.log_line == top(&report).log_line));
+}
+
+#[test]
+fn there_is_no_context_unless_it_is_asked_for() {
+    for line in [ERROR, "the till cannot open"] {
+        assert!(top(&failed(line)).context.is_empty());
+    }
 }

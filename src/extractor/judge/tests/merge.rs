@@ -27,3 +27,25 @@ fn tests_that_stop_at_one_assertion_are_one_finding() {
     };
     assert_eq!(test_names(top(&scan(&[test("a.ll"), test("b.ll")].concat()))), ["S :: a.ll", "S :: b.ll"]);
 }
+
+#[test]
+fn undefined_and_duplicate_symbols_are_two_findings() {
+    let link = "a.c:(.text+0x1): undefined reference to `f'\nld: b.o:(.text+0x1): multiple definition of `g'";
+    assert_eq!(lines_of(&failed(link)), [1, 2]);
+}
+
+#[test]
+fn a_symbol_that_two_links_miss_has_the_uses_of_both() {
+    let link = |file| format!("{file}:(.text+0x1): undefined reference to `f'\n%result edge failed till");
+    let report = play(&format!("{} | {}", link("a.c"), link("b.c")));
+    assert_eq!(top(&report).symbols[0].referenced_from, ["a.c", "b.c"]);
+}
+
+#[test]
+fn a_test_stands_at_its_first_mention_with_a_place_or_else_with_a_reason() {
+    let (bare, placed) = ("%open program failed P | packing", "%open placed-program failed P | packing");
+    let with_reason = "%open program failed P | %lead error command-error odd";
+    let line = |first: &str, second: &str| lines_of(&play(&format!("{first} | {second}")))[0];
+    assert_eq!([line(bare, with_reason), line(with_reason, placed)], [3, 3]);
+    assert_eq!([line(bare, bare), line(with_reason, with_reason), line(placed, placed)], [1, 1, 1]);
+}

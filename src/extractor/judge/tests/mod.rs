@@ -3,15 +3,22 @@
 mod edges;
 mod effects;
 mod guesses;
+mod limits;
 mod merge;
+mod open_work;
 mod order;
 mod scopes;
+mod script;
+mod steps;
 mod test_output;
+mod traits;
 mod verdict;
 
+use crate::extractor::Options;
 use crate::extractor::testing::*;
 use crate::model::Kind::*;
 use crate::model::{Confidence, Finding, Report, Verdict};
+use script::{play, reading};
 
 const ERROR: &str = "a.c:1:1: error: no name 'n'";
 const OTHER_ERROR: &str = "b.c:2:2: error: no type 't'";
@@ -40,4 +47,16 @@ fn actions(steps: &[(&str, bool)]) -> Report {
         }
     }
     scan(&log)
+}
+
+fn verdict(script: &str) -> Verdict {
+    play(script).verdict
+}
+
+/// Those of the finding or the loser at this line.
+#[track_caller]
+fn reasons_at(report: &Report, log_line: u64) -> String {
+    let findings = report.findings.iter().map(|finding| (finding.log_line, &finding.why));
+    let mut all = findings.chain(report.passed_over.iter().map(|lost| (lost.log_line, &lost.why)));
+    all.find(|(line, _)| *line == log_line).expect("a candidate").1.join("; ")
 }

@@ -57,7 +57,7 @@ fn each_failed_step_gets_a_guess_and_a_later_pass_clears_neither() {
 
 #[test]
 fn a_line_of_a_passing_run_is_no_cause_unless_its_edge_failed() {
-    use crate::extractor::{Extractor, Options};
+    use crate::extractor::Extractor;
     let lines_with_baseline = |log: &str| {
         let passing = ["/w/7/cache: error: 12 entries are stale", ERROR].map(crate::extractor::passing_run::key_of);
         let options = Options { passing_lines: std::sync::Arc::new(passing.into()), ..Options::default() };
@@ -104,4 +104,23 @@ fn the_printed_reasons_add_up_to_the_order_in_every_fixture() {
         }
     }
     assert!(pairs > 100, "{pairs}");
+}
+
+#[test]
+fn an_unanswered_error_above_a_blamed_one_is_passed_over_and_one_below_it_is_not() {
+    let report = play(&format!(
+        "%problem known command-error odd | %open edge a | {ERROR} | %close edge | {OTHER_ERROR} | %open step b"
+    ));
+    assert_eq!(top(&report).log_line, 3);
+    let after_a_step = |errors: &str| play(&format!("%close step failed | {errors}"));
+    let report = after_a_step(&format!("{ERROR} | %open program failed P | %close program | {OTHER_ERROR}"));
+    assert_eq!((lines_of(&report), report.passed_over[0].log_line), (vec![3, 5], 2));
+    assert!(reasons_at(&after_a_step(&format!("%lead error command-error odd | {ERROR}")), 2).starts_with("tier 4"));
+}
+
+#[test]
+fn a_line_of_a_passing_run_keeps_its_words_and_loses_its_marks() {
+    use crate::extractor::passing_run::key_of;
+    assert_eq!(key_of("[till]: 3 stale"), key_of("till 12 stale!"));
+    assert_ne!(key_of("till: stale"), key_of("till: fresh"));
 }

@@ -76,3 +76,41 @@ fn lines_without_a_prefix_belong_to_the_first_branch_that_fails() {
     let step = report.steps.iter().find(|step| report.findings[0].steps == [step.number]).unwrap();
     assert_eq!(step.name, "Branch: arm");
 }
+
+#[test]
+fn a_probe_has_two_hundred_lines_wherever_they_stand() {
+    let probe = |lines| verdict(&format!("{}%open probe | {ERROR} | {}%close probe", quiet(300), quiet(lines)));
+    assert_eq!([probe(197), probe(198)], [Verdict::Unknown, Verdict::Failed]);
+}
+
+#[test]
+fn a_known_error_in_prose_is_a_last_resort_until_something_fails() {
+    let heard = |before: &str, line: &str| {
+        let report = play(&format!("{before} | %open prose | {line} | %close prose | %close job failed"));
+        let losers = report.passed_over.iter().map(|lost| &lost.why);
+        report
+            .findings
+            .iter()
+            .map(|finding| &finding.why)
+            .chain(losers)
+            .any(|why| why.concat().contains("outside the log (-"))
+    };
+    assert!(heard("packing", ERROR));
+    assert!(!heard("packing", "%lead error command-error odd"));
+    assert!(!heard("%close command failed", ERROR));
+    assert!(!heard("%open step failed a", ERROR));
+    assert!(!heard("%open step failed a | %open step b | %close command retried", ERROR));
+}
+
+#[test]
+fn an_error_in_the_clean_up_counts_against_itself() {
+    assert_says(&top(&play(&format!("%open cleanup | {ERROR} | %close job failed"))).why, "after the build (-");
+}
+
+#[test]
+fn a_job_goes_on_only_by_its_own_lines_and_by_those_of_no_job() {
+    assert_eq!(verdict(&format!("#7 0.1 {ERROR} | #8 0.1 %progress")), Verdict::Failed);
+    assert_eq!(verdict(&format!("#7 0.1 {ERROR} | #8 0.1 %progress | #7 0.1 %progress")), Verdict::Unknown);
+    assert_eq!(verdict(&format!("#7 0.1 {ERROR} | %progress")), Verdict::Unknown);
+    assert_eq!(verdict(&format!("{ERROR} | #7 0.1 %progress")), Verdict::Unknown);
+}

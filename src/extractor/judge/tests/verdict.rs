@@ -33,3 +33,22 @@ fn an_unknown_driver_fails_the_log_whatever_is_uploaded_after_it() {
     assert_eq!(scan(&format!("{log}{}", quiet(11))).verdict, Verdict::Unknown);
     assert_eq!(scan(&format!("{log}+ frob")).verdict, Verdict::Unknown);
 }
+
+#[test]
+fn a_success_proves_nothing_once_more_work_or_a_diagnostic_follows() {
+    assert_eq!(super::verdict("%close command passed"), Verdict::Passed);
+    for later in ["%progress", "%open test-work T | %result test-work T", "%lead mention command-error odd"] {
+        assert_eq!(
+            super::verdict(&format!("%close command passed | {later} | -- Installing: /opt/till")),
+            Verdict::Unknown,
+            "{later}"
+        );
+    }
+}
+
+#[test]
+fn a_test_that_recovers_clears_no_other_failure() {
+    let recovers = "%open program failed P | %result program retried P";
+    assert_eq!(super::verdict(recovers), Verdict::Unknown);
+    assert_eq!(super::verdict(&format!("%result edge failed a | {recovers}")), Verdict::Failed);
+}
