@@ -9,6 +9,7 @@ use super::reason::{Fate, Reason};
 use super::{Judge, context};
 use crate::model::{Confidence, Evidence};
 use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
+use crate::support::limits::EVIDENCE_LINES;
 
 /// A log with more failures than this has its cause among the first, or at the end.
 const MOST_PASSAGES: usize = 40;
@@ -240,7 +241,7 @@ fn show_passage(lead: &mut Candidate, at: Cursor, shown: &[Line], context_lines:
         context::add(finding, at, context_lines);
     }
     if finding.confidence == Confidence::Low && finding.tests.is_empty() {
-        finding.evidence = shown.iter().flat_map(|line| line.evidence()).take(2 * SHOWN_LINES).collect();
+        finding.evidence = shown.iter().flat_map(|line| line.evidence()).take(EVIDENCE_LINES).collect();
     }
 }
 

@@ -106,3 +106,12 @@ fn there_is_no_context_unless_it_is_asked_for() {
         assert!(top(&failed(line)).context.is_empty());
     }
 }
+
+#[test]
+fn a_guess_shows_its_own_line_though_better_ones_stand_above() {
+    let options = Options::default();
+    let script = format!("{}packing it | packing it | %close command failed", "one error was seen\n".repeat(8));
+    for lead in reading(&script, &options, |_| {}).reader.judge.candidates.leads {
+        assert!(lead.finding().evidence.iter().any(|line| line.log_line == lead.at.line), "{}", lead.at.line);
+    }
+}

@@ -71,3 +71,15 @@ fn after_many_failures_only_the_end_of_a_step_is_weighed() {
     };
     assert_eq!([late(39, "command"), late(40, "command"), late(40, "step")], [1, 0, 1]);
 }
+
+#[test]
+fn leads_are_thinned_out_at_four_hundred_and_stay_in_the_order_of_the_log() {
+    let options = Options::default();
+    let kept = |count| {
+        let flood = repeated(count, |number| format!("{}: error: no widget", name(number)));
+        let leads = reading(&flood, &options, |_| {}).reader.judge.candidates.leads;
+        assert!(leads.is_sorted_by_key(|lead| lead.at.position));
+        leads.len()
+    };
+    assert_eq!([kept(400), kept(401)], [400, 201]);
+}

@@ -64,7 +64,7 @@ fn a_stop_names_the_test_that_was_running() {
 
 #[test]
 fn a_case_that_never_ends_stands_at_its_start() {
-    let report = play("%close command passed | %open case C | packing");
+    let report = play("%close command passed | %open case C | %progress");
     assert_eq!((report.verdict, report.unfinished[0].log_line), (Verdict::Unknown, 2));
 }
 

@@ -12,6 +12,8 @@ fn a_listed_step_is_the_one_whose_log_comes_later() {
     let report = play("%result step passed a | %result step failed b | %open listed-step b | %open step c");
     let steps: Vec<_> = report.steps.iter().map(|step| (step.number, &step.name[..], step.log_line)).collect();
     assert_eq!(steps, [(1, "a", Some(1)), (2, "b", Some(2)), (3, "c", Some(4))]);
+    let report = play(&format!("%result step passed a | %result step failed b | %open listed-step b | {ERROR}"));
+    assert_eq!(top(&report).steps, [2]);
 }
 
 #[test]
@@ -62,7 +64,7 @@ fn a_step_without_a_stated_end_is_judged_by_its_last_words() {
     assert_eq!(end("the till cannot open"), (Unknown, 1));
     assert_eq!(end("one error was seen"), (Unknown, 1));
     assert_eq!(end(&format!("{ERROR} | {}packing", quiet(3))), (Unknown, 1));
-    assert_eq!(end("%lead mention command-error odd"), (Failed, 0));
+    assert_eq!(end(&format!("%lead mention command-error odd | {}packing", quiet(2))), (Failed, 0));
     assert_eq!(end("task exited with status 3"), (Failed, 0));
 }
 

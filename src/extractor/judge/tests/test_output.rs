@@ -86,3 +86,21 @@ fn interleaved_tests_each_keep_their_own_output() {
     let report = interleaved("1: %open program failed Inner | 1: %close program");
     assert_eq!((report.findings.len(), test_names(top(&report))), (1, vec!["P", "Inner"]));
 }
+
+#[test]
+fn a_line_that_a_rule_has_claimed_is_no_vague_output() {
+    assert_eq!(messages("%open program failed P | %close probe the till cannot open | packing"), ["P: failed"]);
+}
+
+#[test]
+fn a_failed_command_ends_a_case_that_is_in_no_program() {
+    assert_eq!(super::verdict("%open case C | %close command failed"), Verdict::Failed);
+}
+
+#[test]
+fn what_an_interleaved_test_runs_is_not_the_builds() {
+    assert_eq!(super::verdict(&format!("1: Test command: till | {ERROR} | 1: %progress")), Verdict::Failed);
+    let inner = "1: Test command: till | 1: %open case failed A | 1: %open program failed B";
+    let report = play(&format!("{inner} | %result test-branch failed 1 | %open program failed P"));
+    assert_eq!(test_names(top(&report)), ["P", "A", "B"]);
+}
