@@ -54,7 +54,13 @@ impl Candidates {
             self.leads.sort_by_key(|lead| lead.at.position);
             self.leads.append(&mut latest);
         }
-        self.leads.insert(start_of(&self.leads, lead.at.position + 1), lead);
+        let index = start_of(&self.leads, lead.at.position + 1);
+        // A rule may have read this line already, from the line above it.
+        let (line, message) = (lead.finding().log_line, &lead.finding().message);
+        let previous = self.leads[..index].last().map(Candidate::finding);
+        if !previous.is_some_and(|previous| previous.log_line == line && previous.message == *message) {
+            self.leads.insert(index, lead);
+        }
     }
 
     fn add_error(&mut self, mut error: Candidate) {

@@ -115,3 +115,10 @@ fn a_guess_shows_its_own_line_though_better_ones_stand_above() {
         assert!(lead.finding().evidence.iter().any(|line| line.log_line == lead.at.line), "{}", lead.at.line);
     }
 }
+
+#[test]
+fn a_line_that_a_rule_has_read_from_above_is_not_its_own_rival() {
+    let report = failed("/w/till.js:2\nopen(null);\n^\n\nRangeError: no drawer 'b'\n    at /w/till.js:2:1");
+    assert_eq!(top(&report).rule, "node/uncaught");
+    assert!(report.passed_over.iter().all(|lost| lost.log_line != 5), "{report:#?}");
+}
