@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::reporter::DEFAULT_LINES;
 use crate::reporter::Format;
 use clap::builder::PossibleValue;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
@@ -65,6 +66,10 @@ pub struct Flags {
     /// Show N lines of the log on either side of each finding; at most 100
     #[arg(long, global = true, value_name = "N", value_parser = parse_context, allow_negative_numbers = true)]
     pub context: Option<usize>,
+
+    /// Fit text and Markdown into N lines and 100 N characters
+    #[arg(long, global = true, value_name = "N", default_value_t = DEFAULT_LINES, value_parser = parse_lines)]
+    pub lines: usize,
 
     /// Take the inputs as runs over time: what is new, ongoing, flaky or fixed, and since which commit
     #[arg(long, global = true)]
@@ -186,6 +191,14 @@ fn parse_output(argument: &str) -> Result<(Format, PathBuf), String> {
         return Err(format!("the formats are {}", names.join(", ")));
     };
     Ok((format, path.into()))
+}
+
+fn parse_lines(text: &str) -> Result<usize, String> {
+    // The verdict, a blank line, the headline, its place, and a line that says that more is left out.
+    const FEWEST: usize = 5;
+    const MOST: usize = 100_000;
+    let lines = text.parse().ok().filter(|lines| (FEWEST..=MOST).contains(lines));
+    lines.ok_or(format!("give a number from {FEWEST} to {MOST}"))
 }
 
 fn parse_context(argument: &str) -> Result<usize, String> {

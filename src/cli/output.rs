@@ -155,7 +155,15 @@ fn warn(diagnosis: &Diagnosis, all: bool) {
 
 fn plain_view(flags: &Flags) -> View {
     let context = flags.context.unwrap_or(0) > 0;
-    View { all: flags.all, why: flags.why, context, colour: false, width: PLAIN_WIDTH }
+    View {
+        all: flags.all,
+        why: flags.why,
+        context,
+        colour: false,
+        width: PLAIN_WIDTH,
+        wraps: false,
+        lines: flags.lines,
+    }
 }
 
 fn stdout_view(flags: &Flags) -> View {
@@ -169,6 +177,7 @@ fn stdout_view(flags: &Flags) -> View {
     // The view decides; the crate's own guess would overrule --color always.
     colored::control::set_override(true);
     if is_terminal && let Some((columns, _)) = terminal_size::terminal_size() {
+        view.wraps = true;
         view.width = usize::from(columns.0).clamp(LEAST_WIDTH, MOST_WIDTH);
     }
     view

@@ -29,7 +29,7 @@ impl Baseline {
         for (index, report) in reports.iter().enumerate() {
             for (rank, finding) in report.findings.iter().enumerate() {
                 // Many logs have the very same finding, and the first of them stands for all.
-                let evidence: Vec<&str> = finding.evidence.iter().map(|line| line.text.as_str()).collect();
+                let evidence: Vec<&str> = finding.key_lines().map(|line| line.text.as_str()).collect();
                 let identity = (finding.repeat_key(), &finding.message, evidence);
                 if *first_reports.entry(identity).or_insert(index) == index {
                     for key in finding.baseline_keys() {

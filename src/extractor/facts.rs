@@ -1,13 +1,16 @@
 //! Has the tools read the facts of what is finished. After this, no stage needs a tool's words.
 
-use super::tools::helpers::{check_name, generic_reason, source_text};
+use super::tools::helpers::{check_name, generic_reason, salience, source_text};
 use crate::model::{Finding, FindingFacts, Report, cause_id, fingerprint};
 use crate::parser::Tool;
 
 /// Gives the report and its findings their facts, and each finding its identity.
 pub fn complete(report: &mut Report) {
     read_report(report);
-    report.findings.iter_mut().for_each(identify);
+    for finding in &mut report.findings {
+        salience::rate(finding);
+        identify(finding);
+    }
 }
 
 pub fn identify(finding: &mut Finding) {
@@ -24,6 +27,9 @@ pub fn read_report(report: &mut Report) {
 }
 
 pub fn read_finding(finding: &mut Finding) {
+    // Facts are those of the failure's own lines, whatever else its passage holds.
+    let key_lines = finding.key_lines().cloned().collect();
+    let passage = std::mem::replace(&mut finding.evidence, key_lines);
     finding.facts = FindingFacts::default();
     check_name::read(finding);
     generic_reason::read(finding);
@@ -32,4 +38,5 @@ pub fn read_finding(finding: &mut Finding) {
         finding.tests.iter_mut().for_each(dialect.read_test);
         (dialect.read_finding)(finding);
     }
+    finding.evidence = passage;
 }

@@ -104,7 +104,7 @@ impl ProjectRules {
     }
 
     pub fn known_issue(&self, finding: &Finding) -> Option<String> {
-        let texts = || finding.evidence.iter().map(|line| line.text.trim()).chain([finding.message.as_str()]);
+        let texts = || finding.key_lines().map(|line| line.text.trim()).chain([finding.message.as_str()]);
         let names_it = |rule: &&WrittenKnown| {
             rule.cause_id.as_ref().is_some_and(|id| *id == finding.cause_id)
                 || rule.pattern.as_ref().is_some_and(|pattern| texts().any(|text| pattern.0.is_match(text)))

@@ -1,6 +1,6 @@
 //! One cause of a failure, and the facts that belong to it.
 
-use super::{Commit, FindingFacts, Kind, Onset, Rerun, Test, is_default};
+use super::{Commit, Evidence, FindingFacts, Kind, Onset, Rerun, Test, is_default};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -50,6 +50,7 @@ pub struct Finding {
     /// Numbers of the steps that show this finding.
     #[serde(default)]
     pub steps: Vec<u32>,
+    /// The passage: the block that the tool printed, or the output of the test or command that failed.
     #[serde(default)]
     pub evidence: Vec<Evidence>,
     /// With `--context`: the finding's own line and those on either side of it.
@@ -132,13 +133,6 @@ pub struct Symbol {
     /// Libraries, objects or sources that define it.
     #[serde(default)]
     pub defined_in: Vec<String>,
-}
-
-/// A line of the log, without colour and without the prefixes that a CI system or a mail adds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Evidence {
-    pub log_line: u64,
-    pub text: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

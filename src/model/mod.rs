@@ -2,6 +2,7 @@
 
 mod cause;
 mod commit;
+mod evidence;
 mod facts;
 mod finding;
 mod kind;
@@ -14,6 +15,7 @@ mod unread;
 
 pub use cause::*;
 pub use commit::{Commit, ListedCommit};
+pub use evidence::{Evidence, Salience};
 pub use facts::*;
 pub use finding::*;
 pub use kind::Kind;
@@ -91,7 +93,10 @@ pub struct Report {
     /// What had started and not ended where the log stops, the outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<Unfinished>,
-    /// Where the log stops, if it names no cause and does not show success.
+    /// Where the first finding is a guess: the next best line elsewhere, with its neighbours.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub next_lead: Vec<Evidence>,
+    /// Where the failed step or the log stops, if the log has not passed and its cause is not sure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub last_lines: Vec<Evidence>,
     /// What could not be read or was left out.

@@ -121,7 +121,7 @@ impl Finding {
 
     /// Each line of the evidence with its values. A line that names the test is the runner's, and has only counters.
     fn details(&self) -> Vec<(String, Vec<&str>)> {
-        let lines = self.evidence.iter().map(|line| line.text.as_str());
+        let lines = self.key_lines().map(|line| line.text.as_str());
         let is_status = |line: &str| self.tests.iter().any(|test| line.contains(&test.name));
         lines
             .map(|line| (stable_text(line, self.kind), if is_status(line) { Vec::new() } else { values(line) }))

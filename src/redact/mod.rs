@@ -135,7 +135,7 @@ fn drop_facts_of_secrets(clean: &mut Report) {
     clean.recovered_tests.iter_mut().for_each(Test::keep_named_facts);
     for finding in &mut clean.findings {
         finding.tests.iter_mut().for_each(Test::keep_named_facts);
-        let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
+        let lines = finding.key_lines().map(|line| &line.text).chain([&finding.message]);
         let shown: Vec<String> = lines.map(|line| flattened(line)).collect();
         finding.facts.keep_texts(|text| shown.iter().any(|line| line.contains(text)));
     }

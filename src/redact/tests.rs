@@ -178,7 +178,7 @@ const PASSAGES: &[&str] = &[
 ];
 
 fn cleaned_passage(passage: &str) -> String {
-    let evidence = passage.lines().map(|line| Evidence { log_line: 1, text: line.to_owned() }).collect();
+    let evidence = passage.lines().map(|line| Evidence::new(1, line.to_owned())).collect();
     let (finding, _) = cleaned_finding(Finding { evidence, ..Finding::default() });
     finding.evidence.into_iter().map(|line| line.text).collect::<Vec<_>>().join("\n")
 }
@@ -274,7 +274,7 @@ fn every_stretch_of_a_private_key_goes() {
     let full = |letter: &str| format!("Made0Up{letter}").repeat(8);
     let key = ["-----BEGIN RSA PRIVATE KEY-----", &full("A"), &full("B"), "Made0Up=", "-----END RSA PRIVATE KEY-----"];
     for stretch in [&key[..], &key[..2], &key[1..3], &key[2..4], &key[3..]] {
-        let evidence = stretch.iter().map(|line| Evidence { log_line: 1, text: format!("[deploy] {line}") }).collect();
+        let evidence = stretch.iter().map(|line| Evidence::new(1, format!("[deploy] {line}"))).collect();
         let (finding, _) = cleaned_finding(Finding { evidence, ..Finding::default() });
         assert!(!format!("{finding:?}").contains("Made0"), "{finding:?}");
     }

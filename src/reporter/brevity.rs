@@ -60,8 +60,24 @@ pub fn to_fit(text: &str, fits: impl Fn(&str) -> bool) -> String {
     text
 }
 
+/// The text in at most so many characters. It loses folders, then template arguments, then its middle, but never its end.
+pub fn in_brief(text: &str, most_chars: usize) -> String {
+    without_middle(&to_fit(&tidied(text), |text| text.chars().count() <= most_chars), most_chars)
+}
+
+pub fn without_middle(text: &str, most_chars: usize) -> String {
+    let count = text.chars().count();
+    if count <= most_chars {
+        return text.to_owned();
+    }
+    let kept_at_end = most_chars / 2;
+    let start: String = text.chars().take(most_chars.saturating_sub(kept_at_end + 1)).collect();
+    let end: String = text.chars().skip(count - kept_at_end).collect();
+    format!("{start}…{end}")
+}
+
 /// Also of a path in quotes or after `=`. A URL keeps its form.
-fn without_folders(text: &str) -> String {
+pub fn without_folders(text: &str) -> String {
     const BOUNDS: [char; 11] = [' ', '\'', '"', '`', '‘', '’', '(', ')', '=', ',', ';'];
     let mut short = String::new();
     for piece in text.split_inclusive(BOUNDS) {

@@ -6,6 +6,7 @@ use super::overview;
 use crate::model::{Activity, Finding, Report, Step, Unfinished, Verdict};
 use crate::support::text::{counted, listed};
 
+const HASH_LENGTH: usize = 40;
 const MOST_SKIPPED: usize = 12;
 /// A longer configure command would take over the screen, since a command is never cut.
 const CONFIGURE_BYTES: usize = 200;
@@ -88,11 +89,21 @@ pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     if let Some(url) = &build.change_url {
         facts.push(Label::Change.with(url));
     } else if !report.tested_nothing()
+        && !build.subject.as_deref().is_some_and(is_made_by_a_forge)
         && let Some(commit) = commit(report)
     {
         Label::Change.add_to(&mut facts, commit);
     }
     facts
+}
+
+/// The subject of a pull request's trial merge is two hashes.
+fn is_made_by_a_forge(subject: &str) -> bool {
+    subject
+        .split(' ')
+        .filter(|word| word.len() >= HASH_LENGTH && word.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .count()
+        == 2
 }
 
 /// What gn analyze decided, and the suites that did not run.

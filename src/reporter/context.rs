@@ -1,6 +1,6 @@
-//! The log around a finding, as numbered lines: for `--context`, and for the passage of a guess.
+//! The log around a finding, as numbered lines, for `--context`.
 
-use crate::model::{Confidence, Evidence, Finding};
+use crate::model::{Evidence, Finding};
 
 pub struct ContextLine<'f> {
     /// The line's number, after a `>` if it is the finding's own line. All margins of a finding have one width.
@@ -11,18 +11,6 @@ pub struct ContextLine<'f> {
 
 pub fn lines(finding: &Finding) -> Vec<ContextLine<'_>> {
     numbered(&finding.context, finding)
-}
-
-/// The evidence may reach further than the context does, and a stored report may have no context.
-pub fn with_evidence(finding: &Finding) -> Vec<ContextLine<'_>> {
-    let is_beyond = |line: &&Evidence| finding.context.iter().all(|near| near.log_line != line.log_line);
-    numbered(finding.context.iter().chain(finding.evidence.iter().filter(is_beyond)), finding)
-}
-
-/// A guess may be a line or two off, so the reader gets the lines around it too. Empty for other findings.
-pub fn passage(finding: &Finding) -> Vec<ContextLine<'_>> {
-    let is_guess = finding.confidence == Confidence::Low && finding.symbols.is_empty();
-    if is_guess && finding.evidence.len() > 1 { numbered(&finding.evidence, finding) } else { Vec::new() }
 }
 
 impl ContextLine<'_> {

@@ -1,12 +1,13 @@
 //! What there is to say about a finding, in words that every format shares.
 
-use super::brevity::tidied;
+use super::brevity::in_brief;
+use super::fitter::{self, Room};
 use super::label::{Fact, Label};
-use super::{context, inert, patch};
+use super::{inert, leads, patch};
 use crate::model::{
-    Confidence, Evidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
+    Confidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
 };
-use crate::support::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
+use crate::support::text::{counted, file_name, is_absolute, is_system_file, listed, normal_path};
 use std::collections::HashSet;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
@@ -21,11 +22,12 @@ const MOST_STEPS: usize = 5;
 const MOST_SYMBOLS: usize = 10;
 /// Symbols whose uses are gathered. The first few of them fill the line.
 const SYMBOLS_GATHERED: usize = 50;
-/// A whole line, or what follows its last colon, may be in the message by chance if it is no longer than this.
-const CHANCE_LINE_BYTES: usize = 5;
-const CHANCE_TAIL_BYTES: usize = 15;
-/// What a runner puts around a test's name in a heading.
-const HEADING_BYTES: usize = 120;
+
+const MESSAGE_CHARS: usize = 360;
+const SYMBOL_CHARS: usize = 160;
+/// What an annotation or a test case gives to the passage, and to each lead.
+const PLAIN_PASSAGE_LINES: usize = 20;
+const PLAIN_LEAD_LINES: usize = 3;
 
 /// The kind, and whether the finding is only a guess.
 pub fn kind_words(finding: &Finding) -> String {
@@ -35,6 +37,15 @@ pub fn kind_words(finding: &Finding) -> String {
 
 pub fn headline(finding: &Finding) -> String {
     format!("{}: {}", kind_words(finding), finding.message)
+}
+
+/// The message as a headline shows it. Of a long one the passage has the rest.
+pub fn message(finding: &Finding) -> String {
+    in_brief(&finding.message, MESSAGE_CHARS)
+}
+
+pub fn symbol_name(symbol: &Symbol) -> String {
+    in_brief(&symbol.name, SYMBOL_CHARS)
 }
 
 /// Where the reader should look: not in a system header, if the project's own line is known.
@@ -80,43 +91,6 @@ pub fn symbols(finding: &Finding) -> &[Symbol] {
     }
 }
 
-/// The evidence that says more than the headline and the symbols do.
-pub fn excerpt(finding: &Finding) -> Vec<&Evidence> {
-    let mut lines = Vec::new();
-    if !finding.symbols.is_empty() {
-        return lines;
-    }
-    let message = flattened(&finding.message);
-    // Lines that end in a lone CR share a number.
-    let lines_are_numbered = finding.evidence.iter().filter(|line| line.log_line == finding.log_line).count() == 1;
-    for line in &finding.evidence {
-        let text = flattened(&line.text);
-        let is_headline = lines_are_numbered && line.log_line == finding.log_line;
-        if !is_headline && !names_test(&text, finding) && !repeats_message(&text, &message) {
-            lines.push(line);
-        }
-    }
-    lines
-}
-
-/// A runner's heading for the test, unlike a command that has the test's path in it.
-fn names_test(line: &str, finding: &Finding) -> bool {
-    let is_heading = |name: &str| {
-        line.contains(name) && !line.contains(&format!("/{name}")) && line.len() < name.len() + HEADING_BYTES
-    };
-    finding.tests.iter().any(|test| is_heading(&test.name))
-}
-
-fn repeats_message(line: &str, message: &str) -> bool {
-    let is_quoted_source = line.contains(" | ");
-    if is_quoted_source {
-        return false;
-    }
-    let tail = line.rsplit(": ").next().unwrap_or(line);
-    let chance_bytes = if tail == line { CHANCE_LINE_BYTES } else { CHANCE_TAIL_BYTES };
-    tail.len() > chance_bytes && message.contains(tail.trim_matches(['*', ' ']))
-}
-
 /// Everything but the headline, the position and the evidence.
 pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     let most = if all { usize::MAX } else { MOST_LISTED };
@@ -136,6 +110,7 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     }
     Label::Also.add_to(&mut facts, listed(&other_tests, most));
     match &finding.targets[..] {
+        [target] if finding.reproduce.as_ref().is_some_and(|command| command.ends_with(&format!(" {target}"))) => {}
         [target] if finding.message.ends_with(target) || target == "all" || !finding.tests.is_empty() => {}
         [target] => Label::Target.add_to(&mut facts, target),
         targets => Label::Targets.add_to(&mut facts, listed(targets, most)),
@@ -263,22 +238,25 @@ fn log_position(finding: &Finding) -> String {
 pub fn plain(report: &Report, finding: Option<&Finding>) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(finding) = finding {
-        lines.push(inert(&tidied(&finding.message)));
+        lines.push(inert(&message(finding)));
         for symbol in symbols(finding) {
-            lines.push(inert(&format!("  {}", tidied(&symbol.name))));
+            lines.push(inert(&format!("  {}", symbol_name(symbol))));
         }
-        let passage = context::passage(finding);
-        if passage.is_empty() {
-            lines.extend(excerpt(finding).iter().map(|line| inert(&line.text)));
-        }
+        let passage = fitter::quote(finding, &message(finding), Room::of_lines(PLAIN_PASSAGE_LINES));
         lines.extend(passage.iter().map(|line| inert(&line.row())));
+        if report.findings.first().is_some_and(|first| std::ptr::eq(first, finding)) {
+            for lead in leads::of(report, fitter::shown(finding, &passage), PLAIN_LEAD_LINES) {
+                lines.push(lead.heading);
+                lines.extend(lead.lines.iter().map(|line| inert(&line.row())));
+            }
+        }
         for fact in details(report, finding, false) {
             lines.extend(fact.to_string().lines().map(inert));
         }
     } else {
         lines.push(NO_CAUSE.to_owned());
         for line in &report.last_lines {
-            lines.push(inert(&line.text));
+            lines.push(inert(&in_brief(&line.text, MESSAGE_CHARS)));
         }
     }
     if let Some(url) = &report.build.url {

@@ -3,19 +3,20 @@
 //! Whatever could be markup, a mention or a link is put in a code span, where GitHub and GitLab leave it alone.
 
 use super::batch::{self, Failure};
-use super::brevity::{tidied, to_fit};
+use super::brevity::{in_brief, tidied, without_middle};
 use super::context::ContextLine;
+use super::fitter::{self, Quoted};
 use super::label::{Fact, Label};
-use super::{View, build, context, facts, inert, overview, table, unread, why};
-use crate::model::{Diagnosis, Evidence, Finding, Report, State, Verdict};
+use super::plan::Plan;
+use super::{View, build, context, facts, inert, leads, overview, table, unread, why};
+use crate::model::{Diagnosis, Finding, Report, State, Verdict};
 use crate::support::text::{clipped, counted};
+use std::collections::HashSet;
 
 /// GitHub refuses a comment of 65,536 characters or more. The rest is left for the warnings and the closing lines.
 const MOST_BYTES: usize = 60_000;
 /// Shared by the context of all findings, so that context does not crowd out a finding.
 const CONTEXT_BYTES: usize = MOST_BYTES / 2;
-/// A comment is skimmed. These keep it, and each section of it, to a size that can be.
-const MOST_FAILURES: usize = 10;
 const MOST_ROWS: usize = 15;
 const ROW_BYTES: usize = 160;
 const MOST_FACTS: usize = 20;
@@ -23,7 +24,6 @@ const MOST_INPUTS: usize = 8;
 const MOST_PLACES: usize = 10;
 const MOST_UNGROUPED: usize = 10;
 const MOST_WARNINGS: usize = 3;
-const EVIDENCE_LINES: usize = 20;
 const VERBATIM_LINES: usize = 4;
 const LINE_BYTES: usize = 600;
 const WARNING_BYTES: usize = 200;
@@ -31,18 +31,9 @@ const WARNING_BYTES: usize = 200;
 const FENCE_TICKS: usize = 3;
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
-    let is_batch = diagnosis.reports.len() != 1;
-    let (mut out, mut links) = match batch::only_log(diagnosis) {
-        Some(report) => (heading(report), build::links(report, false)),
-        None => (batch_heading(diagnosis) + &causes(diagnosis), batch::ungrouped(diagnosis, MOST_UNGROUPED)),
-    };
-    links.extend(unread::facts(diagnosis, MOST_UNGROUPED));
-    let mut footer = fact_list(&links);
-    let room = MOST_BYTES.saturating_sub(footer.len());
-
     let failures = if view.all {
         batch::failures(diagnosis)
-    } else if is_batch {
+    } else if diagnosis.reports.len() != 1 {
         let open = diagnosis.causes.iter().filter(|cause| cause.state != Some(State::Fixed));
         let is_unexplained = |failure: &Failure| failure.finding.is_none() && diagnosis.timelines.is_empty();
         let unexplained = batch::failures(diagnosis).into_iter().filter(is_unexplained);
@@ -50,11 +41,40 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     } else {
         batch::by_cause(batch::failures(diagnosis))
     };
-    let wanted = if view.all { failures.len() } else { failures.len().min(MOST_FAILURES) };
-    let sections = failures[..wanted].iter().map(|failure| section(failure, is_batch, view, CONTEXT_BYTES / wanted));
+    // Blank lines and fences take no room on the page.
+    let visible = |text: String| {
+        let lines = text.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with("```"));
+        lines.collect::<Vec<_>>().join(
+            "
+",
+        )
+    };
+    let plan = Plan::fitting(view, |view, plan| visible(page(diagnosis, &failures, view, plan)));
+    page(diagnosis, &failures, view, plan)
+}
+
+fn page(diagnosis: &Diagnosis, failures: &[Failure], view: View, plan: Plan) -> String {
+    let is_batch = diagnosis.reports.len() != 1;
+    let (mut out, mut links) = match batch::only_log(diagnosis) {
+        Some(report) => (heading(report), build::links(report, false)),
+        None => (batch_heading(diagnosis) + &causes(diagnosis), batch::ungrouped(diagnosis, MOST_UNGROUPED)),
+    };
+    links.retain(|fact| plan.shows(fact.label));
+    links.extend(unread::facts(diagnosis, MOST_UNGROUPED));
+    let mut footer = fact_list(&links);
+    let room = MOST_BYTES.saturating_sub(footer.len());
+
+    let wanted = failures.len().min(plan.in_full);
+    let sections = failures[..wanted].iter().enumerate();
+    let sections =
+        sections.map(|(position, failure)| section(failure, is_batch, view, CONTEXT_BYTES / wanted, (position, plan)));
     let shown = append_within(&mut out, room, sections);
     if shown < failures.len() {
         out += &left_out(failures.len() - shown, "more finding");
+        // A batch has named its causes above.
+        if !is_batch {
+            out += &in_a_line_each(&failures[shown..], plan.in_brief);
+        }
     }
     if view.why {
         let reports = why::reports_with_losers(diagnosis, &failures[..shown]);
@@ -70,6 +90,15 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     }
     // Without a blank line after `</details>`, whatever is appended to a job summary would be read as HTML.
     if footer.is_empty() { out + "\n" } else { format!("{out}\n---\n\n{footer}\n") }
+}
+
+fn in_a_line_each(failures: &[Failure], most: usize) -> String {
+    let mut list = String::new();
+    for finding in failures.iter().filter_map(|failure| failure.finding).take(most) {
+        let place = facts::place(finding).map_or(String::new(), |place| format!(" at {}", code(&place.to_string())));
+        list += &format!("- {}{place}\n", code(&in_brief(&finding.message, ROW_BYTES)));
+    }
+    if list.is_empty() { list } else { format!("\n{list}") }
 }
 
 /// A list and no table, since a bar in a log's text would end a table's cell even inside code.
@@ -136,17 +165,26 @@ fn heading(report: &Report) -> String {
     }
 }
 
-fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) -> String {
+fn section(
+    failure: &Failure,
+    is_batch: bool,
+    view: View,
+    context_bytes: usize,
+    (position, plan): (usize, Plan),
+) -> String {
     let mut details = Vec::new();
     if is_batch {
         details.extend(failure.whereabouts(MOST_INPUTS));
     }
     let Some(finding) = failure.finding else {
-        let last_lines = evidence("Its last lines", &failure.report.last_lines);
-        return format!("\n{}\n\n{}{last_lines}", facts::NO_CAUSE, fact_list(&details));
+        let last_lines = fitter::last_of(&failure.report.last_lines, &HashSet::new(), plan.room(position));
+        let quote =
+            if last_lines.is_empty() { String::new() } else { format!(" Its last lines:\n\n{}", quoted(&last_lines)) };
+        return format!("\n{}{quote}\n{}", facts::NO_CAUSE, fact_list(&details));
     };
     details.extend(facts::same_cause(&failure.repeats, MOST_PLACES));
     details.extend(facts::details(failure.report, finding, false));
+    details.retain(|fact| plan.shows(fact.label));
     details.truncate(MOST_FACTS);
     if view.why {
         details.extend(why::of_finding(finding));
@@ -157,20 +195,40 @@ fn section(failure: &Failure, is_batch: bool, view: View, context_bytes: usize) 
     if let Some(place) = facts::place(finding) {
         title += &format!(" at {}", code(&place.to_string()));
     }
-    let brief = |text: &str| to_fit(&tidied(text), |text| text.len() <= LINE_BYTES);
-    let mut message = vec![brief(&finding.message)];
-    for symbol in facts::symbols(finding) {
-        message.push(brief(&symbol.name));
+    let mut rows = vec![facts::message(finding)];
+    rows.extend(facts::symbols(finding).iter().map(facts::symbol_name));
+    let passage = fitter::quote(finding, &rows[0], plan.room(position));
+    rows.extend(passage.iter().map(Quoted::row));
+    let mut out = format!(
+        "
+### {title}
+
+{}
+{}",
+        fenced(rows.iter().map(String::as_str), ""),
+        fact_list(&details)
+    );
+    if view.context && !finding.context.is_empty() {
+        out += &context_block(finding, context_bytes);
     }
-    let passage: Vec<String> = context::passage(finding).iter().map(ContextLine::row).collect();
-    let log = if view.context && !finding.context.is_empty() {
-        context_block(finding, context_bytes)
-    } else if !passage.is_empty() {
-        folded("Evidence", passage.iter().take(EVIDENCE_LINES).map(String::as_str))
-    } else {
-        evidence("Evidence", &finding.evidence)
-    };
-    format!("\n### {title}\n\n{}\n{}{log}", fenced(message.iter().map(String::as_str), ""), fact_list(&details))
+    if position == 0 {
+        for lead in leads::of(failure.report, fitter::shown(finding, &passage), plan.lead_lines) {
+            out += &format!(
+                "
+{}
+
+{}",
+                lead.heading,
+                quoted(&lead.lines)
+            );
+        }
+    }
+    out
+}
+
+fn quoted(lines: &[Quoted]) -> String {
+    let rows: Vec<String> = lines.iter().map(Quoted::row).collect();
+    fenced(rows.iter().map(String::as_str), "")
 }
 
 /// Past `most_bytes`, the lines farthest from the finding's own are left out.
@@ -230,13 +288,6 @@ fn fact_item(fact: &Fact, indent: &str) -> String {
     item
 }
 
-fn evidence(summary: &str, lines: &[Evidence]) -> String {
-    if lines.is_empty() {
-        return String::new();
-    }
-    folded(summary, lines.iter().take(EVIDENCE_LINES).map(|line| line.text.as_str()))
-}
-
 fn folded<'a>(summary: &str, lines: impl Iterator<Item = &'a str>) -> String {
     format!("\n<details><summary>{summary}</summary>\n\n{}\n</details>\n", fenced(lines, ""))
 }
@@ -254,7 +305,7 @@ fn fenced<'a>(lines: impl Iterator<Item = &'a str>, indent: &str) -> String {
 }
 
 fn fenced_line(line: &str, indent: &str) -> String {
-    format!("{indent}{}\n", inert(&clipped(line, LINE_BYTES)))
+    format!("{indent}{}\n", inert(&without_middle(line, LINE_BYTES)))
 }
 
 fn code(text: &str) -> String {

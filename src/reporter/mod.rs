@@ -8,14 +8,17 @@ mod context;
 mod dotenv;
 mod editor;
 mod facts;
+mod fitter;
 mod github;
 mod gitlab;
 mod html;
 mod junit;
 mod label;
+mod leads;
 mod markdown;
 mod overview;
 mod patch;
+mod plan;
 mod safety;
 mod sarif;
 mod screen;
@@ -30,6 +33,10 @@ pub use checkout::Checkout;
 pub use safety::inert;
 
 use crate::model::Diagnosis;
+
+/// One screen.
+pub const DEFAULT_LINES: usize = 40;
+const CHARS_PER_LINE: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -63,8 +70,12 @@ pub struct View {
     /// The log around a finding, in place of its evidence.
     pub context: bool,
     pub colour: bool,
-    /// In columns; only the text format wraps.
+    /// In columns.
     pub width: usize,
+    /// The text goes to a terminal, which alone gets wrapped lines.
+    pub wraps: bool,
+    /// The budget: so many lines, and [`CHARS_PER_LINE`] characters for each.
+    pub lines: usize,
 }
 
 pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Checkout) -> anyhow::Result<String> {

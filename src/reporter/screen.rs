@@ -1,7 +1,8 @@
 //! Lays text out in a terminal's columns.
 
-use super::brevity::{tidied, to_fit};
+use super::brevity::{in_brief, tidied, to_fit};
 use super::context::ContextLine;
+use super::fitter::{GAP, Quoted};
 use super::label::{Fact, Label};
 use super::{View, inert};
 use colored::Colorize;
@@ -21,6 +22,8 @@ const HINT_LINES: usize = 4;
 /// What cannot be wrapped loses its middle past this many times the width. An edit is copied, so it gets more.
 const WORD_WIDTHS: usize = 2;
 const VERBATIM_WIDTHS: usize = 4;
+/// A row of a pipe needs to fit no window, and may be so many times as long.
+const PIPED_ROW_WIDTHS: usize = 2;
 /// A message that takes more lines than this loses its folders and templates, even if it would not be cut.
 const EASY_LINES: usize = 2;
 /// Columns that the text of a row gets, however long its lead is.
@@ -78,6 +81,12 @@ impl Screen {
 
     /// A styled lead, then text that wraps under it with that indent, on at most so many lines.
     pub fn paragraph(&mut self, lead: &str, style: Style, text: &str, indent: usize, most_lines: usize) {
+        if !self.view.wraps {
+            let most_chars = most_lines.saturating_add(1).saturating_mul(self.view.width);
+            let text = if self.view.all { text.to_owned() } else { in_brief(text, most_chars) };
+            self.lines.push(format!("{}{}", self.paint(lead, style), inert(&text)).trim_end().to_owned());
+            return;
+        }
         let first_room = self.view.width.saturating_sub(lead.width());
         let room = self.view.width.saturating_sub(indent);
         // Only a hint is our own prose, in which each path is there to be used.
@@ -87,7 +96,7 @@ impl Screen {
         if rows.len() > self.most(most_lines) {
             let rest = rows.split_off(most_lines - 1).join(" ");
             let last_room = if rows.is_empty() { first_room } else { room };
-            rows.push(shortened(&rest, last_room));
+            rows.push(without_middle(&rest, last_room));
         }
         for (index, row) in rows.iter().enumerate() {
             // Wrapping can bring `::` to the start of a row, so each is disarmed again.
@@ -110,12 +119,20 @@ impl Screen {
         self.lines.push(format!("{}{text}", self.paint(&lead, style)));
     }
 
-    /// Lines of the log, without the indent that they share.
-    pub fn quote<'a>(&mut self, lines: impl Iterator<Item = &'a str> + Clone) {
-        let shared = lines.clone().map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or(0);
+    /// Lines that the fitter has chosen. Those of a guess have its own line marked.
+    pub fn quote(&mut self, lines: &[Quoted], marks_own_line: bool) {
         for line in lines {
-            let line = self.fitted(&line[shared..], QUOTE_INDENT);
-            self.lines.push(format!("{:QUOTE_INDENT$}{line}", ""));
+            let is_marked = marks_own_line && line.is_own;
+            let margin = format!(" {}{} ", if line.follows_gap { GAP } else { ' ' }, if is_marked { '>' } else { ' ' });
+            let text = inert(&line.text);
+            let room = self.view.width - QUOTE_INDENT;
+            let rows =
+                if self.view.wraps && text.width() > room { wrapped(&text, room, room - INDENT) } else { vec![text] };
+            for (index, row) in rows.iter().enumerate() {
+                let margin = if index == 0 { margin.clone() } else { " ".repeat(QUOTE_INDENT + INDENT) };
+                let style = if is_marked { Style::Strong } else { Style::Plain };
+                self.lines.push(format!("{margin}{}", self.paint(&inert(row), style)));
+            }
         }
     }
 
@@ -131,10 +148,11 @@ impl Screen {
 
     /// A line of the log, made to fit beside a margin of that width.
     fn fitted(&self, line: &str, margin: usize) -> String {
-        let room = self.most(self.view.width - margin);
+        let width = if self.view.wraps { self.view.width } else { PIPED_ROW_WIDTHS * self.view.width };
+        let room = self.most(width - margin);
         // The ends of a command say the most, and folders the least.
         let line = self.brief(line, |line| line.width() <= room);
-        shortened(&inert(&line), room)
+        without_middle(&inert(&line), room)
     }
 
     pub fn facts(&mut self, indent: usize, facts: &[Fact]) {
@@ -197,15 +215,11 @@ fn fitting(chars: impl Iterator<Item = char>, columns: usize) -> String {
     text
 }
 
-fn shortened(text: &str, columns: usize) -> String {
-    if text.width() <= columns { text.to_owned() } else { fitting(text.chars(), columns.saturating_sub(1)) + "…" }
-}
-
 fn without_middle(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }
-    let start = fitting(text.chars(), columns / 2 - 1);
+    let start = fitting(text.chars(), (columns / 2).saturating_sub(1));
     let end: String = fitting(text.chars().rev(), columns / 2).chars().rev().collect();
     format!("{start}…{end}")
 }

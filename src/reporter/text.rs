@@ -2,28 +2,20 @@
 
 use super::batch::Failure;
 use super::label::{Fact, Label};
+use super::plan::{self, Plan};
 use super::screen::{INDENT, QUOTE_INDENT, Screen, Style};
-use super::{View, batch, build, context, facts, overview, text_table, unread, why};
-use crate::model::{Diagnosis, Finding, Novelty, Report, State, Verdict};
+use super::{View, batch, build, context, facts, fitter, leads, overview, text_table, unread, why};
+use crate::model::{Confidence, Diagnosis, Finding, Novelty, Report, State, Verdict};
 use crate::support::text::{clipped, counted, file_name, listed};
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-/// Lines that findings in full may take, and that all findings may take. With the links that makes about 40.
-const FULL_LINES: usize = 28;
-const ALL_LINES: usize = 33;
 /// A batch names each cause in its table, and shows some in full only if that leaves room.
 const SHORT_TABLE_LINES: usize = 20;
-const BATCH_LINES: usize = 38;
-/// Findings in full, and then in a line each.
-const IN_FULL: usize = 3;
-const BRIEF_FINDINGS: usize = 5;
-/// What one finding may show, so that it fits [`FULL_LINES`].
-const MESSAGE_LINES: usize = 3;
+/// What one finding may show.
+const MESSAGE_LINES: usize = 5;
 const SYMBOLS: usize = 5;
-const EXCERPT_LINES: usize = 8;
-const PASSAGE_LINES: usize = 9;
 const HINTS: usize = 3;
 /// A step's name or a commit's subject may need the second.
 const TITLE_LINES: usize = 2;
@@ -34,6 +26,12 @@ const INPUTS: usize = 4;
 const UNREAD: usize = 3;
 const PLACES: usize = 3;
 const FAILED_OUTPUTS: usize = 3;
+
+const LEFT_OUT: &str = "(more with --lines or --all)";
+/// Of a log without a finding.
+const LAST_LINES: usize = 12;
+/// Causes of a batch that may be shown in full.
+const BATCH_CAUSES: usize = 3;
 
 /// A finding with its report.
 struct Entry<'a> {
@@ -56,14 +54,33 @@ fn entries<'a>(failures: &'a [Failure], is_batch: bool) -> Vec<Entry<'a>> {
 }
 
 pub fn render(diagnosis: &Diagnosis, view: View) -> String {
-    let mut screen = Screen::new(view);
-    match batch::only_log(diagnosis) {
-        Some(report) => one_log(&mut screen, report),
-        None => many_logs(&mut screen, diagnosis),
+    // Grouping takes time with many findings, and every plan shares it.
+    let failures = match batch::only_log(diagnosis) {
+        Some(report) => failures_of(report, view.all),
+        None => causes_of(diagnosis, view.all),
+    };
+    let draw = |view: View, plan: Plan| {
+        let mut screen = Screen::new(view);
+        match batch::only_log(diagnosis) {
+            Some(report) => one_log(&mut screen, report, &failures, plan),
+            None => many_logs(&mut screen, diagnosis, &failures, plan),
+        }
+        screen.lines
+    };
+    let mut closing = Screen::new(view);
+    let unread = unread::facts(diagnosis, closing.most(UNREAD));
+    block(&mut closing, &unread);
+    let text_of = |lines: &[String]| [lines, &closing.lines].concat().join("\n") + "\n";
+    let plan = Plan::fitting(view, |view, plan| text_of(&draw(view, plan)));
+    let mut lines = draw(view, plan);
+    let is_exempt = view.all || view.why || view.context;
+    if !is_exempt && !plan::fits(&text_of(&draw(View { colour: false, ..view }, plan)), view.lines) {
+        lines.push(LEFT_OUT.to_owned());
+        while lines.len() > 2 && !plan::fits(&text_of(&lines), view.lines) {
+            lines.remove(lines.len() - 2);
+        }
     }
-    let unread = unread::facts(diagnosis, screen.most(UNREAD));
-    block(&mut screen, &unread);
-    screen.lines.join("\n") + "\n"
+    text_of(&lines)
 }
 
 fn verdict_line(screen: &mut Screen, verdict: Verdict, title: &str) {
@@ -76,7 +93,7 @@ fn verdict_line(screen: &mut Screen, verdict: Verdict, title: &str) {
     screen.paragraph(lead, style, &title, lead.len(), TITLE_LINES);
 }
 
-fn one_log(screen: &mut Screen, report: &Report) {
+fn one_log(screen: &mut Screen, report: &Report, failures: &[Failure], plan: Plan) {
     if report.tested_nothing() {
         let commit = build::commit(report).unwrap_or_else(|| build::title(report));
         verdict_line(screen, report.verdict, &format!("but nothing was tested: {commit}"));
@@ -86,22 +103,26 @@ fn one_log(screen: &mut Screen, report: &Report) {
     if report.verdict == Verdict::Passed {
         screen.facts(INDENT, &build::coverage(report));
     } else if report.findings.is_empty() {
-        no_cause(screen, report);
+        no_cause(screen, report, plan);
     } else {
-        block(screen, &overview::of(report));
-        let failures = failures_of(report, screen.view.all);
-        findings(screen, &entries(&failures, false));
+        block(screen, &shown(overview::of(report), plan));
+        findings(screen, &entries(failures, false), plan);
     }
     if screen.view.why && !report.passed_over.is_empty() {
         passed_over(screen, "passed over", report);
     }
-    block(screen, &build::links(report, screen.view.all));
+    block(screen, &shown(build::links(report, screen.view.all), plan));
+}
+
+fn shown(mut facts: Vec<Fact>, plan: Plan) -> Vec<Fact> {
+    facts.retain(|fact| plan.shows(fact.label));
+    facts
 }
 
 /// Each mistake once, unless everything is asked for.
 fn failures_of(report: &Report, all: bool) -> Vec<Failure<'_>> {
     let failures = report.findings.iter().map(|finding| Failure::new(report, Some(finding))).collect();
-    if all {
+    if all || report.findings.is_empty() {
         return failures;
     }
     let mut causes = batch::by_cause(failures);
@@ -112,43 +133,46 @@ fn failures_of(report: &Report, all: bool) -> Vec<Failure<'_>> {
     causes
 }
 
-fn no_cause(screen: &mut Screen, report: &Report) {
+fn no_cause(screen: &mut Screen, report: &Report, plan: Plan) {
     let mut text = facts::no_finding(report).to_owned();
     if report.build.url.as_ref().is_some_and(|url| *url != report.input) {
         text += " --fetch reads the full logs.";
     }
-    if let Some(last) = report.last_lines.last() {
+    let room = fitter::Room { plain_until: LAST_LINES, ..plan.room(0) };
+    let lines = fitter::last_of(&report.last_lines, &HashSet::new(), room);
+    if let Some(last) = lines.last() {
         text += &format!(" Its last lines, up to line {}:", last.log_line);
     }
     screen.blank();
     screen.paragraph("", Style::Plain, &text, 0, MESSAGE_LINES);
-    screen.quote(report.last_lines.iter().map(|line| line.text.as_str()));
+    screen.quote(&lines, false);
     let outputs: Vec<&String> = report.failed_edges.iter().filter_map(|edge| edge.outputs.first()).collect();
     if !outputs.is_empty() {
         screen.fact(INDENT, &Label::Failed.with(listed(&outputs, FAILED_OUTPUTS)));
     }
 }
 
-fn many_logs(screen: &mut Screen, diagnosis: &Diagnosis) {
+/// Over time, only what is new needs more than its row.
+fn causes_of(diagnosis: &Diagnosis, all: bool) -> Vec<Failure<'_>> {
+    if all {
+        return batch::failures(diagnosis);
+    }
+    let fresh = diagnosis.causes.iter().filter(|cause| cause.state.is_none_or(|state| state == State::New));
+    fresh.take(BATCH_CAUSES).filter_map(|cause| batch::of_cause(diagnosis, cause)).collect()
+}
+
+fn many_logs(screen: &mut Screen, diagnosis: &Diagnosis, causes: &[Failure], plan: Plan) {
     verdict_line(screen, batch::verdict(diagnosis), &batch::tally(diagnosis));
     if diagnosis.causes.len() > 1 || diagnosis.causes.iter().any(|cause| cause.state.is_some()) {
         text_table::draw(screen, diagnosis);
     }
-    let causes = if screen.view.all {
-        batch::failures(diagnosis)
-    } else {
-        // Over time, only what is new needs more than its row.
-        let fresh = diagnosis.causes.iter().filter(|cause| cause.state.is_none_or(|state| state == State::New));
-        fresh.take(IN_FULL).filter_map(|cause| batch::of_cause(diagnosis, cause)).collect()
-    };
-    let entries = entries(&causes, true);
-    let is_table_short = screen.lines.len() < SHORT_TABLE_LINES || screen.view.all;
-    let in_full = if is_table_short { fit(screen, &entries, BATCH_LINES).0 } else { 0 };
-    for entry in &entries[..in_full] {
-        finding_in_full(screen, entry);
+    if screen.lines.len() < SHORT_TABLE_LINES || screen.view.all {
+        for (position, entry) in entries(causes, true).iter().take(plan.in_full).enumerate() {
+            finding_in_full(screen, entry, position, plan);
+        }
     }
     if screen.view.why {
-        for report in why::reports_with_losers(diagnosis, &causes) {
+        for report in why::reports_with_losers(diagnosis, causes) {
             passed_over(screen, &format!("passed over in {}", report.input), report);
         }
     }
@@ -163,10 +187,18 @@ fn block(screen: &mut Screen, facts: &[Fact]) {
 }
 
 /// The first in full, then some in a line each, and a count of the rest.
-fn findings(screen: &mut Screen, entries: &[Entry]) {
-    let (in_full, lines_used) = fit(screen, entries, FULL_LINES);
-    for entry in &entries[..in_full] {
-        finding_in_full(screen, entry);
+fn findings(screen: &mut Screen, entries: &[Entry], plan: Plan) {
+    let follows_on = |entry: &Entry| !screen.view.all && entry.finding.may_follow_from(entries[0].finding);
+    let in_full =
+        entries.iter().skip(1).position(follows_on).map_or(entries.len(), |others| others + 1).min(plan.in_full);
+    let mut on_screen = HashSet::new();
+    for (position, entry) in entries[..in_full].iter().enumerate() {
+        on_screen.extend(finding_in_full(screen, entry, position, plan));
+    }
+    for lead in leads::of(entries[0].report, on_screen, plan.lead_lines) {
+        screen.blank();
+        screen.row(0, &lead.heading);
+        screen.quote(&lead.lines, false);
     }
     let rest = &entries[in_full..];
     if rest.is_empty() {
@@ -174,41 +206,55 @@ fn findings(screen: &mut Screen, entries: &[Entry]) {
     }
     screen.blank();
     screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), "more finding")));
-
-    let room = ALL_LINES.saturating_sub(lines_used + 1).min(BRIEF_FINDINGS);
     // Where not all fit, the room goes to messages that are new.
     let mut said = HashSet::from([&entries[0].finding.message]);
-    let mut shown = 0;
-    for entry in rest {
-        if shown == room {
-            break;
-        }
-        let is_new = said.insert(&entry.finding.message);
-        if is_new || rest.len() <= room {
-            finding_in_brief(screen, entry);
-            shown += 1;
-        }
+    let worth_a_line = rest.iter().filter(|entry| said.insert(&entry.finding.message) || rest.len() <= plan.in_brief);
+    for entry in worth_a_line.take(plan.in_brief) {
+        finding_in_brief(screen, entry);
     }
 }
 
-/// How many findings are shown in full, and how many lines the screen then has.
-/// What `--why` and `--context` add does not count, so that they never push a finding off the screen.
-fn fit(screen: &Screen, entries: &[Entry], most_lines: usize) -> (usize, usize) {
-    let mut lines_used = screen.lines.len();
-    if screen.view.all {
-        return (entries.len(), lines_used);
+/// Returns the numbers of the log's lines that it shows.
+fn finding_in_full(screen: &mut Screen, entry: &Entry, position: usize, plan: Plan) -> HashSet<u64> {
+    let finding = entry.finding;
+    screen.blank();
+    let lead = format!("{}: ", facts::kind_words(finding));
+    let message = if screen.view.all { finding.message.clone() } else { facts::message(finding) };
+    screen.paragraph(&lead, Style::Failure, &message, INDENT, MESSAGE_LINES);
+    if finding.symbols.is_empty()
+        && let Some(location) = &finding.location
+    {
+        screen.fact(INDENT, &Label::At.with(location.to_string()));
     }
-    for (index, entry) in entries.iter().enumerate() {
-        let mut trial = Screen::new(View { why: false, context: false, ..screen.view });
-        finding_in_full(&mut trial, entry);
-        let follows_on = entry.inputs.is_none() && entry.finding.may_follow_from(entries[0].finding);
-        let overflows = lines_used + trial.lines.len() > most_lines;
-        if index > 0 && (index == IN_FULL || follows_on || overflows) {
-            return (index, lines_used);
-        }
-        lines_used += trial.lines.len();
+    if finding.symbols.len() > 1 || screen.view.all {
+        symbols(screen, finding);
     }
-    (entries.len(), lines_used)
+    let passage = fitter::quote(finding, &message, plan.room(position));
+    if screen.view.context && !finding.context.is_empty() {
+        screen.context(&context::lines(finding));
+    } else {
+        screen.quote(&passage, finding.confidence == Confidence::Low);
+    }
+    screen.facts(INDENT, facts::same_cause(entry.repeats, PLACES).as_slice());
+    details(screen, entry, plan);
+    if let Some(inputs) = entry.inputs {
+        screen.fact(INDENT, &batch::seen_in(inputs, screen.most(INPUTS)));
+    }
+    if screen.view.why {
+        screen.facts(INDENT, &why::of_finding(finding));
+    }
+    fitter::shown(finding, &passage)
+}
+
+fn symbols(screen: &mut Screen, finding: &Finding) {
+    let most = screen.most(SYMBOLS);
+    for symbol in finding.symbols.iter().take(most) {
+        let name = if screen.view.all { symbol.name.clone() } else { facts::symbol_name(symbol) };
+        screen.row(QUOTE_INDENT, &name);
+    }
+    if finding.symbols.len() > most {
+        screen.row(QUOTE_INDENT, &format!("and {} more", finding.symbols.len() - most));
+    }
 }
 
 fn finding_in_brief(screen: &mut Screen, Entry { finding, repeats, .. }: &Entry) {
@@ -237,55 +283,10 @@ fn finding_in_brief(screen: &mut Screen, Entry { finding, repeats, .. }: &Entry)
     }
 }
 
-fn finding_in_full(screen: &mut Screen, entry: &Entry) {
-    let finding = entry.finding;
-    screen.blank();
-    let lead = format!("{}: ", facts::kind_words(finding));
-    screen.paragraph(&lead, Style::Failure, &finding.message, INDENT, MESSAGE_LINES);
-    if finding.symbols.is_empty()
-        && let Some(location) = &finding.location
-    {
-        screen.fact(INDENT, &Label::At.with(location.to_string()));
-    }
-    if finding.symbols.len() > 1 || screen.view.all {
-        symbols(screen, finding);
-    }
-    let passage = context::passage(finding);
-    if screen.view.context && !finding.context.is_empty() {
-        screen.context(&context::lines(finding));
-    } else if !passage.is_empty() {
-        let most = screen.most(PASSAGE_LINES).min(passage.len());
-        let own = passage.iter().position(|line| line.is_own).unwrap_or(0);
-        let first = own.saturating_sub(most / 2).min(passage.len() - most);
-        screen.context(&passage[first..first + most]);
-    } else {
-        let excerpt = facts::excerpt(finding);
-        screen.quote(excerpt.iter().take(screen.most(EXCERPT_LINES)).map(|line| line.text.as_str()));
-    }
-    screen.facts(INDENT, facts::same_cause(entry.repeats, PLACES).as_slice());
-    details(screen, entry);
-    if let Some(inputs) = entry.inputs {
-        screen.fact(INDENT, &batch::seen_in(inputs, screen.most(INPUTS)));
-    }
-    if screen.view.why {
-        screen.facts(INDENT, &why::of_finding(finding));
-    }
-}
-
-fn symbols(screen: &mut Screen, finding: &Finding) {
-    let most = screen.most(SYMBOLS);
-    for symbol in finding.symbols.iter().take(most) {
-        screen.row(QUOTE_INDENT, &symbol.name);
-    }
-    if finding.symbols.len() > most {
-        screen.row(QUOTE_INDENT, &format!("and {} more", finding.symbols.len() - most));
-    }
-}
-
-fn details(screen: &mut Screen, entry: &Entry) {
+fn details(screen: &mut Screen, entry: &Entry, plan: Plan) {
     let most_hints = screen.most(HINTS);
     let mut hints = 0;
-    for fact in facts::details(entry.report, entry.finding, screen.view.all) {
+    for fact in shown(facts::details(entry.report, entry.finding, screen.view.all), plan) {
         let is_shown = match fact.label {
             Label::Hint => {
                 hints += 1;

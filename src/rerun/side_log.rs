@@ -20,5 +20,5 @@ pub struct Printed<'f> {
 
 /// Whether the console has only the line with the test's result.
 pub fn is_bare(finding: &Finding) -> bool {
-    finding.location.is_none() && finding.evidence.len() == 1
+    finding.location.is_none() && finding.key_lines().count() == 1
 }

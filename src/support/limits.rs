@@ -2,7 +2,13 @@
 
 pub const LINE_BYTES: usize = 64 << 10;
 pub const EVIDENCE_BYTES: usize = 2000;
+/// That a rule chooses.
 pub const EVIDENCE_LINES: usize = 16;
+/// Of a whole passage.
+pub const PASSAGE_LINES: usize = 150;
+pub const PASSAGE_BYTES: usize = 24 << 10;
+/// Findings of one log that have a whole passage. Later ones have only the lines that their rule chose.
+pub const PASSAGES: usize = 100;
 /// A path or a function's name that is taken from a log.
 pub const PATH_BYTES: usize = 500;
 pub const SYMBOL_BYTES: usize = 8 << 10;

@@ -119,6 +119,7 @@ impl LineMap {
             .iter_mut()
             .flat_map(|finding| finding.evidence.iter_mut().chain(&mut finding.context))
             .chain(&mut report.last_lines)
+            .chain(&mut report.next_lead)
             .map(|line| &mut line.log_line);
         let edges = report.failed_edges.iter_mut().map(|edge| &mut edge.log_line);
         let steps = report.steps.iter_mut().filter_map(|step| step.log_line.as_mut());

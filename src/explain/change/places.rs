@@ -54,7 +54,7 @@ pub fn lost_file(comparison: &Comparison) -> Option<String> {
 /// The words of the message and the evidence that may be paths.
 fn paths_in_output<'c>(comparison: &Comparison<'c>) -> impl Iterator<Item = &'c str> {
     let finding = comparison.footprint.finding;
-    let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
+    let lines = finding.key_lines().map(|line| &line.text).chain([&finding.message]);
     let words = lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "'\"`‘’:,;()[]<>=".contains(c)));
     words.map(|word| word.trim_end_matches('.').trim_start_matches("//")).filter(|word| word.contains(['.', '/']))
 }

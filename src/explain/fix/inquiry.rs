@@ -73,7 +73,7 @@ impl<'a> Inquiry<'a> {
 
     /// The message and its evidence.
     pub(super) fn output(&self) -> impl Iterator<Item = &'a str> + Clone {
-        let evidence = self.finding.evidence.iter().map(|line| line.text.as_str());
+        let evidence = self.finding.key_lines().map(|line| line.text.as_str());
         std::iter::once(self.finding.message.as_str()).chain(evidence)
     }
 

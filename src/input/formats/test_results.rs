@@ -88,7 +88,7 @@ impl Passage {
         // After a lone CR, a terminal starts the line again.
         for (index, text) in piece.trim_end_matches(['\n', '\r']).split('\r').enumerate() {
             if index > 0 || !self.is_inside_line {
-                self.start_line(Evidence { log_line, text: String::new() });
+                self.start_line(Evidence::new(log_line, String::new()));
             }
             if let Some(line) = self.last_lines.back_mut().or(self.lines.last_mut()) {
                 line.text += head(text, EVIDENCE_BYTES - line.text.len());

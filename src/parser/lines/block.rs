@@ -249,9 +249,8 @@ impl<'a> Line<'a> {
         };
         let starts = std::iter::once(Piece { offset: 0, number: self.number() }).chain(pieces.iter().copied());
         let ends = pieces.iter().map(|piece| piece.offset).chain([text.len()]);
-        starts.zip(ends).map(move |(piece, end)| Evidence {
-            log_line: piece.number,
-            text: head(text[piece.offset..end].trim_ascii_end(), EVIDENCE_BYTES).to_owned(),
+        starts.zip(ends).map(move |(piece, end)| {
+            Evidence::new(piece.number, head(text[piece.offset..end].trim_ascii_end(), EVIDENCE_BYTES).to_owned())
         })
     }
 }

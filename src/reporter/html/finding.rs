@@ -4,11 +4,13 @@ use super::marks::Marks;
 use crate::model::{Finding, Report};
 use crate::reporter::batch::Failure;
 use crate::reporter::brevity::{tidied, to_fit};
+use crate::reporter::fitter::{self, GAP, Quoted, Room};
 use crate::reporter::label::{Fact, Label};
-use crate::reporter::{View, context, facts, inert, why};
+use crate::reporter::{View, context, facts, inert, leads, why};
 use maud::{Markup, html};
 
 const MESSAGE_BYTES: usize = 400;
+const LEAD_LINES: usize = 4;
 const MOST_PLACES: usize = 10;
 
 pub fn brief(text: &str) -> String {
@@ -32,19 +34,36 @@ pub fn in_full(failure: &Failure, marks: Option<&Marks>, further: Vec<Fact>, vie
         }
         p.message { (brief(&finding.message)) }
         @for symbol in facts::symbols(finding) { p.symbol { (brief(&symbol.name)) } }
-        (log_of(finding))
+        (log_of(failure.report, finding, view))
         (fact_list(&details))
     }
 }
 
-fn log_of(finding: &Finding) -> Markup {
-    let lines = context::with_evidence(finding);
+fn log_of(report: &Report, finding: &Finding, view: View) -> Markup {
+    let room = if view.all { Room::UNLIMITED } else { Room::of_lines(view.lines) };
+    let passage = fitter::quote(finding, "", room);
+    let is_first = report.findings.first().is_some_and(|first| std::ptr::eq(first, finding));
+    let leads = if is_first { leads::of(report, fitter::shown(finding, &passage), LEAD_LINES) } else { Vec::new() };
     html! {
-        @if !lines.is_empty() {
-            div.log { @for line in &lines {
+        @if !finding.context.is_empty() {
+            div.log { @for line in &context::lines(finding) {
                 div.own[line.is_own] { span.margin { (line.margin) } span { (inert(line.text)) } }
             } }
         }
+        @if passage.iter().any(|line| finding.context.iter().all(|near| near.log_line != line.log_line)) {
+            (quoted(&passage))
+        }
+        @for lead in &leads { p { (lead.heading) } (quoted(&lead.lines)) }
+    }
+}
+
+fn quoted(lines: &[Quoted]) -> Markup {
+    let digits = lines.iter().map(|line| line.log_line.to_string().len()).max().unwrap_or(0);
+    let margin = |line: &Quoted| format!("{} {:digits$}  ", if line.follows_gap { GAP } else { ' ' }, line.log_line);
+    html! {
+        div.log { @for line in lines {
+            div.own[line.is_own] { span.margin { (margin(line)) } span { (inert(&line.text)) } }
+        } }
     }
 }
 

@@ -27,7 +27,7 @@ struct Reason {
 pub fn finding(case: &TestCase, options: &Options) -> Finding {
     let mut lines = readable(&case.details);
     if lines.is_empty() && !producers::is_only_an_ending(&case.failure.message) {
-        let quoted = |text: &str| Evidence { log_line: case.failure.line, text: clipped(text, EVIDENCE_BYTES) };
+        let quoted = |text: &str| Evidence::new(case.failure.line, clipped(text, EVIDENCE_BYTES));
         lines.extend(
             case.failure.message.lines().take(EVIDENCE_LINES).map(producers::without_colour).map(|it| quoted(&it)),
         );
@@ -59,7 +59,7 @@ pub fn finding(case: &TestCase, options: &Options) -> Finding {
 }
 
 fn readable(passage: &Passage) -> Vec<Evidence> {
-    let plain = |line: &Evidence| Evidence { log_line: line.log_line, text: producers::without_colour(&line.text) };
+    let plain = |line: &Evidence| Evidence::new(line.log_line, producers::without_colour(&line.text));
     passage.lines().map(plain).filter(|line| !producers::is_filler(&line.text)).collect()
 }
 

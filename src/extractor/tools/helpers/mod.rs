@@ -16,6 +16,7 @@ pub mod misuse;
 pub mod port_build;
 pub mod printed_diff;
 pub mod rust_tests;
+pub mod salience;
 pub mod source_text;
 pub mod stack_frames;
 pub mod symbol;

@@ -15,7 +15,7 @@ impl SideLog for Test {
     /// The file's summary must have the console's line, with its place, result and duration. The command must be the
     /// same too, which holds a number that Meson draws anew for each run.
     fn output<'f>(&self, finding: &Finding, file: &[&'f str]) -> Option<Printed<'f>> {
-        let (wanted, result_line) = (&finding.tests.first()?.name, &finding.evidence.first()?.text);
+        let (wanted, result_line) = (&finding.tests.first()?.name, &finding.key_lines().next()?.text);
         file.iter().find(|line| line.split_whitespace().eq(result_line.split_whitespace()))?;
         let heading = file.iter().position(|line| field(line, "test:") == Some(wanted))?;
         let command_line = heading + file[heading..].iter().position(|line| line.starts_with("command:"))?;
