@@ -7,6 +7,7 @@ use crate::parser::Tool;
 /// Gives the report and its findings their facts, and each finding its identity.
 pub fn complete(report: &mut Report) {
     read_report(report);
+    salience::rate_last_lines(&mut report.last_lines);
     for finding in &mut report.findings {
         salience::rate(finding);
         identify(finding);

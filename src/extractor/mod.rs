@@ -160,7 +160,9 @@ impl LineReader<'_> {
         if self.options.keeps_line_keys && self.line_keys.len() < passing_run::MOST_LINES {
             self.line_keys.insert(passing_run::key_of(at.text()));
         }
-        if !self.dispatcher.read(at) {
+        let has_events = self.dispatcher.read(at);
+        self.judge.see(at, &mut self.dispatcher);
+        if !has_events {
             return 0;
         }
         if self.options.rules.has_ignores() && self.options.rules.ignores(at.text()) {

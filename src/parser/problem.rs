@@ -1,7 +1,7 @@
 //! Something that a line says went wrong, and helpers to state it.
 
 use super::{Cursor, Line};
-use crate::model::{Confidence, Finding, Kind, Location, Test};
+use crate::model::{Confidence, Evidence, Finding, Kind, Location, Test};
 use crate::rerun::{Program, Rerun, Selection};
 use crate::support::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
 use crate::support::text::{clipped, flattened, head};
@@ -40,6 +40,8 @@ pub enum Strength {
 pub struct Problem {
     pub finding: Finding,
     pub strength: Strength,
+    /// The log around it, which the judge adds.
+    pub passage: Vec<Evidence>,
     /// A test's message says only how it ended, so any other mention of the test says more.
     pub is_bare: bool,
     /// A test's message is the whole story, so nothing that it printed replaces it.

@@ -2,16 +2,20 @@
 
 use super::candidate::Candidate;
 use super::reason::{Fate, LEAST_SCORE, Reason, Tier, score};
-use crate::model::{Confidence, PassedOver};
-use crate::parser::Problem;
+use crate::model::{Confidence, Evidence, PassedOver};
+use crate::parser::{Problem, Strength};
 use std::collections::{HashMap, HashSet};
 
 const PASSED_OVER_SHOWN: usize = 5;
+/// Lines so near to a guess are shown with it.
+const NEIGHBOURS: u64 = 3;
+const LEAD_LINES: usize = 3;
 const LEAST_WEIGHT_NAMED: i32 = 8;
 
 pub struct Chosen {
     pub findings: Vec<Problem>,
     pub passed_over: Vec<PassedOver>,
+    pub next_lead: Vec<Evidence>,
 }
 
 /// `all` is in the order of the log. It is sorted once, and the rest only leaves candidates out.
@@ -21,9 +25,21 @@ pub fn choose(mut all: Vec<Candidate>) -> Chosen {
     let mut taken = Taken { first_blamed, ..Taken::default() };
     let (chosen, lost): (Vec<Candidate>, Vec<Candidate>) = all.into_iter().partition(|next| taken.admits(next));
     Chosen {
+        next_lead: chosen.first().and_then(|first| next_lead(first, &lost)).unwrap_or_default(),
         findings: chosen.into_iter().map(into_problem).collect(),
         passed_over: lost.iter().take(PASSED_OVER_SHOWN).map(passed_over).collect(),
     }
+}
+
+/// Beside a guess, the best line that says something else in another part of the log.
+fn next_lead(first: &Candidate, lost: &[Candidate]) -> Option<Vec<Evidence>> {
+    let is_another = |lead: &&Candidate| {
+        lead.problem.strength > Strength::Consequence
+            && lead.at.position.abs_diff(first.at.position) > NEIGHBOURS
+            && lead.finding().message != first.finding().message
+    };
+    let lead = lost.iter().find(is_another).filter(|lead| !first.is_sure() && lead.score() >= LEAST_SCORE)?;
+    Some(lead.finding().evidence.iter().take(LEAD_LINES).cloned().collect())
 }
 
 /// What the better candidates have explained.

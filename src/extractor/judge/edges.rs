@@ -2,7 +2,7 @@
 
 use super::Judge;
 use super::candidate::{Candidate, Place};
-use super::passage::{Lookback, Passage};
+use super::guesses::{FailedOutput, Lookback};
 use super::reason::Fate;
 use super::scopes::EXCUSED_LINES;
 use crate::model::FailedEdge;
@@ -97,7 +97,7 @@ impl Judge {
             || lookback.roles_between(opened, self.now.position).any(is_output);
         // An edge that has the console to itself prints its output before it is named.
         let start = if has_output { opened } else { self.last_progress };
-        self.weigh_passage(Passage::of_edge(start), lookback);
+        self.weigh_passage(FailedOutput::of_edge(start), lookback);
         let Some((_, edge)) = self.edges.open.take() else { return };
         for candidate in self.candidates.since(start) {
             if place.concerns(candidate.at) && candidate.stands() {
@@ -129,7 +129,7 @@ impl Judge {
                 error.fate = Fate::InFailedEdge;
             }
         }
-        self.weigh_passage(Passage::of_command(false), lookback);
+        self.weigh_passage(FailedOutput::of_command(false), lookback);
         for lead in self.candidates.leads_since(self.steps.start_position()) {
             if *lead.failure_at.get_or_insert(now) == now {
                 lead.name_edge(&edge);

@@ -2,7 +2,7 @@
 
 use super::Judge;
 use super::candidate::Place;
-use super::passage::Lookback;
+use super::guesses::Lookback;
 use crate::parser::{Ending, Role, Strength};
 
 /// A driver may say where its logs are after it has said that it failed.

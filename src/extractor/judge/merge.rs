@@ -1,5 +1,6 @@
 //! Makes one finding of each failure, however often the log shows it.
 
+use super::passages;
 use crate::model::{Finding, Kind, fingerprint};
 use crate::parser::Problem;
 use crate::support::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
@@ -14,7 +15,7 @@ pub fn merged(problems: Vec<Problem>, warnings: &mut Vec<String>) -> Vec<Finding
         warnings
             .push(format!("{} past the limit of {FINDINGS} left out", counted(problems.len() - FINDINGS, "finding")));
     }
-    problems.into_iter().take(FINDINGS).map(|problem| completed(problem.finding)).collect()
+    problems.into_iter().take(FINDINGS).map(completed).collect()
 }
 
 /// Folds each problem into the first that shares one of its keys.
@@ -61,6 +62,10 @@ fn absorb_test(first: &mut Problem, mut later: Problem) {
     } else if later.has_short_name {
         later.finding.tests.clear();
     }
+    // The output may stand at another mention than the name does.
+    if first.is_bare && later.passage.len() > first.passage.len() {
+        first.passage = later.passage;
+    }
     absorb_repeat(&mut first.finding, later.finding);
 }
 
@@ -87,7 +92,9 @@ fn absorb_repeat(first: &mut Finding, later: Finding) {
 }
 
 /// Gives the finding its fingerprint and a message that can stand alone.
-fn completed(mut finding: Finding) -> Finding {
+fn completed(mut problem: Problem) -> Finding {
+    passages::into_evidence(&mut problem);
+    let mut finding = problem.finding;
     finding.fingerprint = fingerprint(&finding);
     if let Some(symbol) = finding.symbols.first() {
         let noun = if finding.kind == Kind::DuplicateSymbol { "duplicate symbol" } else { "undefined symbol" };

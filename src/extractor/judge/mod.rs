@@ -10,10 +10,11 @@ mod context;
 mod edges;
 mod effects;
 mod fitted;
+mod guesses;
 mod last_words;
 mod merge;
 mod open_work;
-mod passage;
+mod passages;
 pub mod passing_run;
 mod reason;
 mod scopes;
@@ -25,17 +26,18 @@ mod verdict;
 
 #[cfg(feature = "trainer")]
 pub use fitted::trainer;
+pub use guesses::Unclaimed;
 pub use last_words::Epilogue;
-pub use passage::Unclaimed;
 
-use crate::model::{Evidence, Finding, Kind, Report, Unfinished, Verdict};
+use crate::model::{Confidence, Evidence, Finding, Kind, Report, Unfinished, Verdict};
 use crate::parser::{Cursor, Ending, Event, Problem, Scope, ScopeKind, Strength};
 use candidate::{Candidate, Place};
 use candidates::Candidates;
 use edges::Edges;
 pub use fitted::Fitting;
+use guesses::Lookback;
 use open_work::OpenWork;
-use passage::Lookback;
+use passages::Passages;
 use passing_run::LineKeys;
 use reason::{Fate, Reason};
 use std::sync::Arc;
@@ -55,6 +57,7 @@ pub struct Judge {
     tests: TestScopes,
     signs: Signs,
     work: OpenWork,
+    passages: Passages,
     /// The first step that may have failed, though its system does not say.
     doubtful_step: Option<Unfinished>,
     in_prose: bool,
@@ -78,7 +81,7 @@ impl Judge {
     /// Returns whether this is one of them; it is then taken as `hear` would take it.
     #[inline(always)]
     pub fn hear_if_routine(&mut self, event: &Event, at: Cursor) -> bool {
-        if !self.tests.is_idle(at.line().channel()) {
+        if !self.tests.is_idle(at.line().channel()) || self.passages.has_open_block() {
             return false;
         }
         self.now = Place::of(at);
@@ -88,7 +91,16 @@ impl Judge {
             Event::Close(ScopeKind::Probe, _) if self.probe_start.is_none() => {}
             _ => return false,
         }
+        self.passages.start_after(self.now.position);
         true
+    }
+
+    /// For every line, before its events.
+    #[inline(always)]
+    pub fn see(&mut self, at: Cursor, unclaimed: &mut dyn Unclaimed) {
+        if self.passages.is_due(at) {
+            self.keep_up(&Lookback { at: Some(at), unclaimed });
+        }
     }
 
     /// Takes an event of the line at the cursor.
@@ -115,6 +127,7 @@ impl Judge {
     }
 
     fn take(&mut self, event: Event, lookback: &mut Lookback) {
+        self.end_blocks_at(&event, lookback);
         match event {
             Event::Problem(problem) => self.take_problem(problem, lookback),
             Event::Open(Scope::Work(what, name), _) => {
@@ -131,10 +144,15 @@ impl Judge {
                 }
                 if let Event::Result(Scope::Branch(channel, _), Ending::Failed) = event {
                     self.weigh_test_output(Some(channel), lookback);
+                    self.keep_output_of_channel(channel, lookback);
                 }
                 self.passage_start = self.now.position;
-                let outcomes = self.tests.take(event, self.now.channel);
-                self.add_tests(outcomes);
+                let is_result = matches!(event, Event::Result(Scope::Case(_), Ending::Failed));
+                let is_a_failure = is_result && self.tests.running_case().is_some() && !self.tests.is_in_program(None);
+                let may_fail = is_a_failure || self.tests.has_failed_test();
+                let output = if may_fail { self.output_of_test(is_a_failure, lookback) } else { Vec::new() };
+                let outcomes = self.tests.take(event, self.now);
+                self.add_tests(outcomes, output);
             }
             event if self.tests.is_another_jobs(self.now.channel) => self.take_scope(event, lookback),
             event if self.tests.swallows(&event, self.now.channel) => {}
@@ -179,6 +197,7 @@ impl Judge {
     }
 
     fn add(&mut self, problem: Box<Problem>, fate: Fate) {
+        self.open_block(&problem);
         let candidate = self.candidate(problem, self.now, fate);
         self.credit_explanation(&candidate);
         self.candidates.add(candidate);
@@ -218,7 +237,12 @@ impl Judge {
             && own_line().is_some_and(|line| self.passing_lines.contains(&passing_run::key_of(&line.text)))
     }
 
-    fn add_tests(&mut self, outcomes: Vec<TestOutcome>) {
+    /// `output` is that of the test that was open, which is the first to have an outcome.
+    fn add_tests(&mut self, mut outcomes: Vec<TestOutcome>, output: Vec<Evidence>) {
+        self.follow_open_test();
+        if let Some(TestOutcome::Failed(test) | TestOutcome::Unfinished(test)) = outcomes.first_mut() {
+            test.passage = output;
+        }
         for outcome in outcomes {
             match outcome {
                 TestOutcome::Failed(test) => {
@@ -240,8 +264,9 @@ impl Judge {
         if self.tests.lacks_a_reason(None, None) {
             self.weigh_test_output(None, lookback);
         }
+        let output = self.output_of_test(false, lookback);
         let outcomes = self.tests.close_all();
-        self.add_tests(outcomes);
+        self.add_tests(outcomes, output);
     }
 
     /// Systems report one stop in several ways, and a timeout is the most telling of them.
@@ -258,6 +283,7 @@ impl Judge {
                 if halt.finding.hints.is_empty() {
                     halt.finding.hints = std::mem::take(&mut earlier.problem.finding.hints);
                 }
+                halt.passage = std::mem::take(&mut earlier.problem.passage);
                 earlier.problem = halt;
             }
             Some(_) => {}
@@ -275,9 +301,11 @@ impl Judge {
             let chosen = choose::choose(self.candidates.into_list());
             report.findings = merge::merged(chosen.findings, &mut report.warnings);
             report.passed_over = chosen.passed_over;
+            report.next_lead = chosen.next_lead;
             report.failed_edges = self.edges.finish(&mut report.warnings);
         }
-        if report.findings.is_empty() && verdict != Verdict::Passed {
+        if verdict != Verdict::Passed && report.findings.first().is_none_or(|first| first.confidence == Confidence::Low)
+        {
             report.last_lines = self.last_lines.unwrap_or_default();
         }
         if verdict != Verdict::Passed {
@@ -296,10 +324,11 @@ impl Judge {
         }
         self.keep_last_lines(&mut Lookback { at: last, unclaimed });
         // An upload after the build changes nothing.
-        let last = last.map(|last| passage::before_chatter(last, self.now.position));
+        let last = last.map(|last| guesses::before_chatter(last, self.now.position));
         let lookback = &mut Lookback { at: last, unclaimed };
         self.move_past(last);
         self.close_tests(lookback);
+        self.end_all_blocks(lookback);
         self.close_edge(lookback);
         let mut verdict = match stated {
             Verdict::Unknown => self.signs.verdict(self.steps.any_failed(), &self.candidates, self.now, is_proven),

@@ -2,7 +2,7 @@
 
 use super::Judge;
 use super::candidate::Candidate;
-use super::passage::{Lookback, Passage};
+use super::guesses::{FailedOutput, Lookback};
 use super::reason::{Fate, Tier};
 use crate::model::Verdict;
 use crate::parser::{Channel, Ending, Event, Scope, ScopeKind, Strength};
@@ -100,7 +100,7 @@ impl Judge {
         self.signs.note_failure(self.now);
         self.blame_undecided();
         if let Some(lookback) = lookback {
-            self.weigh_passage(Passage::of_command(self.steps.is_one_command()), lookback);
+            self.weigh_passage(FailedOutput::of_command(self.steps.is_one_command()), lookback);
         }
         self.note_failure_for_leads();
     }
@@ -147,7 +147,7 @@ impl Judge {
             self.keep_last_lines(lookback);
             self.signs.note_failure(self.now);
             self.blame_undecided();
-            self.weigh_passage(Passage::of_step(self.steps.is_one_command()), lookback);
+            self.weigh_passage(FailedOutput::of_step(self.steps.is_one_command()), lookback);
             self.note_failure_for_leads();
         }
         if is_excerpt || reported == Ending::Failed {
@@ -177,7 +177,7 @@ impl Judge {
     fn start_cleanup(&mut self, lookback: &mut Lookback) {
         self.close_edge(lookback);
         if !self.steps.is_cleaning_up() && self.steps.is_unsettled() {
-            self.weigh_passage(Passage::of_step(self.steps.is_one_command()), lookback);
+            self.weigh_passage(FailedOutput::of_step(self.steps.is_one_command()), lookback);
             self.note_failure_for_leads();
         }
         self.keep_last_lines(lookback);
@@ -223,7 +223,7 @@ impl Judge {
         self.now.channel = Some(channel);
         self.signs.note_failure(self.now);
         self.blame_undecided();
-        self.weigh_passage(Passage::of_step(true), lookback);
+        self.weigh_passage(FailedOutput::of_step(true), lookback);
         self.note_failure_for_leads();
         let number = self.steps.add_failed_inner(name, self.now);
         // Where lines do not say whose they are, those of the open step go to the first branch that fails.

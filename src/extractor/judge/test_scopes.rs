@@ -1,5 +1,6 @@
 //! Gives what a test prints to that test, so that it is a detail of one failure, or nothing if the test passes.
 
+use super::candidate::Place;
 use super::reason::{self, Reason};
 use crate::model::{Activity, Evidence, Kind, Test, Unfinished};
 use crate::parser::{Channel, Ending, Event, Problem, Scope, ScopeKind, Strength};
@@ -25,6 +26,8 @@ struct OpenTest {
     /// The most telling thing that it printed.
     detail: Option<Box<Problem>>,
     command: Vec<Evidence>,
+    /// The position of its first line.
+    start: u64,
 }
 
 #[derive(Default)]
@@ -58,8 +61,8 @@ fn score(detail: &Problem) -> i32 {
 }
 
 impl OpenTest {
-    fn new(test: Box<Problem>, ending: Ending) -> Self {
-        Self { test, ending, detail: None, command: Vec::new() }
+    fn new(test: Box<Problem>, ending: Ending, start: u64) -> Self {
+        Self { test, ending, detail: None, command: Vec::new(), start }
     }
 
     fn offer(&mut self, detail: Box<Problem>) {
@@ -202,6 +205,31 @@ impl TestScopes {
         is_a_tests(channel) || self.main.program.is_some() && !self.is_another_jobs(channel)
     }
 
+    fn outermost(&self) -> Option<&OpenTest> {
+        self.main.program.as_ref().or(self.main.case.as_ref())
+    }
+
+    pub fn start_of_open_test(&self) -> Option<u64> {
+        Some(self.outermost()?.start)
+    }
+
+    /// The open test is known to have failed, or has printed an error that fails it.
+    pub fn has_failed_test(&self) -> bool {
+        let has_error = |test: &OpenTest| test.detail.as_ref().is_some_and(|detail| detail.is_known());
+        self.outermost()
+            .is_some_and(|test| test.ending == Ending::Failed || test.ending == Ending::Unknown && has_error(test))
+    }
+
+    /// The number of the line that explains the open test's failure best.
+    pub fn line_of_detail(&self) -> Option<u64> {
+        let details = [&self.main.program, &self.main.case].into_iter().flatten().flat_map(|test| &test.detail);
+        details.rev().max_by_key(|detail| score(detail)).map(|detail| detail.finding.log_line)
+    }
+
+    pub fn job(&self) -> Option<Channel> {
+        self.job
+    }
+
     pub fn is_another_jobs(&self, channel: Option<Channel>) -> bool {
         matches!((self.job, channel), (Some(job), Some(other @ Channel::Branch(_))) if job != other)
     }
@@ -209,7 +237,7 @@ impl TestScopes {
     fn nest(&mut self, channel: Option<Channel>) -> &mut Nest {
         let Some(channel @ Channel::Test(_)) = channel else { return &mut self.main };
         let index = self.channels.iter().position(|(known, _)| *known == channel).unwrap_or_else(|| {
-            let program = Some(OpenTest::new(Box::default(), Ending::Unknown));
+            let program = Some(OpenTest::new(Box::default(), Ending::Unknown, 0));
             self.channels.truncate(CHANNELS);
             self.channels.insert(0, (channel, Nest { program, case: None }));
             0
@@ -217,7 +245,8 @@ impl TestScopes {
         &mut self.channels[index].1
     }
 
-    pub fn take(&mut self, event: Event, channel: Option<Channel>) -> Vec<TestOutcome> {
+    pub fn take(&mut self, event: Event, now: Place) -> Vec<TestOutcome> {
+        let channel = now.channel;
         let mut outcomes = Vec::new();
         let above = self.failed_channel.take();
         if !is_a_tests(channel) {
@@ -229,13 +258,13 @@ impl TestScopes {
         match event {
             Event::Open(Scope::Program(test), ending) if has_programs => {
                 nest.close_program(&mut outcomes);
-                nest.program = Some(with_output(OpenTest::new(test, ending), above));
+                nest.program = Some(with_output(OpenTest::new(test, ending, now.position), above));
             }
             Event::Open(Scope::Program(test) | Scope::Case(test), ending) => {
                 // Death tests and parallel runners start a case before the last has ended.
                 nest.take_running_case();
                 nest.close_case(&mut outcomes);
-                nest.case = Some(OpenTest::new(test, ending));
+                nest.case = Some(OpenTest::new(test, ending, now.position));
             }
             Event::Open(Scope::TestCommand(command), _) => {
                 // The output of the commands that passed no longer matters.

@@ -3,7 +3,7 @@
 use super::Judge;
 use super::candidate::Place;
 use super::candidates::Candidates;
-use super::passage::Lookback;
+use super::guesses::Lookback;
 use super::reason::Fate;
 use crate::model::{Unfinished, Verdict};
 use crate::parser::{Channel, Cursor, Strength};

@@ -39,6 +39,16 @@ pub fn rate(finding: &mut Finding) {
     }
 }
 
+/// Where a log stops, every line counts that is not mere noise.
+pub fn rate_last_lines(lines: &mut [Evidence]) {
+    if lines.iter().all(|line| is_noise(line.text.trim())) {
+        return;
+    }
+    for line in lines.iter_mut().filter(|line| is_ruler(&line.text) || is_sign_off(line.text.trim())) {
+        line.salience = Salience::Noise;
+    }
+}
+
 /// A compiler's block is the error with its source and its notes. The lines around that are another's.
 fn rate_diagnostic(finding: &mut Finding) {
     let lines = std::mem::take(&mut finding.evidence);
@@ -115,15 +125,27 @@ fn is_foreign(frame: &str) -> bool {
     .matches(frame)
 }
 
+fn is_ruler(text: &str) -> bool {
+    !text.contains(char::is_alphanumeric) && !text.contains(['^', '{', '}', '[', ']'])
+}
+
+/// A build tool or a service says only that it has stopped.
+fn is_sign_off(text: &str) -> bool {
+    pattern!(
+        r"^\S*make\S*: (?:Entering|Leaving|\*\*\* (?:Waiting|\[))|^ninja: build stopped|^Process completed with",
+        r"|^program finished with|^\d+ (?:errors?|warnings?)(?: and .*)? generated|^collect2: |^\S+: error: linker command failed"
+    )
+    .matches(text)
+}
+
 fn is_noise(text: &str) -> bool {
-    let is_ruler = !text.contains(char::is_alphanumeric) && !text.contains(['^', '{', '}', '[', ']']);
     let is_long_command = text.len() > 300 && text.matches(" -").count() > 5;
     let is_chatter = pattern!(
         r"^\W*(?i:debug|trace|download\w*|progress|skipped|passed)\b|^(?:PASS|ok|XFAIL|SKIP)\b|^(?:✓|✔)|(?:\.\.\. ?ok|PASSED|Passed +[\d.]+ sec)$",
-        r"|^\[ *\d+(?:%|/\d+)\]|^\S*make\S*: (?:Entering|Leaving|\*\*\* (?:Waiting|\[))|^ninja: build stopped|^Process completed with",
+        r"|^\[ *\d+(?:%|/\d+)\]",
         r"|^(?:PLEASE|Please) (?:submit|report|ATTACH)|^note: run with|^\[[-= ]*(?:OK +)?\] |^\[\w+\]$"
     );
-    is_ruler || is_long_command || is_chatter.matches(text)
+    is_ruler(text) || is_sign_off(text) || is_long_command || is_chatter.matches(text)
 }
 
 fn is_telling(text: &str) -> bool {

@@ -6,10 +6,9 @@ use super::candidate::{Candidate, Place};
 use super::fitted::{Fitting, PassageLine, only_sums_up, traits_of};
 use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
-use super::{Judge, context};
-use crate::model::{Confidence, Evidence};
-use crate::parser::{Channel, Cursor, Line, Problem, Role, Strength};
-use crate::support::limits::EVIDENCE_LINES;
+use super::{Judge, context, passages};
+use crate::model::Evidence;
+use crate::parser::{Channel, Cursor, Problem, Role, Strength};
 
 /// A log with more failures than this has its cause among the first, or at the end.
 const MOST_PASSAGES: usize = 40;
@@ -17,9 +16,9 @@ const MOST_PASSAGES: usize = 40;
 const KEPT_OF_A_PASSAGE: usize = 10;
 /// A command that fails within so many lines has said why in them, if at all.
 const FEW_LINES: u64 = 5;
-const LAST_LINES: usize = 8;
-/// How many lines a guess shows.
-const SHOWN_LINES: usize = 8;
+const LAST_LINES: usize = 12;
+/// Of the failed output, on either side of a guess.
+const AROUND_A_GUESS: u64 = 25;
 /// So many lines that start alike are an upload or the like.
 const LEAST_CHATTER: usize = 12;
 
@@ -55,7 +54,7 @@ impl<'a> Lookback<'a> {
 
 /// The part of a log that a failure is about.
 #[derive(Clone, Copy, Default)]
-pub struct Passage {
+pub struct FailedOutput {
     /// Its position, if it is one edge's output.
     edge_start: Option<u64>,
     /// It is all one command's output, so its last words count whatever they are.
@@ -63,7 +62,7 @@ pub struct Passage {
     ends_step: bool,
 }
 
-impl Passage {
+impl FailedOutput {
     pub fn of_command(is_one_command: bool) -> Self {
         Self { is_one_command, ..Self::default() }
     }
@@ -84,7 +83,7 @@ struct Weighed<'a> {
 }
 
 impl Judge {
-    pub(super) fn weigh_passage(&mut self, passage: Passage, lookback: &mut Lookback) {
+    pub(super) fn weigh_passage(&mut self, passage: FailedOutput, lookback: &mut Lookback) {
         let scope_start = passage.edge_start.unwrap_or(self.steps.start_position());
         let has_had_enough = self.passages_weighed >= MOST_PASSAGES && !passage.ends_step;
         if has_had_enough || self.steps.is_cleaning_up() || self.candidates.has_blamed_since(scope_start) {
@@ -105,10 +104,15 @@ impl Judge {
         best.sort_by_cached_key(|index| -scores[*index]);
         best.truncate(if self.fitting == Fitting::Kept { usize::MAX } else { KEPT_OF_A_PASSAGE });
         for index in best {
-            let shown: Vec<Line> = lines[best_stretch(&scores, index)].iter().map(|line| line.at.line()).collect();
-            let (at, context_lines) = (lines[index].at, self.context_lines);
+            let (at, now, context_lines) = (lines[index].at, self.now, self.context_lines);
             if let Some(lead) = self.lead_of(&mut lines[index]) {
-                show_passage(lead, at, &shown, context_lines);
+                let around = at.position().saturating_sub(AROUND_A_GUESS).max(start)..=at.position() + AROUND_A_GUESS;
+                let is_wanted = |place: Place| now.concerns(place) && place.quote_depth >= lead.at.quote_depth;
+                let lines = passages::copy(lookback, around, is_wanted);
+                passages::extend(&mut lead.problem.passage, lines);
+                if context_lines > 0 && lead.finding().context.is_empty() {
+                    context::add(&mut lead.problem.finding, at, context_lines);
+                }
             }
             if let Some(fresh) = lines[index].fresh.take() {
                 self.candidates.add(fresh);
@@ -124,7 +128,12 @@ impl Judge {
     }
 
     /// The output after `start`, in the order of the log.
-    fn candidates_in<'a>(&mut self, passage: Passage, start: u64, lookback: &mut Lookback<'a>) -> Vec<Weighed<'a>> {
+    fn candidates_in<'a>(
+        &mut self,
+        passage: FailedOutput,
+        start: u64,
+        lookback: &mut Lookback<'a>,
+    ) -> Vec<Weighed<'a>> {
         // A compiler's warnings can fill an excerpt before its error comes.
         let has_remarks = lookback.roles_between(start, self.now.position).any(|role| role == Role::Remark);
         let mut lines: Vec<Weighed> = Vec::new();
@@ -223,25 +232,6 @@ impl Judge {
         let mut last: Vec<Evidence> = lines.filter_map(|line| line.evidence().next()).take(LAST_LINES).collect();
         last.reverse();
         self.last_lines = Some(last);
-    }
-}
-
-/// The lines around `index` that hold the most of the passage's likely causes.
-fn best_stretch(scores: &[i32], index: usize) -> std::ops::Range<usize> {
-    let stretch = |start: usize| start..scores.len().min(start + SHOWN_LINES);
-    let worth =
-        |start: &usize| scores[stretch(*start)].iter().map(|score| i64::from(*score).max(0).pow(4)).sum::<i64>();
-    stretch((index.saturating_sub(SHOWN_LINES - 1)..=index).max_by_key(worth).unwrap_or(index))
-}
-
-/// One line of an unknown tool is often the wrong one, and seldom tells enough.
-fn show_passage(lead: &mut Candidate, at: Cursor, shown: &[Line], context_lines: usize) {
-    let finding = &mut lead.problem.finding;
-    if context_lines > 0 && finding.context.is_empty() {
-        context::add(finding, at, context_lines);
-    }
-    if finding.confidence == Confidence::Low && finding.tests.is_empty() {
-        finding.evidence = shown.iter().flat_map(|line| line.evidence()).take(EVIDENCE_LINES).collect();
     }
 }
 
