@@ -7,20 +7,19 @@ use crate::parser::Tool;
 /// Gives the report and its findings their facts, and each finding its identity.
 pub fn complete(report: &mut Report) {
     read_report(report);
-    salience::rate_last_lines(&mut report.last_lines);
-    for finding in &mut report.findings {
-        salience::rate(finding);
-        identify(finding);
-    }
+    report.findings.iter_mut().for_each(identify);
 }
 
 pub fn identify(finding: &mut Finding) {
     read_finding(finding);
     finding.fingerprint = fingerprint(finding);
     finding.cause_id = cause_id(finding);
+    salience::rate(finding);
+    finding.keep_passage_within_limits();
 }
 
 pub fn read_report(report: &mut Report) {
+    salience::rate_last_lines(&mut report.last_lines);
     for dialect in Tool::dialects() {
         report.recovered_tests.iter_mut().for_each(dialect.read_test);
         (dialect.read_report)(report);

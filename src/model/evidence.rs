@@ -1,6 +1,7 @@
 //! The lines of the log that a finding keeps: its passage.
 
 use super::{Finding, is_default};
+use crate::support::limits::{PASSAGE_BYTES, PASSAGE_LINES};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,5 +41,20 @@ impl Finding {
     /// The lines that state the failure, without the rest of their passage.
     pub fn key_lines(&self) -> impl Iterator<Item = &Evidence> + Clone {
         self.evidence.iter().filter(|line| line.salience == Salience::Key)
+    }
+
+    /// Leaves out the lines that matter least, and of those the farthest from the finding's own.
+    pub fn keep_passage_within_limits(&mut self) {
+        let lines = &mut self.evidence;
+        let mut bytes: usize = lines.iter().map(|line| line.text.len()).sum();
+        while lines.len() > PASSAGE_LINES || bytes > PASSAGE_BYTES {
+            let spare = lines.iter().enumerate().filter(|(_, line)| line.salience != Salience::Key);
+            let least = spare.max_by_key(|(_, line)| (line.salience, line.log_line.abs_diff(self.log_line)));
+            let Some((index, _)) = least else { break };
+            bytes -= lines.remove(index).text.len();
+            if let Some(next) = lines.get_mut(index) {
+                next.follows_gap = index > 0;
+            }
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses the lines of a passage that fit the room which a format has. Every format for people goes through it.
 
 use super::brevity::{in_brief, without_folders};
-use crate::model::{Confidence, Evidence, Finding, Salience};
+use crate::model::{Confidence, Evidence, Finding, Kind, Salience};
 use std::collections::HashSet;
 
 /// The most characters of a quoted line, and of one that states the failure.
@@ -11,6 +11,7 @@ const KEY_LINE_CHARS: usize = 360;
 const LEAST_NEWS: usize = 12;
 /// A plain line is worth showing only so near to one that matters.
 const PLAIN_REACH: usize = 3;
+const LAST_ACTIVITY: usize = 3;
 /// Marks a line that does not follow the one above it in the log.
 pub const GAP: char = '⋮';
 
@@ -64,6 +65,13 @@ pub fn quote(finding: &Finding, headline: &str, room: Room) -> Vec<Quoted> {
     };
     let room = if finding.symbols.is_empty() { room } else { room.for_symbols() };
     let mut quoted = choose(lines, own, &is_wanted, room);
+    // A job that was stopped has said nothing wrong, and what it last did is all that there is to see.
+    if quoted.is_empty() && matches!(finding.kind, Kind::Timeout | Kind::WorkerLost) {
+        let last = lines[own.saturating_sub(LAST_ACTIVITY)..own]
+            .iter()
+            .map(|line| Evidence { salience: Salience::Key, ..line.clone() });
+        quoted = last_of(&last.collect::<Vec<_>>(), &HashSet::new(), room);
+    }
     for line in &mut quoted {
         line.is_own = line.log_line == finding.log_line;
     }

@@ -6,7 +6,7 @@ use super::{CHARS_PER_LINE, DEFAULT_LINES, View};
 
 /// Of the default budget. A larger one gives each part more in proportion.
 const FIRST_PASSAGE: usize = 24;
-const PLAIN_LINES: usize = 10;
+const PLAIN_LINES: usize = 14;
 const OTHER_PASSAGES: usize = 7;
 const IN_FULL: usize = 3;
 const IN_BRIEF: usize = 5;

@@ -7,14 +7,16 @@ use super::candidate::{Candidate, Place};
 use super::guesses::Lookback;
 use crate::model::{Evidence, Salience};
 use crate::parser::{Channel, Cursor, Ending, Event, Problem, Role, Scope, Strength};
-use crate::support::limits::{PASSAGE_BYTES, PASSAGE_LINES, PASSAGES};
+use crate::support::limits::{PASSAGE_BYTES, PASSAGES};
 use std::ops::RangeInclusive;
 
 /// Of a block, around the line that states the problem.
 const LINES_ABOVE: u64 = 20;
-const LINES_BELOW: u64 = 80;
+const LINES_BELOW: u64 = 200;
 /// What a job was doing when it was stopped takes longer to show.
 const LINES_ABOVE_A_HALT: u64 = 45;
+/// More is copied than is kept, since the noise goes first.
+const COPIED_BYTES: usize = 3 * PASSAGE_BYTES;
 const MOST_OPEN_BLOCKS: usize = 8;
 /// A long output is looked at again after so many lines, before they are out of reach.
 const STRIDE: u64 = 120;
@@ -79,10 +81,18 @@ pub fn copy(lookback: &Lookback, positions: RangeInclusive<u64>, wanted: impl Fn
     let within = lookback.upwards().skip_while(|at| at.position() > *positions.end());
     let within: Vec<Cursor> = within.take_while(|at| at.position() >= *positions.start()).collect();
     let lines = within.into_iter().rev().filter(|at| at.line().role() != Role::Frame && wanted(Place::of(*at)));
-    let mut copied: Vec<Evidence> = lines.flat_map(|at| at.line().evidence()).collect();
-    for (index, line) in copied.iter_mut().enumerate() {
-        line.salience = Salience::Plain;
-        line.follows_gap = index == 0;
+    let mut copied: Vec<Evidence> = Vec::new();
+    let mut bytes = 0;
+    for line in lines.map(Cursor::line) {
+        // What a rule has passed over is a tool's own scaffolding, unless its words say otherwise.
+        let salience = if line.role() == Role::Context { Salience::Noise } else { Salience::Plain };
+        for piece in line.evidence() {
+            bytes += piece.text.len();
+            copied.push(Evidence { salience, follows_gap: copied.is_empty(), ..piece });
+        }
+        if bytes > COPIED_BYTES {
+            break;
+        }
     }
     copied
 }
@@ -236,15 +246,6 @@ pub fn into_evidence(problem: &mut Problem) {
     let mut lines = std::mem::take(&mut problem.passage);
     let key_lines = finding.evidence.drain(..).map(|line| Evidence { follows_gap: true, ..line });
     extend(&mut lines, key_lines.collect());
-    let mut bytes: usize = lines.iter().map(|line| line.text.len()).sum();
-    while lines.len() > PASSAGE_LINES || bytes > PASSAGE_BYTES {
-        let spare = lines.iter().enumerate().filter(|(_, line)| line.salience != Salience::Key);
-        let Some((farthest, _)) = spare.max_by_key(|(_, line)| line.log_line.abs_diff(finding.log_line)) else { break };
-        bytes -= lines.remove(farthest).text.len();
-        if let Some(next) = lines.get_mut(farthest) {
-            next.follows_gap = true;
-        }
-    }
     let mut previous = None;
     for line in &mut lines {
         line.follows_gap &= previous.is_some_and(|previous: u64| previous + 1 < line.log_line);

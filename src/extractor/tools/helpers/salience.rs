@@ -15,6 +15,7 @@ pub fn rate(finding: &mut Finding) {
     }
     let mut said: HashSet<String> = finding.key_lines().map(|line| gist(&line.text)).collect();
     let mut own_frames = 0;
+    let mut foreign_indent = None;
     let mut is_introduced = false;
     for line in &mut finding.evidence {
         let text = head(line.text.trim(), 1000);
@@ -23,18 +24,26 @@ pub fn rate(finding: &mut Finding) {
         if !is_frame && !line.text.starts_with("    ") {
             own_frames = 0;
         }
-        if line.salience == Salience::Plain {
-            line.salience = if is_noise(text) || is_frame && is_foreign(text) || !said.insert(gist(text)) {
-                Salience::Noise
-            } else if is_frame {
-                own_frames += 1;
-                if own_frames <= TELLING_FRAMES { Salience::Telling } else { Salience::Plain }
-            } else if follows_colon || is_telling(text) {
-                Salience::Telling
-            } else {
-                Salience::Plain
-            };
+        // Python quotes each frame's source under it.
+        let is_under_foreign_frame = foreign_indent.is_some_and(|above| indent(&line.text) > above) && !is_frame;
+        if !is_under_foreign_frame {
+            foreign_indent = (is_frame && is_foreign(text)).then(|| indent(&line.text));
         }
+        let is_spare = is_noise(text) || foreign_indent.is_some();
+        line.salience = if line.log_line == finding.log_line || line.salience == Salience::Key && !is_spare {
+            line.salience
+        } else if is_spare || !said.insert(gist(text)) {
+            Salience::Noise
+        } else if is_frame {
+            own_frames += 1;
+            if own_frames <= TELLING_FRAMES { Salience::Telling } else { Salience::Plain }
+        } else if follows_colon || is_telling(text) {
+            Salience::Telling
+        } else if is_source_or_command(&line.text) {
+            Salience::Plain
+        } else {
+            line.salience
+        };
         is_introduced = line.salience <= Salience::Telling && text.ends_with(':');
     }
 }
@@ -65,11 +74,13 @@ fn rate_diagnostic(finding: &mut Finding) {
         line.follows_gap |= std::mem::take(&mut follows_gap);
         let note = pattern!(r"\b(?:note|help)(?: *#?\d*)?: +").after(&line.text);
         is_below_note |= note.is_some() && index > own;
-        if line.salience != Salience::Key {
+        if is_inclusion(&line.text) || index != own && is_noise(line.text.trim()) && !is_caret(&line) {
+            line.salience = Salience::Noise;
+        } else if line.salience != Salience::Key {
             line.salience = match note {
                 Some(words) if said.insert(words.to_owned()) => Salience::Telling,
                 None if !is_below_note || has_label(&line.text) => Salience::Telling,
-                None if line.text.contains(char::is_alphabetic) && !is_inclusion(&line.text) => Salience::Plain,
+                None if line.text.contains(char::is_alphabetic) => Salience::Plain,
                 _ => Salience::Noise,
             };
         }
@@ -79,7 +90,6 @@ fn rate_diagnostic(finding: &mut Finding) {
 
 fn continues_diagnostic(lines: &[Evidence], index: usize) -> bool {
     let line = &lines[index];
-    let is_caret = |line: &Evidence| pattern!(r"^[ ~]*\^[ ~^]*$").matches(&line.text);
     let is_marked = pattern!(r"^[ \t]|^\d* *\||^\.\.\.$|^help: |\bnote(?: *#?\d*)?: |required (?:from|by)|^[~^]");
     let is_another = pattern!(r"\b(?:warning|error)(?: \w+)?: |^ *(?:CC|CXX|LD|AR|GEN|Compiling) |^ *\[ *\d+[%/]");
     if is_inclusion(&line.text) {
@@ -88,6 +98,18 @@ fn continues_diagnostic(lines: &[Evidence], index: usize) -> bool {
     }
     let is_source = lines.get(index + 1).is_some_and(is_caret) || line.text.contains(" | ");
     line.salience == Salience::Key || is_source || is_marked.matches(&line.text) && !is_another.matches(&line.text)
+}
+
+fn indent(text: &str) -> usize {
+    text.len() - text.trim_start().len()
+}
+
+fn is_caret(line: &Evidence) -> bool {
+    pattern!(r"^[ |~]*[~^][ ~^]*$").matches(&line.text)
+}
+
+fn is_source_or_command(text: &str) -> bool {
+    pattern!(r"^(?:[ \t]|[+$] |\d* *\|)").matches(text)
 }
 
 fn is_inclusion(text: &str) -> bool {
@@ -116,7 +138,7 @@ fn is_frame(text: &str) -> bool {
 /// A frame of the system, of a runtime or of a test framework, or one that has no source.
 fn is_foreign(frame: &str) -> bool {
     pattern!(
-        r"/usr/(?:lib|include|local/(?:lib|go))|/lib(?:64)?/.*\.so|site-packages|/lib/python|node_modules|node:|/gems/|/rustc/",
+        r"/include/c\+\+/|/usr/(?:lib|include|local/(?:lib|go))|/lib(?:64)?/.*\.so|site-packages|/lib/python|node_modules|node:|/gems/|/rustc/",
         r"|compiler-rt|libsanitizer|__libc_|\b_start\b|__interceptor|__sanitizer|testing::|llvm::sys::|SignalHandler",
         r"|\b(?:raise|abort|__assert_fail\w*|pthread_kill\w*)\b|^\d+: +(?:0x\w+ - )?<?(?:core|std|rust_|__rust)|^\.\.\. ",
         r"|^at (?:java|javax|jdk|sun|scala|kotlin|org\.(?:junit|springframework|apache|gradle|testng)|System|Microsoft|Xunit)\b",
@@ -132,27 +154,29 @@ fn is_ruler(text: &str) -> bool {
 /// A build tool or a service says only that it has stopped.
 fn is_sign_off(text: &str) -> bool {
     pattern!(
-        r"^\S*make\S*: (?:Entering|Leaving|\*\*\* (?:Waiting|\[))|^ninja: build stopped|^Process completed with",
+        r"^\S*make\S*: (?:Entering|Leaving|\*\*\* (?:Waiting|\[))|^ninja: build stopped|^FAILED: |^Process completed with",
         r"|^program finished with|^\d+ (?:errors?|warnings?)(?: and .*)? generated|^collect2: |^\S+: error: linker command failed"
     )
     .matches(text)
 }
 
 fn is_noise(text: &str) -> bool {
-    let is_long_command = text.len() > 300 && text.matches(" -").count() > 5;
+    let is_long_command =
+        text.len() > 300 && text.matches(" -").count() + text.matches(" /").count() > 8 && !is_telling(head(text, 30));
     let is_chatter = pattern!(
         r"^\W*(?i:debug|trace|download\w*|progress|skipped|passed)\b|^(?:PASS|ok|XFAIL|SKIP)\b|^(?:✓|✔)|(?:\.\.\. ?ok|PASSED|Passed +[\d.]+ sec)$",
         r"|^\[ *\d+(?:%|/\d+)\]",
-        r"|^(?:PLEASE|Please) (?:submit|report|ATTACH)|^note: run with|^\[[-= ]*(?:OK +)?\] |^\[\w+\]$"
+        r"|^(?:PLEASE|Please) (?:submit|report|ATTACH)|^note: run with|^Traceback \(most|^During handling of|^\[[-= ]*(?:OK +)?\] |^\[\w+\]$"
     );
     is_ruler(text) || is_sign_off(text) || is_long_command || is_chatter.matches(text)
 }
 
 fn is_telling(text: &str) -> bool {
-    let is_harmless = pattern!(r"(?i)\b(?:0|no) (?:errors?|fail)|(?:errors?|fail\w*):? +0\b|\bwarn(?:ing)?\b|deprecat");
+    let is_harmless =
+        pattern!(r"(?i)\b(?:0|no) (?:errors?|fail)|(?:errors?|fail\w*):? +0\b|\bwarning: |^\W*warn|deprecat");
     let says_what = pattern!(
         r"(?i)\b(?:errors?|fatal|fail(?:ed|ure|s)?|panic\w*|assert\w*|abort\w*|cannot|can't|could ?n[o']t|unable|not found|no such",
-        r"|denied|invalid|missing|undefined|unknown|unexpected|unsupported|refused|time[d ]*out|killed|leak|segmentation|signal",
+        r"|denied|invalid|missing|undefined|unknown|unexpected|unsupported|refused|time[d ]*out|killed|terminated|leak|segmentation|signal",
         r"|expected|actual|received|mismatch|differs?|caused by|reason|messages?|which is|referenced by|depends on|needed by",
         r"|conflicts?|requires?|does not|is not|still running)\b|(?-i:[a-z](?:Error|Exception)\b)"
     );
