@@ -35,6 +35,7 @@ mod real_buildbot;
 mod released;
 #[cfg(unix)]
 mod reproduce;
+mod screen;
 mod secrets;
 mod server;
 mod shape;

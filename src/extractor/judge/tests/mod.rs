@@ -7,6 +7,7 @@ mod limits;
 mod merge;
 mod open_work;
 mod order;
+mod passages;
 mod scopes;
 mod script;
 mod steps;
