@@ -79,7 +79,22 @@ impl Constant {
             }
             word_start = end;
         }
-        Self { outline: marks[..ends.len()].iter().collect(), ends }
+        let constant = Self { outline: marks[..ends.len()].iter().collect(), ends };
+        if constant.wraps_a_log(lines, known_starts) { constant } else { Self::default() }
+    }
+
+    /// Lines that only start alike are whole sentences, and their first word is part of what they say.
+    fn wraps_a_log(&self, lines: &[&str], known_starts: &KnownStarts) -> bool {
+        let mut rests = lines.iter().filter_map(|line| self.strip(line));
+        if rests.clone().all(str::is_empty) {
+            return false;
+        }
+        let is_words = self.outline.chars().all(|mark| mark.is_alphabetic() || matches!(mark, ' ' | ':'));
+        let starts_a_line = |rest: &str| {
+            let first_word = rest.split(' ').next().unwrap_or(rest);
+            first_word.is_empty() || first_word.ends_with(':') || known_starts.begin(rest)
+        };
+        !is_words || rests.any(starts_a_line)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -284,5 +299,14 @@ mod tests {
         assert_eq!(place(&cause(&errors, CompileError, 1)), "a.c:1:1");
         let status: String = (1..=20).map(|edge| format!("[{edge}/20] Building C object {edge}.o\n")).collect();
         assert_eq!(scan(&status).verdict, crate::model::Verdict::Passed);
+    }
+
+    #[test]
+    fn lines_that_only_start_alike_stay_whole() {
+        for line in ["Packing a", "Packing: pictures", "Packing 12", "Packing (a)"] {
+            let report = failed(&format!("{line}\n").repeat(50));
+            let shown = serde_json::to_string(&report).unwrap();
+            assert!(shown.contains(line), "{shown}");
+        }
     }
 }

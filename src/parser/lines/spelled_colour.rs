@@ -30,13 +30,20 @@ fn without_caret_colour(text: &str) -> String {
     visible + &text[kept_from..]
 }
 
+/// Whether the sequences are a string's value or a script's source, which never were this line's colour.
+fn is_about_escapes(text: &str) -> bool {
+    let Some(first) = pattern!(r"\\(?:x1[bB]|u001[bB]|u\{1[bB]\}|0?33|[eE])\[").range(text) else { return false };
+    let is_in_quotes = ['"', '\''].iter().any(|quote| text[..first.start].matches(*quote).count() % 2 == 1);
+    is_in_quotes || !text[first.start + 1..].starts_with(['x', 'u'])
+}
+
 pub fn without_spelled_escapes(text: &str) -> String {
     let text = without_caret_colour(text);
     // Every other spelling has a bracket too.
-    if !text.contains('[') {
+    if !text.contains('[') || is_about_escapes(&text) {
         return text;
     }
-    pattern!(r"(?:\^\[|␛|\\u001b|\\x1b|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(&text, "")
+    pattern!(r"(?:\^\[|␛|\\u001[bB]|\\x1[bB]|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(&text, "")
 }
 
 #[cfg(test)]
@@ -54,5 +61,15 @@ mod tests {
     #[test]
     fn a_class_of_characters_in_a_command_stays() {
         assert_eq!(without_spelled_escapes("grep '^[[:alpha:]]'^[[0m"), "grep '^[[:alpha:]]'");
+    }
+
+    #[test]
+    fn a_value_or_a_script_that_spells_colour_stays() {
+        for line in
+            [r#"Which is: "\x1B[32mpaid\x1B[0m""#, r"assert 'ok' == '\x1b[1mok\x1b[0m'", r"+ printf \033[1mok\033[0m"]
+        {
+            assert_eq!(without_spelled_escapes(line), line);
+        }
+        assert_eq!(without_spelled_escapes(r"\x1B[31merror: 'a'\x1B[0m"), "error: 'a'");
     }
 }
