@@ -38,8 +38,28 @@ pub fn exception_at(at: Cursor) -> Option<Raised> {
         None if contains_any(class, &["URLError", "HTTPError", "ConnectionError"]) => Kind::Network,
         fault => fault.unwrap_or(Kind::CommandError),
     };
-    let frames = at.before().take_while(|line| !line.text().contains("Traceback (most")).filter_map(frame);
-    let is_own = |(file, _): &(&str, &str)| !contains_any(file, &["/lib/python", "site-packages", "\\Lib\\", "<"]);
-    let (file, line) = frames.clone().find(is_own).or(frames.clone().next())?;
+    let (file, line) = place_of(at, kind).unwrap_or_default();
     Some(Raised::Here(Box::new(found(at, kind, text).located(file, line, "").quoting(rest))))
+}
+
+/// The innermost frame of the project's own code.
+fn place_of<'a>(at: Cursor<'a>, kind: Kind) -> Option<(&'a str, &'a str)> {
+    let is_harness =
+        |file: &str| pattern!(r"[/\\](?:lldbsuite|unittest2|utils[/\\]lit|packages[/\\]lit)[/\\]").matches(file);
+    let is_library =
+        |file: &str| pattern!(r"/lib(?:64)?/(?:python|pypy)|(?:site|dist)-packages|\\[Ll]ib\\|<").matches(file);
+    let is_own = |(file, _): &(&str, &str)| !is_harness(file) && !is_library(file);
+    let frames = at.before().take_while(|line| !line.text().contains("Traceback (most")).filter_map(frame);
+    // A library that catches an exception and raises another shows its caller only in the later traceback.
+    let in_chained = || {
+        let is_chained = starts_with_any(at.next_text(), &["During handling of", "The above exception"]);
+        at.after()
+            .take_while(|_| is_chained)
+            .filter_map(frame)
+            .skip_while(|frame| !is_own(frame))
+            .take_while(is_own)
+            .last()
+    };
+    let innermost = || frames.clone().next().filter(|(file, _)| !is_harness(file) && kind != Kind::Network);
+    frames.clone().find(is_own).or_else(in_chained).or_else(innermost)
 }

@@ -91,4 +91,13 @@ mod tests {
     fn a_logged_traceback_may_be_survived() {
         harmless(&format!("{FRAMES}KeyError: 'n'\n[1/1] LINK till"));
     }
+
+    #[test]
+    fn a_chain_of_tracebacks_is_placed_in_the_project() {
+        let log = "Traceback (most recent call last):\n  File \"/usr/lib/python3.11/socket.py\", line 9, in find\n    look()\n\
+    OSError: no route\n\nDuring handling of the above exception, another exception occurred:\n\n\
+    Traceback (most recent call last):\n  File \"get.py\", line 4, in f\n    get()\n  \
+    File \"/usr/lib/python3.11/urllib/request.py\", line 7, in get\n    raise Gone\nGone: no route";
+        assert_eq!(place(&failed(log).findings[0]), "get.py:4");
+    }
 }

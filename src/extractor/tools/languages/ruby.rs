@@ -51,8 +51,15 @@ static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+fn is_library(file: &str) -> bool {
+    contains_any(file, &["/gems/", "/lib/ruby/", "<internal:", "/usr/local/bundle/", "/usr/local/bin/", "/usr/bin/"])
+}
+
 fn read_uncaught(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, message] = pattern!(r"^(\S+):(\d+):in [`'][^']*': (.* \([A-Z][\w:]+\))$").groups(at.text())?;
+    let callers = at.after().map_while(|line| pattern!(r"^from (.+?):(\d+):in ").groups(line.trimmed()));
+    let own = std::iter::once([file, line]).chain(callers).find(|[file, _]| !is_library(file));
+    let [file, line] = own.unwrap_or([file, line]);
     let finding = found(at, Kind::CommandError, message).located(file, line, "");
     notes.problem(finding, Strength::Exception)
 }
@@ -62,7 +69,7 @@ fn read_aborted(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return None;
     }
     let reason = at.downwards().next()?;
-    let frames = reason.after().take(10).filter(|line| !line.text().contains("/gems/"));
+    let frames = reason.after().take(10).filter(|line| !is_library(line.text()));
     let place = frames.filter_map(|line| pattern!(r"^(\S+):(\d+):in ").groups(line.trimmed())).next();
     let [file, line] = place.unwrap_or_default();
     let finding = found(reason, Kind::CommandError, reason.text()).located(file, line, "");
@@ -82,4 +89,15 @@ fn read_conflict(at: Cursor, notes: &mut Notes) -> Option<Role> {
     )
     .find(at.text())?;
     notes.problem(found(at, Kind::ConfigureError, at.text()).quoting(at.after().take(2)), Strength::Telling)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn an_exception_in_the_standard_library_is_placed_at_its_caller() {
+        let log = "/usr/lib/ruby/3.1.0/set.rb:8:in `add': frozen set (FrozenError)\n\tfrom /usr/lib/ruby/3.1.0/set.rb:2:in `merge'\n\tfrom cart.rb:5:in `<main>'";
+        assert_eq!(place(&failed(log).findings[0]), "cart.rb:5");
+    }
 }

@@ -58,8 +58,8 @@ fn read_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn first_own_frame<'a>(lines: impl Iterator<Item = Line<'a>>) -> Option<(Line<'a>, Location)> {
     const RUNTIME: &[&str] = &[
-        "sanitizer", "__interceptor", "/compiler-rt/lib/", " in fuzzer::", "/sysdeps/", " in __pthread_kill",
-        " in abort ", " in __assert_fail",
+        "/libsanitizer/", "sanitizer_common", "__sanitizer", "__interceptor", "/compiler-rt/lib/", " in fuzzer::",
+        "/sysdeps/", " in __pthread_kill", " in abort ", " in __assert_fail",
     ];
     let mut frames =
         lines.take(30).filter(|line| line.trimmed().starts_with('#') && !contains_any(line.text(), RUNTIME));
@@ -99,5 +99,12 @@ mod tests {
         harmless(
             "// CHECK: ERROR: AddressSanitizer: heap-buffer-overflow\na.c:3:5: runtime error: shift\nAll tests passed",
         );
+    }
+
+    #[test]
+    fn a_builders_folder_may_be_named_after_the_sanitizer() {
+        let log =
+            "==7==ERROR: LeakSanitizer: detected memory leaks\n    #0 0x2 in open_till /bots/sanitizer-fast/till.c:5:3";
+        assert_eq!(place(&cause(log, TestFailure, 1)), "/bots/sanitizer-fast/till.c:5:3");
     }
 }

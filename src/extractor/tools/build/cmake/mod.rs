@@ -153,7 +153,11 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
         .skip_while(|line| !line.text().contains("Call Stack"))
         .skip(1);
     let mut callers = callers.map_while(|line| pattern!(r"^(.+):(\d+) \(\w+\)$").groups(line.trimmed()));
-    if file.contains("/Modules/") || file.starts_with("/usr/") {
+    if is_cmakes_own(file) {
+        let own_caller =
+            callers.find(|[file, _]| !is_cmakes_own(file)).map(|[file, line]| Location::new(file, line, ""));
+        finding.location = own_caller.or(finding.location);
+    } else if file.contains("/Modules/") || file.starts_with("/usr/") {
         finding.origin = callers
             .find(|[file, _]| file.ends_with("CMakeLists.txt"))
             .map(|[file, line]| Location::new(file, line, ""));
@@ -170,6 +174,11 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let is_only_consequence = is_consequence(&finding.message);
     let finding = with_port_and_logs(at, finding.quoting(body));
     if is_only_consequence { notes.consequence(finding) } else { notes.error(finding) }
+}
+
+/// A module that comes with CMake only reports what its caller asked for.
+fn is_cmakes_own(file: &str) -> bool {
+    pattern!(r"/share/cmake[-\d.]*/Modules/").matches(file)
 }
 
 /// BitBake quotes a task's log with a bar.
@@ -232,7 +241,7 @@ mod tests {
             (missing:\n  ZLIB_LIBRARY)\nCall Stack (most recent call first):\n  CMakeLists.txt:4 (find_package)";
         let finding = cause(log, ConfigureError, 1);
         assert_eq!(finding.message, "Could NOT find ZLIB (missing: ZLIB_LIBRARY)");
-        assert_eq!(finding.origin.unwrap().to_string(), "CMakeLists.txt:4");
+        assert_eq!(place(&finding), "CMakeLists.txt:4");
     }
 
     #[test]
@@ -255,5 +264,12 @@ mod tests {
             CommandError,
             1,
         );
+    }
+
+    #[test]
+    fn an_error_in_cmakes_own_module_is_placed_at_the_projects_call() {
+        let log = "CMake Error at /usr/share/cmake-3.25/Modules/Args.cmake:230 (message):\n  Could NOT find Zip\n\
+    Call Stack (most recent call first):\n  /usr/share/cmake-3.25/Modules/FindZip.cmake:9 (args)\n  cmake/deps.cmake:4 (find_package)\n  CMakeLists.txt:2 (include)";
+        assert_eq!(place(&failed(log).findings[0]), "cmake/deps.cmake:4");
     }
 }
