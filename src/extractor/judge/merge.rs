@@ -1,9 +1,10 @@
 //! Makes one finding of each failure, however often the log shows it.
 
 use super::passages;
-use crate::model::{Finding, Kind, fingerprint};
+use crate::model::{Finding, Kind, Salience, fingerprint};
 use crate::parser::Problem;
 use crate::support::limits::{FAILED_EDGES, FINDINGS, USES_PER_SYMBOL};
+use crate::support::pattern::pattern;
 use crate::support::text::{clipped, counted, push_new};
 use std::collections::HashMap;
 
@@ -91,10 +92,23 @@ fn absorb_repeat(first: &mut Finding, later: Finding) {
     }
 }
 
+/// The reason of a test that has none, if it printed one sentence and no more. Of several, any may be a greeting.
+fn only_sentence(test: &Finding) -> Option<String> {
+    let is_bare = !test.tests.is_empty() && test.kind == Kind::TestFailure && test.message.split(' ').count() == 1;
+    let mut output = test.evidence.iter().filter(|line| is_bare && line.salience == Salience::Plain);
+    let text = output.next().filter(|_| output.next().is_none())?.text.trim();
+    let is_sentence = text.split(' ').filter(|word| word.chars().all(char::is_alphabetic)).count() > 1;
+    let is_announcement = pattern!(r"^\W*\w+ing\b|\.\.\.$").matches(text);
+    (is_sentence && !is_announcement).then(|| clipped(text, 300))
+}
+
 /// Gives the finding its fingerprint and a message that can stand alone.
 fn completed(mut problem: Problem) -> Finding {
     passages::into_evidence(&mut problem);
     let mut finding = problem.finding;
+    if let Some(sentence) = only_sentence(&finding) {
+        finding.message = sentence;
+    }
     finding.fingerprint = fingerprint(&finding);
     if let Some(symbol) = finding.symbols.first() {
         let noun = if finding.kind == Kind::DuplicateSymbol { "duplicate symbol" } else { "undefined symbol" };

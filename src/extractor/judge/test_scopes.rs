@@ -266,11 +266,14 @@ impl TestScopes {
                 nest.close_case(&mut outcomes);
                 nest.case = Some(OpenTest::new(test, ending, now.position));
             }
-            Event::Open(Scope::TestCommand(command), _) => {
+            Event::Open(Scope::TestCommand(command), output_above) => {
                 // The output of the commands that passed no longer matters.
                 if let Some(program) = &mut nest.program {
                     program.detail.take_if(|detail| detail.finding.kind != Kind::Timeout);
                     program.command = command;
+                    if output_above == Ending::Passed {
+                        program.start = now.position;
+                    }
                 }
             }
             Event::Close(ScopeKind::Program, _) if has_programs => nest.close_program(&mut outcomes),

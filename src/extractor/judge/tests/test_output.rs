@@ -85,6 +85,17 @@ fn interleaved_tests_each_keep_their_own_output() {
     assert_eq!((&top(&report).message[..], report.failed_edges.len()), ("P: the till cannot open", 0));
     let report = interleaved("1: %open program failed Inner | 1: %close program");
     assert_eq!((report.findings.len(), test_names(top(&report))), (1, vec!["P", "Inner"]));
+#[test]
+fn the_only_sentence_of_a_test_is_its_reason() {
+    let reason = |output: &str| {
+        let log = format!(
+            "1/1 Test #1: till ....***Failed    0.01 sec\n{output}\n\n0% tests passed, 1 tests failed out of 1"
+        );
+        crate::extractor::testing::failed(&log).findings[0].reason().to_owned()
+    };
+    assert_eq!(reason("the sum is one cent short"), "the sum is one cent short");
+    assert_eq!(reason("Opening the till"), "failed");
+    assert_eq!(reason("the till is open\nthe till is shut"), "failed");
 }
 
 #[test]

@@ -10,6 +10,15 @@ static TOOL: Tool = Tool {
     dialect: &Dialect::PLAIN,
     rules: &[
         Rule {
+            name: "xctest/case",
+            fit: Fit::Status,
+            literals: &["^Test Case '"],
+            examples: &[says_nothing(
+                "Test Case 'Till.testAdds' started.\nTest Case 'Till.testAdds' passed (0.1 seconds).",
+            )],
+            read: Reading::With(read_case),
+        },
+        Rule {
             name: "xcodebuild/graph",
             fit: Fit::Exact,
             literals: GRAPH_ERRORS,
@@ -94,6 +103,18 @@ fn read_graph_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.error(found(at, Kind::BuildGraphError, &at.text()[start + "error: ".len()..]))
 }
 
+fn read_case(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let (name, result) = at.text().strip_prefix("Test Case '")?.split_once("' ")?;
+    if result.starts_with("started") {
+        return notes.open_case(failed_test(at, name, "did not finish"), Ending::Unknown);
+    }
+    if result.starts_with("failed") {
+        return notes.failed_case(failed_test(at, name, "failed"));
+    }
+    strip_any(result, &["passed", "skipped"])?;
+    notes.close(ScopeKind::Case, Ending::Passed)
+}
+
 fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, name, message] =
         pattern!(r"^(.+?):(\d+): error: (-\[.+?\]|\w+\.test\w*) : (.*)").groups(at.text())?;
@@ -111,4 +132,16 @@ fn read_pretty_report(at: Cursor, notes: &mut Notes) -> Option<Role> {
         pattern!(r"^(test\w+), ((?:XCTAssert|failed - |Asynchronous wait failed).*)").groups(at.text())?;
     let test = failed_test(at, name, message).placed(place_at_end(at.next_text())).quoting(at.after().take(1));
     notes.failed_case(test)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn a_fatal_error_is_the_failure_of_the_running_case() {
+        let log = "Test Case 'Till.testAdds' started at 10:00\nShop/Till.swift:9: Fatal error: Index out of range";
+        let finding = &failed(log).findings[0];
+        assert_eq!((finding.kind, test_names(finding)), (crate::model::Kind::TestFailure, vec!["Till.testAdds"]));
+    }
 }

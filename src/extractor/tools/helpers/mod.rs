@@ -13,6 +13,7 @@ pub mod gtest_case;
 pub mod lint;
 pub mod lint_table;
 pub mod misuse;
+pub mod own_runner;
 pub mod port_build;
 pub mod printed_diff;
 pub mod rust_tests;

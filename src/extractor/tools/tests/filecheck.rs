@@ -9,7 +9,8 @@ static TOOL: Tool = Tool::new(&[Rule {
     fit: Fit::Status,
     literals: &[
         "^FileCheck error: ", "found in input", "previous match", "undefined variable: ", "no check strings",
-        "error: no match ",
+        "error: no match ", "^FileCheck command line:", "^Input file: ", "^Check file: ", "^-dump-input=help",
+        "^Input was:",
     ],
     examples: &[
         gives(
@@ -29,11 +30,34 @@ const MISMATCHES: &[&str] = &[
     "string not found in input", "string found in input", "previous match", "undefined variable: ", "no check strings",
 ];
 
+const SCAFFOLDING: &[&str] =
+    &["FileCheck command line:", "Input file: <stdin>", "Check file: ", "-dump-input=help", "Input was:"];
+
+/// The first line of output since the test's `RUN:` line, apart from what the shell echoes.
+fn first_words_of_tool<'a>(at: Cursor<'a>) -> Option<Line<'a>> {
+    let start = at.before().position(|line| line.text().contains("RUN: at line"))?;
+    let is_output = |line: &Line| {
+        let is_echo = starts_with_any(
+            line.trimmed(),
+            &["+ ", "# ", "$ ", "--", "Command Output", "Exit Code", "note: command", "error: command"],
+        );
+        !is_echo && !line.text().contains("FileCheck") && !line.text().contains("warning: ")
+    };
+    at.before().take(start).filter(is_output).last()
+}
+
 fn read_filecheck(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     if let Some(message) = text.strip_prefix("FileCheck error: ") {
-        // The tool before the pipe printed nothing, and its own error is the better one.
-        return notes.problem(found(at, Kind::TestFailure, &format!("FileCheck: {message}")), Strength::Mention);
+        // The tool before the pipe wrote nothing into it, and whatever it said instead is the reason.
+        let finding = match first_words_of_tool(at).filter(|_| message.ends_with("is empty.")) {
+            Some(line) => stated_by(line, Kind::TestFailure, line.trimmed()),
+            None => found(at, Kind::TestFailure, &format!("FileCheck: {message}")),
+        };
+        return notes.problem(finding, Strength::Consequence);
+    }
+    if starts_with_any(text, SCAFFOLDING) {
+        return Some(Role::Frame);
     }
     let (origin, message) = text.split_once("error: ")?;
     if !contains_any(message, MISMATCHES) {
@@ -56,4 +80,29 @@ const DIALECT: Dialect = Dialect { read_finding: read_heading, ..Dialect::PLAIN 
 
 fn read_heading(finding: &mut Finding) {
     generic_reason::read_heading(finding, pattern!(r"string (?:not )?found in input|previous match|^FileCheck: "));
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn what_the_tool_said_leads_and_not_the_empty_input() {
+        let banner = "******************** TEST 'S :: a.ll' FAILED ********************";
+        for words in ["weigh error: no scale for 'kg'", "weigh: Did you mean '--tare'?"] {
+            let traced = format!(
+                "RUN: at line 1: weigh | FileCheck a.ll\n+ weigh\n+ FileCheck a.ll\n{words}\n\
+    FileCheck error: '<stdin>' is empty.\nFileCheck command line:  FileCheck a.ll"
+            );
+            let boxed = format!(
+                "# RUN: at line 1\nweigh | FileCheck a.ll\n# executed command: weigh\n\
+    # .---command stderr------------\n# | {words}\n# `-----------------------------\n\
+    # error: command failed with exit status: 1\n# executed command: FileCheck a.ll\n\
+    # | FileCheck error: '<stdin>' is empty."
+            );
+            for output in [traced, boxed] {
+                assert_eq!(failed(&format!("{banner}\n{output}")).findings[0].reason(), words);
+            }
+        }
+    }
 }

@@ -16,6 +16,8 @@ mod jasmine;
 mod jest;
 mod junit;
 mod lit;
+mod lldb;
+mod llvm_test_suite;
 mod minitest;
 mod mocha;
 mod nextest;

@@ -1,5 +1,6 @@
 //! Python's unittest.
 
+use crate::extractor::tools::helpers::own_runner::NeedsOwnRunner;
 use crate::extractor::tools::helpers::traceback::{Raised, exception_at};
 use crate::parser::prelude::*;
 
@@ -37,7 +38,8 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !at.previous_text().starts_with("==========") || !name.contains(' ') {
         return None;
     }
-    let mut test = failed_test(at, name, "failed").rerun_on(UNITTEST, dotted_name(name).as_deref());
+    let selector = dotted_name(name).filter(|_| !notes.state::<NeedsOwnRunner>().0);
+    let mut test = failed_test(at, name, "failed").rerun_on(UNITTEST, selector.as_deref());
     let mut section = at.downwards().take_while(|below| !starts_with_any(below.text(), &["==========", "Ran "]));
     if let Some(Raised::Here(exception)) = section.find_map(exception_at) {
         test.message = exception.message;

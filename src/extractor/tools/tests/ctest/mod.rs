@@ -60,6 +60,15 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_closing_line),
     },
     Rule {
+        name: "ctest/scaffolding",
+        fit: Fit::Status,
+        literals: &["^Working Directory: ", "^Test timeout computed"],
+        examples: &[says_nothing("Test timeout computed to be: 1500")],
+        read: Reading::With(|at, _| {
+            starts_with_any(at.text(), &["Working Directory: ", "Test timeout computed"]).then_some(Role::Frame)
+        }),
+    },
+    Rule {
         name: "ctest/failure",
         fit: Fit::Exact,
         literals: &["^Errors while running CTest"],

@@ -73,11 +73,20 @@ static TOOL: Tool = Tool {
                 "^# error: ",
                 "^error: command failed with exit status",
                 "^error: command reached",
-                "^# executed command",
                 "^Exit Code:",
             ],
             examples: &[says_nothing("# error: command failed with exit status: 1")],
-            read: Reading::Literal(Meaning::Aside),
+            read: Reading::With(read_exit_code),
+        },
+        Rule {
+            name: "lit/scaffolding",
+            fit: Fit::Status,
+            literals: &[
+                "^# executed command", "^# .---", "^# `---", "^# note: command had", "^Script:", "^Script(shard):",
+                "^Command Output (", "^Exception during script", "^--",
+            ],
+            examples: &[says_nothing("# executed command: not frob --error")],
+            read: Reading::With(read_scaffolding),
         },
         Rule {
             name: "lit/start",
@@ -89,7 +98,7 @@ static TOOL: Tool = Tool {
         Rule {
             name: "lit/summary",
             fit: Fit::Status,
-            literals: &["^Testing Time:"],
+            literals: &["^Testing Time:", "^Total Discovered Tests"],
             examples: &[fails("Testing Time: 0.1s\n  Failed: 1")],
             read: Reading::With(read_summary),
         },
@@ -114,6 +123,11 @@ static TOOL: Tool = Tool {
     ],
 };
 
+const SCAFFOLDING: &[&str] = &[
+    "# executed command", "# .---", "# `---", "# note: command had", "Script:", "Script(shard):", "Command Output (",
+    "Exception during script",
+];
+const DISCOVERED: &str = "Total Discovered Tests";
 const RUN_LINES: &[&str] = &["RUN: at line", "# COMPILED WITH", "# EXECUTED AS"];
 
 /// Most lines of a run, which are spared the search for inner literals.
@@ -131,7 +145,9 @@ fn read_pass(at: Cursor, notes: &mut Notes) -> Option<Role> {
 fn is_pass(line: &[u8]) -> bool {
     let name = line.strip_prefix(b"PASS: ").or(line.strip_prefix(b"XFAIL: ")).or(line.strip_prefix(b"UNSUPPORTED: "));
     let has_suite = |name: &[u8]| memchr::memchr(b':', name).is_some_and(|colon| name[colon..].starts_with(b":: "));
-    line.ends_with(b")") && name.is_some_and(has_suite)
+    // A runner inside a test may print its own results in the same form, but names a case where lit counts.
+    let has_counter = matches!(line, [.., b'0'..=b'9', b')']) && !name.is_some_and(|name| name.starts_with(b"LLDB ("));
+    (has_counter || line.ends_with(b" attempts)")) && name.is_some_and(has_suite)
 }
 
 /// With -a, tests that pass show their output too.
@@ -276,6 +292,10 @@ fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
 }
 
+/// An external shell traces its commands to stderr, below what all of them wrote to stdout.
+#[derive(Default)]
+struct StreamsApart(bool);
+
 fn read_run_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !contains_any(at.text(), RUN_LINES) {
         return None;
@@ -286,7 +306,8 @@ fn read_run_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let is_bare = starts_with_any(at.text(), &["# ", "$ ", "+ "]);
     let lines = std::iter::once(at.line()).chain(at.after().take(usize::from(is_bare)));
-    notes.open(Scope::TestCommand(lines.flat_map(Line::evidence).collect()), Ending::Unknown)
+    let above = if notes.state::<StreamsApart>().0 { Ending::Unknown } else { Ending::Passed };
+    notes.open(Scope::TestCommand(lines.flat_map(Line::evidence).collect()), above)
 }
 
 fn read_reason(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -296,6 +317,27 @@ fn read_reason(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     strip_any(text, &["Test has no ", "Executable '", "shard JSON"])?;
     notes.problem(found(at, Kind::TestFailure, text), Strength::Specific)
+}
+
+fn read_scaffolding(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    if at.text().starts_with("Command Output (") {
+        // Each block ends with a ruler.
+        notes.state::<StreamsApart>().0 = at.text().contains("(stderr)") && at.previous_text() == "--";
+    }
+    let is_ruler = at.text() == "--"
+        && (starts_with_any(at.previous_text(), SCAFFOLDING)
+            || starts_with_any(at.next_text(), &["Exit Code:", "Command Output (", "********************"]));
+    (is_ruler || starts_with_any(at.text(), SCAFFOLDING)).then_some(Role::Frame)
+}
+
+/// Only an unusual code, such as a signal's, tells anything.
+fn read_exit_code(at: Cursor, _: &mut Notes) -> Option<Role> {
+    strip_any(
+        at.text(),
+        &["# error: ", "error: command failed with exit status", "error: command reached", "Exit Code:"],
+    )?;
+    let is_usual = at.text().ends_with(": 1") || at.text().ends_with(": 2");
+    Some(if is_usual { Role::Frame } else { Role::Context })
 }
 
 fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -313,7 +355,8 @@ fn follow_counts(at: Cursor, _: &mut Notes) -> Follow {
 }
 
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {
-    at.text().strip_prefix("Testing Time:")?;
+    // With --quiet there is no time.
+    strip_any(at.text(), &["Testing Time:", DISCOVERED])?;
     notes.finish(Activity::Command, "lit");
     count_programs(counts(at), notes);
     notes.follow::<Counts>(follow_counts);
@@ -333,15 +376,21 @@ fn read_own_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn counts(at: Cursor) -> Option<TestCount> {
     // Before LLVM 10 the list of failed tests came between.
-    let rows = at.after().map(label_and_number).skip_while(Option::is_none).map_while(|row| row);
-    tally(
-        rows,
+    let rows = std::iter::once(at.line()).chain(at.after()).map(label_and_number);
+    let rows = rows.skip_while(Option::is_none).map_while(|row| row);
+    let count = tally(
+        rows.clone(),
         &["Passed", "Passed With Retry", "Expectedly Failed", "Expected Passes", "Expected Failures"],
         &[
             "Failed", "Timed Out", "Unresolved", "Unexpectedly Passed", "Unexpected Failures", "Unexpected Passes",
-            "Unresolved Tests", "Individual Timeouts",
+            "Unresolved Tests", "Individual Timeouts", "Executable Missing",
         ],
-    )
+    )?;
+    // With --quiet, and in some excerpts, only the failures have rows.
+    let has_only_failures =
+        rows.clone().filter(|(label, _)| *label != DISCOVERED).all(|(label, _)| ending(label).is_some());
+    let discovered = rows.clone().find(|(label, _)| *label == DISCOVERED).filter(|_| has_only_failures);
+    Some(TestCount { total: discovered.map_or(count.total, |(_, total)| total.max(count.total)), ..count })
 }
 
 #[cfg(test)]
@@ -402,5 +451,50 @@ mod tests {
             "XFAIL: S :: a.ll (1 of 2)\nExit Code: 1\n{CHECK}\n********************\n\
                 FLAKYPASS: S :: error.ll (2 of 2)\nExpectedly Failed Tests (1):\n  S :: a.ll"
         ));
+    }
+
+    #[test]
+    fn the_total_is_what_was_discovered_where_no_row_counts_the_passes() {
+        for time in ["", "Testing Time: 2.10s\n\n"] {
+            let log = format!("FAIL: S :: a.ll (1 of 80)\n{time}Total Discovered Tests: 80\n  Failed: 1 (1.25%)");
+            assert_eq!(failed(&log).test_count.map(|count| (count.failed, count.total)), Some((1, 80)));
+        }
+    }
+
+    #[test]
+    fn lits_own_code_is_not_the_place() {
+        let log = format!(
+            "{BANNER}\nTraceback (most recent call last):\n  File \"/w/utils/lit/lit/worker.py\", line 7, in run\n    go()\nOSError: bad name"
+        );
+        let finding = &failed(&log).findings[0];
+        assert_eq!((finding.reason(), &finding.location), ("OSError: bad name", &None));
+    }
+
+    #[test]
+    fn a_reason_that_differs_only_in_the_tests_own_file_is_one_cause() {
+        let cause_of = |file: &str| {
+            let log = format!("{}\nerror: cannot open '/w/{file}' for reading", BANNER.replace("a/b.ll", file));
+            crate::model::cause_id(&failed(&log).findings[0])
+        };
+        assert_eq!(cause_of("a/adds.ll"), cause_of("b/weighs.ll"));
+    }
+
+    #[test]
+    fn scaffolding_is_not_quoted() {
+        let log = format!(
+            "{BANNER}\nExit Code: 1\nCommand Output (stdout):\n--\n# executed command: opt\n# .---command stderr---\n\
+    # | opt: error: no pass\n# `---\n# error: command failed with exit status: 1\n--\n********************"
+        );
+        let finding = &failed(&log).findings[0];
+        let quoted: Vec<u64> = finding.evidence.iter().map(|line| line.log_line).collect();
+        assert_eq!(quoted, [1, 7]);
+    }
+
+    #[test]
+    fn what_an_external_shell_wrote_to_stdout_stays_with_the_last_command() {
+        let log = format!(
+            "{BANNER}\nCommand Output (stdout):\n--\nwanted 2\nsum is 3\n--\nCommand Output (stderr):\n--\nRUN: at line 1: diff a b"
+        );
+        assert!(failed(&log).findings[0].evidence.iter().any(|line| line.text == "sum is 3"));
     }
 }
