@@ -29,6 +29,9 @@ pub struct FindingFacts {
     /// The name of the linter's check.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub check: Option<String>,
+    /// What the messages of one mistake have in common, where each names another section or symbol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shared_cause: Option<String>,
     /// Set where the reason of a test or a command could be that of another mistake.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generic_reason: Option<GenericReason>,
@@ -136,7 +139,10 @@ impl FindingFacts {
         for texts in [&mut self.names, &mut self.suggested_headers] {
             texts.retain(|text| is_kept(text));
         }
-        for text in [&mut self.quoted_source, &mut self.warning_flag, &mut self.check, &mut self.unlisted_source] {
+        for text in [
+            &mut self.quoted_source, &mut self.warning_flag, &mut self.check, &mut self.shared_cause,
+            &mut self.unlisted_source,
+        ] {
             text.take_if(|text| !is_kept(text));
         }
     }

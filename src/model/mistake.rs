@@ -18,8 +18,8 @@ pub fn cause_id(finding: &Finding) -> String {
         vec![header.replace('\\', "/")]
     } else if !finding.tests.is_empty() {
         cause_of_test(finding)
-    } else if let Some(check) = &finding.facts.check {
-        vec![check.to_owned()]
+    } else if let Some(shared) = finding.facts.check.as_ref().or(finding.facts.shared_cause.as_ref()) {
+        vec![shared.to_owned()]
     } else {
         cause_in_message(finding)
     };
@@ -32,7 +32,10 @@ fn cause_of_test(finding: &Finding) -> Vec<String> {
     let reason = finding.reason();
     let is_vague = finding.facts.generic_reason == Some(GenericReason::Vague);
     let has_line = finding.location.as_ref().is_some_and(|place| place.line.is_some());
-    let mut facts = vec![stable_text(reason, finding.kind)];
+    // A runner that cannot read its tests names each one's own file.
+    let own_file = finding.tests[0].file.as_deref().map(file_name).filter(|name| name.contains('.') && !has_line);
+    let words = reason.split(' ').filter(|word| own_file.is_none_or(|name| !word.contains(name)));
+    let mut facts = vec![stable_text(&words.collect::<Vec<_>>().join(" "), finding.kind)];
     if has_line && finding.facts.generic_reason.is_some() {
         facts.push(finding.short_place());
     } else if is_vague {

@@ -116,7 +116,9 @@ fn read_goal(at: Cursor, goal: &str, notes: &mut Notes) -> Option<Role> {
         r"Compilation fail|test failures|Command execution failed|Failed to run task|Process exited with|returned: \d",
         r"|You have \d+ |failed with \d+ bugs|There (?:are|is) \d+ errors? reported"
     );
-    if is_consequence.matches(reason) {
+    // Surefire may give no reason at all, which leaves only the module's name.
+    let is_empty = reason == rest && rest.ends_with(':');
+    if is_empty || is_consequence.matches(reason) {
         return notes.consequence(finding);
     }
     notes.error(finding);
@@ -181,5 +183,12 @@ mod tests {
         let goal = "[ERROR] Failed to execute goal a:maven-compiler-plugin:3:compile (default) on project shop:";
         cause(&format!("{goal} Fatal error compiling: invalid target release: 21 -> [Help 1]"), CompileError, 1);
         cause(&format!("[ERROR] /w/Cart.java:[3,1] ';' expected\n{goal} Compilation failure"), CompileError, 1);
+    }
+
+    #[test]
+    fn a_goal_without_a_reason_adds_nothing_to_its_tests() {
+        let log = "[ERROR] shop.CartTest.adds  Time elapsed: 0.1 s  <<< FAILURE!\njava.lang.AssertionError: 2\n[INFO] done\n\
+    [ERROR] Failed to execute goal org:maven-surefire-plugin:3:test (default-test) on project till: \n[ERROR] ";
+        assert_eq!(lines_of(&failed(log)), [1]);
     }
 }

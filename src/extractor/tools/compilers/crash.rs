@@ -122,7 +122,9 @@ fn read_stack_dump(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let is_explained =
         at.before().take(12).any(|line| contains_any(line.text(), REASONS) || line.text().contains("out of memory"));
-    if is_explained || at.before().take(1).any(starts_dump) {
+    // With threads, the reason may come a little after the plea for a report.
+    let lacks_memory = at.after().take(3).any(|line| line.text().contains("LLVM ERROR: out of memory"));
+    if is_explained || lacks_memory || at.before().take(1).any(starts_dump) {
         return Some(Role::Context);
     }
     let finding = with_dump(at, found(at, Kind::CompilerCrash, "crashed"));
@@ -226,5 +228,10 @@ mod tests {
     #[test]
     fn talk_of_crashes_is_not_one() {
         harmless("-- Assertion support: enabled\nTesting the Segmentation fault handler\nan internal error code table");
+    }
+
+    #[test]
+    fn a_dump_that_a_lack_of_memory_follows_is_no_crash_of_its_own() {
+        assert_eq!(lines_of(&failed("PLEASE submit a bug report\nLLVM ERROR: out of memory")), [2]);
     }
 }

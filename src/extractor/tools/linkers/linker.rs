@@ -76,7 +76,14 @@ static TOOL: Tool = Tool::new(&[
         ],
         read: Reading::With(read_loader),
     },
-]);
+])
+.speaking(&Dialect { read_finding, ..Dialect::PLAIN });
+
+fn read_finding(finding: &mut Finding) {
+    if finding.kind == Kind::LinkError {
+        finding.facts.shared_cause = shared_cause(&finding.message);
+    }
+}
 
 fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
@@ -131,6 +138,17 @@ fn read_unix(at: Cursor, notes: &mut Notes) -> Option<Role> {
         r"|unsupported|wrong format|multiple|failed|referenced by DSO"
     );
     if is_error || sounds_fatal.matches(message) { notes.error(finding) } else { None }
+}
+
+/// A full region is reported for each section, and a wrong kind of relocation for each symbol.
+fn shared_cause(message: &str) -> Option<String> {
+    if contains_any(message, &["will not fit", "overflowed"]) {
+        let [region] = pattern!(r"region [`']?(\w+)").groups(message)?;
+        return Some(format!("region {region}"));
+    }
+    let [relocation] = pattern!(r"relocation (?:truncated to fit: )?(R_\w+)").groups(message)?;
+    let is_too_far = contains_any(message, &["out of range", "truncated to fit"]);
+    (is_too_far || message.contains("-fPI")).then(|| relocation.to_owned())
 }
 
 fn link_error(at: Cursor, message: &str) -> Finding {
@@ -228,5 +246,17 @@ mod tests {
                 ld: warning: search path '/x' not found",
         );
         harmless("build: cannot be cached, linking with ld: gold");
+    }
+
+    #[test]
+    fn one_mistake_is_one_cause_whatever_each_message_names() {
+        let cause_of = |line| crate::model::cause_id(&cause(line, LinkError, 1));
+        let full = cause_of("ld: till.elf section `.text' will not fit in region `ROM'");
+        assert_eq!(full, cause_of("ld: region `ROM' overflowed by 12 bytes"));
+        assert_ne!(full, cause_of("ld: region `RAM' overflowed by 12 bytes"));
+        assert_eq!(
+            cause_of("ld.lld: error: relocation R_X86_64_32 cannot be used against symbol 'sum'; recompile with -fPIC"),
+            cause_of("ld.lld: error: relocation R_X86_64_32 cannot be used against local symbol; recompile with -fPIC")
+        );
     }
 }

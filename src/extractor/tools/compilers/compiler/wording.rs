@@ -108,6 +108,16 @@ fn read_misuse(finding: &mut Finding) {
         ),
     ];
     misuse::read(finding, &forms);
+    if finding.facts.misuse.is_none() && finding.message.contains(" arguments to function call") {
+        finding.facts.misuse = called_function(finding);
+    }
+}
+
+/// clang names the function only in its note.
+fn called_function(finding: &Finding) -> Option<Misuse> {
+    let note = pattern!(r"note: '([^']+)' declared here");
+    let [name] = finding.evidence.iter().find_map(|line| note.groups(&line.text))?;
+    Some(Misuse { how: Misused::BadCall, name: bare_name(name), owner: String::new() })
 }
 
 fn known_by_name_only(message: &str) -> Option<Misuse> {
@@ -129,4 +139,22 @@ fn is_from_msvc(finding: &Finding) -> bool {
         })
     });
     finding.message.starts_with("C1083") || has_its_position && !finding.message.contains("cannot open source")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn the_callers_of_one_function_share_a_cause() {
+        let cause_of = |caller: &str, function: &str| {
+            let log = format!(
+                "{caller}.c:4:9: error: too few arguments to function call, expected 2, have 1\n    4 | {function}(1);\n      |      ^\n\
+    till.h:2:5: note: '{function}' declared here"
+            );
+            crate::model::cause_id(&failed(&log).findings[0])
+        };
+        assert_eq!(cause_of("cart", "add"), cause_of("shelf", "add"));
+        assert_ne!(cause_of("cart", "add"), cause_of("shelf", "weigh"));
+    }
 }
