@@ -2,6 +2,7 @@
 
 use crate::extractor::tools::helpers::misuse::{self, Form, Shape};
 use crate::parser::prelude::*;
+use crate::rerun::{Command, Rerun, Scene, Selection, Subject};
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -76,8 +77,30 @@ static TOOL: Tool = Tool::new(&[
 .running(&[TEST])
 .speaking(&DIALECT);
 
-const TEST: Program =
-    Program::new(&["go", "test", "./...", "-run"], Value::Passing(|pattern| pattern.starts_with('^')));
+const NAME_PATTERN: Value = Value::Passing(|pattern| pattern.starts_with('^'));
+const TEST: Program = Program {
+    options: &[("-run", NAME_PATTERN)],
+    ..Program::new(&["go", "test"], Value::Passing(|package| package == "./..." || is_import_path(package)))
+};
+
+/// go has a name of its own for loose files, which cannot be given back to it.
+fn is_import_path(package: &str) -> bool {
+    pattern!(r"^[A-Za-z\d][\w.~/-]*$").matches(package)
+        && !package.contains("..")
+        && !matches!(package, "command-line-arguments" | "all" | "std" | "cmd")
+}
+
+#[derive(Debug)]
+struct TestOfPackage {
+    package: Selection,
+    pattern: String,
+}
+
+impl Subject for TestOfPackage {
+    fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
+        Some(vec![self.package.command(scene)?.with_option("-run", scene.word(NAME_PATTERN, &self.pattern)?)])
+    }
+}
 
 /// The test whose output follows `=== RUN   TestAdds`.
 fn announced_test(text: &str) -> Option<&str> {
@@ -105,12 +128,18 @@ fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if !std::mem::replace(&mut notes.state::<InPackage>().0, true) {
         notes.begin(Activity::Command, NAME);
     }
-    notes.open_case(go_test(at, name, "started and never finished"), Ending::Unknown)
+    notes.open_case(failed_test(at, name, "started and never finished"), Ending::Unknown)
 }
 
-fn go_test(at: Cursor, name: &str, ending: &str) -> Finding {
-    let parts: Vec<String> = name.split('/').map(|part| format!("^{}$", name_pattern(part))).collect();
-    failed_test(at, name, ending).rerun_on(TEST, &parts.join("/")[..])
+/// The package is named below its tests.
+fn rerun_of(at: Cursor, name: &str) -> Option<Rerun> {
+    let result = at.after().find_map(|line| line.trimmed().strip_prefix("FAIL\t"))?;
+    let package = result.split_whitespace().next().map(|package| head(package, 1000).to_owned());
+    let parts: Vec<String> = head(name, 1000).split('/').map(|part| format!("^{}$", name_pattern(part))).collect();
+    Some(Rerun::of(TestOfPackage {
+        package: Selection { program: TEST, operand: Some(package?) },
+        pattern: parts.join("/"),
+    }))
 }
 
 fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -131,7 +160,7 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if output.is_empty() {
         output = output_above(at, name);
     }
-    let mut test = go_test(at, name, "failed");
+    let mut test = Finding { rerun: rerun_of(at, name), ..failed_test(at, name, "failed") };
     if at.next_text().starts_with("panic: ") {
         test = with_panic(at, test);
     } else if let Some(last) = output.iter().rposition(|line| split_logged(*line).is_some()) {
@@ -186,7 +215,9 @@ fn read_timeout(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let message = at.text().strip_prefix("panic: ").filter(|message| message.starts_with("test timed out after "))?;
     let running = at.after().nth(1).and_then(|line| line.trimmed().split(' ').next());
     let finding = match running {
-        Some(name) if at.next_text() == "running tests:" => go_test(at, name, message),
+        Some(name) if at.next_text() == "running tests:" => {
+            Finding { rerun: rerun_of(at, name), ..failed_test(at, name, message) }
+        }
         _ => found(at, Kind::Timeout, message),
     };
     notes.problem(finding.of_kind(Kind::Timeout), Strength::Fatal)
@@ -221,4 +252,15 @@ const DIALECT: Dialect = Dialect {
 fn read_misuse(finding: &mut Finding) {
     let forms: [Form; 1] = [(Shape::Undeclared, &["undefined: "], pattern!(r"^undefined: (\S+)$"))];
     misuse::read(finding, &forms);
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn the_command_runs_only_the_tests_own_package() {
+        let log = "--- FAIL: TestAdds (0.00s)\n    till_test.go:9: got 3\nFAIL\nFAIL\texample.org/shop/till\t0.01s";
+        assert_eq!(command(log).as_deref(), Some("go test example.org/shop/till -run '^TestAdds$'"));
+    }
 }

@@ -6,7 +6,7 @@ use crate::parser::prelude::*;
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool {
     relays: &["cargo:warning="],
-    programs: &[CLIPPY],
+    programs: &[CLIPPY, CLIPPY_OF_ALL],
     dialect: &DIALECT,
     rules: &[
         Rule {
@@ -53,7 +53,8 @@ static TOOL: Tool = Tool {
     ],
 };
 
-const CLIPPY: Program = Program::fixed(&["cargo", "clippy", "--all-targets", "--", "-D", "warnings"]);
+const CLIPPY: Program = Program::fixed(&["cargo", "clippy", "--", "-D", "warnings"]);
+const CLIPPY_OF_ALL: Program = Program::fixed(&["cargo", "clippy", "--all-targets", "--", "-D", "warnings"]);
 
 /// After the build of tests, the tests run, unless cargo lists their programs.
 fn read_finish(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -82,7 +83,18 @@ fn classified(at: Cursor, finding: Finding) -> Finding {
     let clippy_lint = remarks.find_map(|text| text.split_once("/rust-clippy/")?.1.split_once('#'));
     if let Some((_, name)) = clippy_lint {
         let message = format!("{} (clippy::{})", finding.message, head(name, 100));
-        Finding { message, ..finding }.of_kind(Kind::LintError).rerun_by(CLIPPY)
+        // cargo names the kind of target that failed. A plain run leaves out tests, examples and benchmarks.
+        let summary = at.after().find_map(|line| line.trimmed().strip_prefix("error: could not compile "));
+        let is_in_extra = summary.is_some_and(|text| pattern!(r"\((?:test|example|bench) | test\)").matches(text))
+            || finding
+                .location
+                .as_ref()
+                .is_some_and(|place| pattern!(r"^(?:tests|examples|benches)/").matches(&place.file));
+        Finding { message, ..finding }.of_kind(Kind::LintError).rerun_by(if is_in_extra {
+            CLIPPY_OF_ALL
+        } else {
+            CLIPPY
+        })
     } else if pattern!(r"^`[^`]+` should be `").matches(&finding.message) {
         // typos, the spelling checker.
         finding.of_kind(Kind::LintError)
@@ -197,5 +209,16 @@ mod tests {
     #[test]
     fn warnings_are_not_errors() {
         harmless("warning: unused variable: `error`\n --> src/error.rs:2:9\n   Compiling thiserror v1.0.0");
+    }
+
+    #[test]
+    fn clippy_is_given_all_targets_only_if_one_of_those_failed() {
+        let has_all = |target: &str| {
+            let log = format!(
+                "error: needless return\n --> src/a.rs:2:5\n  = help: see https://h/rust-clippy/i.html#needless_return\n\nerror: could not compile `till` ({target}) due to 1 previous error"
+            );
+            command(&log).unwrap().contains("--all-targets")
+        };
+        assert_eq!((has_all("lib"), has_all("lib test")), (false, true));
     }
 }
