@@ -1,5 +1,6 @@
 //! ninja and its relatives samurai, siso and soong: their edges, and their own errors.
 
+mod nesting;
 mod rerun;
 
 use crate::model::FailedEdge;
@@ -92,6 +93,8 @@ struct Ninja {
     has_outer_run: bool,
     /// The status lines are those of that other project.
     is_in_inner_run: bool,
+    /// How many runs have stopped, inner ones too.
+    stopped_runs: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -202,8 +205,10 @@ fn read_failed_edge(at: Cursor, notes: &mut Notes) -> Option<Role> {
     facts.target = target_of_edge(&facts, &String::from_utf8_lossy(status.map_or(b"", |status| status.description)));
     ninja.run_has_failed = true;
     ninja.failed_output = facts.outputs.first().cloned();
-    facts.rerun =
-        facts.outputs.first().and_then(|output| rerun(rerun::Output(output.clone()), entered_folder(notes), notes));
+    let follows_stop = at.before().take(3).any(|line| line.trimmed().starts_with("ninja: build stopped"));
+    let position = nesting::Position { log_line: facts.log_line, stopped_runs: ninja.stopped_runs, follows_stop };
+    let output = facts.outputs.first().map(|name| rerun::Output { name: name.clone(), position });
+    facts.rerun = output.and_then(|output| rerun(output, entered_folder(notes), notes));
     notes.follow::<Ninja>(follow_command);
     notes.open(Scope::Edge(Box::new(Edge { facts })), Ending::Failed);
     note_signal(at, code, notes);
@@ -300,6 +305,7 @@ fn read_message(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let reason = strip_any(message, &["error: ", "fatal: ", "build stopped: "]).or(text.strip_prefix("samu: "))?;
     notes.state::<Ninja>().run_has_failed = false;
+    notes.state::<Ninja>().stopped_runs += 1;
     if std::mem::take(&mut notes.state::<Ninja>().has_outer_run) {
         notes.finish(Activity::Command, "ninja");
     }

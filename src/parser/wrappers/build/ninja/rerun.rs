@@ -1,5 +1,6 @@
 //! ninja's command line, and the command for one of its outputs.
 
+use super::nesting::{Outer, Position, outer_edges};
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word, stands_in_sources};
 use crate::support::text::{extension, file_name};
 
@@ -26,7 +27,10 @@ const SAMURAI: Program = Program { start: &["samu"], ..NINJA };
 
 /// The output of an edge that failed.
 #[derive(Debug)]
-pub struct Output(pub String);
+pub struct Output {
+    pub name: String,
+    pub position: Position,
+}
 
 #[derive(Debug)]
 pub struct SamuraiOutput(pub String);
@@ -41,11 +45,17 @@ fn ran(scene: &Scene) -> Option<(&'static Program, Invocation)> {
 
 impl Subject for Output {
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
-        let (output, stated) = match sub_build(scene) {
+        let outer = outer_edges(scene.report, self);
+        if let Some(command) = self.in_inner_folder(scene, &outer) {
+            return Some(vec![command]);
+        }
+        let outermost =
+            outer.last().and_then(|outer| Some((&outer.output.name[..], outer.edge.rerun.as_ref()?.folder.as_deref())));
+        let (output, stated) = match outermost.or_else(|| sub_build(scene)) {
             // FetchContent builds while CMake configures, in a folder of its own.
             Some((stamp, _)) if stamp.contains("-populate") => return None,
             Some(outer) => outer,
-            None => (&self.0[..], scene.folder),
+            None => (&self.name[..], scene.folder),
         };
         let goal = goal(scene, output)?;
         let tool = ran(scene);
@@ -67,6 +77,24 @@ impl Subject for Output {
         }
         let ninja = scene.command(&NINJA, tool.as_ref().map(|(_, ran)| ran));
         Some(vec![ninja.with_folder("-C", &folder).with(file).with([goal])])
+    }
+}
+
+impl Output {
+    fn in_inner_folder(&self, scene: &Scene, outer: &[Outer]) -> Option<Command> {
+        let (nearest, outermost) = (outer.first()?, outer.last()?);
+        // Under `run` the outer goal is known to work, and it also rebuilds what the inner build uses.
+        if !scene.wrapped.is_empty() || outermost.output.name.contains("-populate") {
+            return None;
+        }
+        let tool = ran(scene);
+        let given = tool.as_ref().map(|(program, ran)| (ran, program.folder(ran)));
+        let top = scene.generated_folder(given, outermost.edge.rerun.as_ref()?.folder.as_deref())?;
+        if top.is_here() && tool.is_none() && stands_in_sources() {
+            return None;
+        }
+        let folder = top.join(outermost.way_to(&nearest.inner_folder)?)?;
+        Some(Command::new(&NINJA).with_folder("-C", &folder).with([goal(scene, &self.name)?]))
     }
 }
 
@@ -103,7 +131,7 @@ impl Subject for Graph {
 /// An ExternalProject's outputs are not in the outer graph, but the stamp of its step is. With that, the outer folder.
 fn sub_build<'s>(scene: &Scene<'s>) -> Option<(&'s str, Option<&'s str>)> {
     scene.report.failed_edges.iter().filter_map(|edge| edge.rerun.as_ref()).find_map(|rerun| {
-        let Output(output) = rerun.subject_as()?;
+        let Output { name: output, .. } = rerun.subject_as()?;
         (output.contains("-stamp/") || output.contains("-stamps/")).then_some((&output[..], rerun.folder.as_deref()))
     })
 }
