@@ -2,6 +2,8 @@
 //! same way, and pass once the project is mended.
 
 mod harmless;
+mod nested;
+mod side_logs;
 
 use crate::support::*;
 use serde_json::Value;

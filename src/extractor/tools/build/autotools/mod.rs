@@ -1,6 +1,7 @@
 //! autoconf's configure scripts, and Automake's test driver.
 
 mod rerun;
+mod side_log;
 
 use crate::parser::prelude::*;
 

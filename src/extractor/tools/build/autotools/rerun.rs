@@ -1,5 +1,6 @@
 //! The command line of a `configure` script.
 
+use crate::rerun::side_log::SideLog;
 use crate::rerun::{Command, Program, Scene, Subject, Value, names_a_deed};
 use crate::support::pattern::pattern;
 
@@ -31,6 +32,10 @@ const TRIPLE: Value = Value::Passing(|triple| pattern!(r"^\w+(?:-[\w.]+)+$").mat
 pub struct Configuration;
 
 impl Subject for Configuration {
+    fn side_log(&self) -> Option<&dyn SideLog> {
+        Some(self)
+    }
+
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
         scene.configured(&CONFIGURE, None)
     }

@@ -3,6 +3,7 @@
 use super::Make;
 use super::rerun::AutomakeTest;
 use crate::parser::prelude::*;
+use crate::rerun::side_log::{Printed, SideLog};
 use crate::support::folder::below;
 
 #[distributed_slice(TOOLS)]
@@ -42,7 +43,28 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.open_case(test, Ending::Failed);
     }
     let test = automake_test(test, name, notes);
-    if at.next_text().starts_with("====") { notes.open_case(test, Ending::Failed) } else { notes.failed_case(test) }
+    let is_above_summary = at.after().nth(1).is_some_and(|line| line.text().starts_with("Testsuite summary"));
+    if at.next_text().starts_with("====") && !is_above_summary {
+        notes.open_case(test, Ending::Failed)
+    } else {
+        notes.failed_case(test)
+    }
+}
+
+impl SideLog for AutomakeTest {
+    fn path(&self, finding: &Finding) -> Option<&'static str> {
+        (finding.location.is_none() && finding.reason() == "failed").then_some("test-suite.log")
+    }
+
+    /// Each test that did not pass has a section, whose last line repeats its whole name.
+    fn output<'f>(&self, _: &Finding, file: &[&'f str]) -> Option<Printed<'f>> {
+        let last_line = format!("FAIL {} (exit status: ", self.name);
+        let end = file.iter().position(|line| line.contains(&last_line))?;
+        let is_heading = |pair: &[&str]| pair[0].starts_with("FAIL: ") && pair[1] == "=".repeat(pair[0].len());
+        let start = file[..end].windows(2).rposition(is_heading)? + 2;
+        let lines = file[start..=end].iter().map(|line| line.split(&last_line).next().unwrap_or(line)).collect();
+        Some(Printed { lines_above: start as u64, lines })
+    }
 }
 
 /// A heading's underline is as long as the heading.

@@ -271,7 +271,8 @@ fn rerun_of(at: Cursor, depth: u32, rule: Option<&str>, notes: &mut Notes) -> Op
     let top_folder = make.top_directory.clone();
     let folder = if depth == 0 { top_folder.clone() } else { directory_left(at, depth).and_then(whole_path) };
     let folder = folder.or_else(|| make.directories.get(&depth).cloned());
-    rerun(Failure { recipes, top_folder }, folder, notes)
+    let first_entered = make.directories.values().next().cloned();
+    rerun(Failure { recipes, top_folder, first_entered }, folder, notes)
 }
 
 fn read_makefile_error(at: Cursor, notes: &mut Notes) -> Option<Role> {

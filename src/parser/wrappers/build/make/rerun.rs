@@ -1,6 +1,7 @@
 //! make's command line, and the commands for makefiles written by hand, by CMake, by Automake and for Debian.
 
 use crate::model::Kind;
+use crate::rerun::side_log::SideLog;
 use crate::rerun::{Command, Invocation, Program, Scene, Subject, Value, Word};
 use crate::rerun::{is_compiled, is_plain, is_product, names_a_deed, stands_in_sources, variables};
 use crate::support::object_path::target_of_object;
@@ -63,6 +64,8 @@ pub struct Failure {
     pub recipes: Vec<Recipe>,
     /// Where the outermost make ran.
     pub top_folder: Option<String>,
+    /// Of the makes that say where they run, the outermost one's folder.
+    pub first_entered: Option<String>,
 }
 
 #[derive(Debug)]
@@ -99,6 +102,13 @@ fn make_in(scene: &Scene, folder: &Word, ran: Option<&Invocation>) -> Option<Com
 
 fn given(ran: Option<&Invocation>) -> Option<(&Invocation, String)> {
     ran.map(|ran| (ran, MAKE.folder(ran)))
+}
+
+/// A trace shows each `cd` but not the end of its subshell, so their sum can be a folder that never was.
+fn is_contradicted(ran: &Invocation, entered: Option<&str>) -> bool {
+    let Some(entered) = entered.filter(|_| !ran.is_wrapped && !ran.directory.starts_with('.')) else { return false };
+    let passes_through = |folder: &str| format!("{entered}/").contains(&format!("/{}/", folder.trim_matches('/')));
+    passes_through(file_name(&ran.directory)) && !passes_through(&ran.directory)
 }
 
 /// A recipe hands its goal to a shell, so that only a plain one will do.
@@ -184,6 +194,9 @@ impl Failure {
     }
 
     fn top(&self, scene: &Scene, ran: Option<&Invocation>) -> Option<Word> {
+        if ran.is_some_and(|ran| is_contradicted(ran, self.first_entered.as_deref())) {
+            return None;
+        }
         let stated = self.top_folder.as_deref();
         // A tree of hand-written makefiles may be entered anywhere.
         let subfolder = stated.filter(|_| ran.is_none()).and_then(|stated| scene.below_build_dir(stated));
@@ -278,6 +291,10 @@ impl Failure {
 }
 
 impl Subject for AutomakeTest {
+    fn side_log(&self) -> Option<&dyn SideLog> {
+        Some(self)
+    }
+
     fn commands(&self, scene: &Scene) -> Option<Vec<Command>> {
         // Other runners print `FAIL: name` too.
         let mut outputs = scene.report.failed_edges.iter().flat_map(|edge| &edge.outputs);
@@ -298,5 +315,22 @@ impl Subject for AutomakeTest {
         // `check` does not rebuild the libraries of other folders.
         let needs_build = folder != top || self.has_subfolders;
         Some(if needs_build { vec![make_in(scene, &top, ran.as_ref())?, check] } else { vec![check] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::testing::*;
+
+    #[test]
+    fn a_folder_that_make_contradicts_gives_no_command() {
+        let log = |first: &str| {
+            format!(
+                "+ cd {first}\n+ cd out\n+ make\nmake[1]: Entering directory '/w/shop/out/lib'\n\
+    a.c:1:1: error: no name 'n'\nmake[1]: *** [rules.mk:2: a.o] Error 1\nmake: *** [Makefile:2: all] Error 2"
+            )
+        };
+        assert_eq!(command(&log("docs")), None);
+        assert_eq!(command(&log("shop")).as_deref(), Some("make -C shop/out"));
     }
 }
