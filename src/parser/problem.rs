@@ -60,6 +60,8 @@ pub struct Problem {
     pub only_names_fault: bool,
     /// A process was killed, which a CI system that stops a job does too.
     pub is_kill: bool,
+    /// A bot reports it, though it stopped nothing.
+    pub is_reported_warning: bool,
 }
 
 impl Problem {

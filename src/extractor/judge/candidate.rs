@@ -2,7 +2,7 @@
 
 use super::fitted::Trait;
 use super::reason::{self, Fate, Reason, Tier};
-use crate::model::{Confidence, Finding, Kind};
+use crate::model::{Confidence, Finding, Kind, Novelty};
 use crate::parser::{Channel, Cursor, Edge, Problem, Strength};
 use crate::support::text::{file_name, stem};
 
@@ -162,6 +162,8 @@ impl Candidate {
     pub fn reasons(&self) -> Vec<Reason> {
         let mut reasons = vec![Reason::Reads(self.problem.strength), Reason::Fate(self.fate)];
         reasons.extend(&self.further_reasons);
+        reasons.extend((self.finding().baseline == Some(Novelty::Existing)).then_some(Reason::FailingAlready));
+        reasons.extend(self.problem.is_reported_warning.then_some(Reason::ReportedWarning));
         if self.is_guess() {
             reasons.extend(self.nearness());
             reasons.extend(self.may_be_an_effect().then_some(Reason::AfterFailure));

@@ -44,6 +44,8 @@ pub enum Reason {
     LaterStepRan,
     NeverBuilt,
     NeverMade,
+    FailingAlready,
+    ReportedWarning,
     /// A trait of the line, and its weight from `fitted/weights.txt`.
     Fitted(&'static str, i32),
 }
@@ -138,6 +140,8 @@ impl Reason {
             Self::LaterStepRan               => (-15, "the job went on to build, so this step was allowed to fail"),
             Self::NeverBuilt                 => (-80, "what it misses may be what failed to build above"),
             Self::NeverMade                  => (-15, "what it misses may be what an error above did not make"),
+            Self::FailingAlready             => (-60, "the bot marks it as failing already"),
+            Self::ReportedWarning            => (-15, "the bot reports it, but it is only a warning"),
             Self::Fitted(name, weight)       => (weight, name),
         }
     }

@@ -8,4 +8,5 @@ pub mod helpers;
 pub mod languages;
 pub mod linkers;
 pub mod packages;
+pub mod suites;
 pub mod tests;

@@ -21,6 +21,8 @@ pub struct Prefixes {
     has_headings: bool,
     /// The next line most likely starts in the same way.
     last_time: Template,
+    /// The quote depth at which the kernel test robot has said that `>>` marks what is new.
+    robot_depth: Option<u16>,
 }
 
 /// A line without its prefixes.
@@ -41,7 +43,14 @@ impl Prefixes {
             relay_bytes[1][usize::from(relay.as_bytes()[1])] = true;
         }
         let has_headings = sample.iter().any(|line| split_heading(line).is_some());
-        Self { relays, relay_bytes, numbers_tests: false, has_headings, last_time: Template::default() }
+        Self {
+            relays,
+            relay_bytes,
+            numbers_tests: false,
+            has_headings,
+            last_time: Template::default(),
+            robot_depth: None,
+        }
     }
 
     /// The line without its time, if that is the only prefix that it can have. This is what most lines need.
@@ -55,6 +64,7 @@ impl Prefixes {
         let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
         let may_have_prefix = match start {
             [] | [_] | [b'>' | b'#' | b'(' | b':', ..] => true,
+            [.., b'>', b')'] | [.., b'>', b')', b':'] => true,
             [b'[', inside @ ..] if matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')) => false,
             [b'[', ..] => true,
             _ if may_have_tag(rest) => true,
@@ -85,7 +95,22 @@ impl Prefixes {
             line.text = rest;
         }
         self.strip_more(&mut line);
+        self.tell_robot_mark(text, &mut line);
         line
+    }
+
+    /// The robot's `>>` is no quote, so it becomes the line's relay.
+    fn tell_robot_mark(&mut self, whole: &str, line: &mut Stripped) {
+        const MARK: &str = ">> ";
+        if line.text.trim_ascii_end().trim_end_matches(':').ends_with("prefixed by >>)") {
+            self.robot_depth = Some(line.marks.quote_depth);
+        } else if let Some(depth) = self.robot_depth
+            && line.marks.quote_depth.checked_sub(depth) == Some(2)
+            && whole.strip_suffix(line.text).is_some_and(|prefix| prefix.ends_with(MARK))
+        {
+            line.marks.quote_depth = depth;
+            line.marks.relay_bytes = MARK.len() as u16;
+        }
     }
 
     /// Goes on after a prefix that someone else has removed.

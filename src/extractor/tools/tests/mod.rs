@@ -1,6 +1,5 @@
 //! Test runners and frameworks, and the checkers that run inside a test.
 
-mod bitcoin_tests;
 mod boost_test;
 mod cargo_test;
 mod catch2;

@@ -2,3 +2,7 @@
 
 mod buildbot;
 mod gn_bot;
+mod kernel_robot;
+mod letter;
+mod linaro;
+mod premerge;

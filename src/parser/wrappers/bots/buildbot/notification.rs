@@ -91,6 +91,11 @@ fn read_inside(at: Cursor, notes: &mut Notes) -> Option<Role> {
             read_prose(at, notes)
         }
         Place::Excerpt { .. } if is_fence || at.text() == "..." => Some(Role::Frame),
+        // CPython's mail goes on with parts of the log, which have their own reader.
+        Place::Prose if at.text().starts_with("Summary of the results of the build") => {
+            notes.state::<Notification>().place = Place::PlainLog;
+            None
+        }
         Place::Prose => read_prose(at, notes),
         Place::Fenced if is_fence => {
             notes.open(Scope::Prose, Ending::Unknown);
