@@ -64,7 +64,7 @@ impl Prefixes {
         let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
         let may_have_prefix = match start {
             [] | [_] | [b'>' | b'#' | b'(' | b':', ..] => true,
-            [.., b'>', b')'] | [.., b'>', b')', b':'] => true,
+            [.., b'>', b')'] | [.., b'>' | b'<', b')', b':'] => true,
             [b'[', inside @ ..] if matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')) => false,
             [b'[', ..] => true,
             _ if may_have_tag(rest) => true,
@@ -102,7 +102,7 @@ impl Prefixes {
     /// The robot's `>>` is no quote, so it becomes the line's relay.
     fn tell_robot_mark(&mut self, whole: &str, line: &mut Stripped) {
         const MARK: &str = ">> ";
-        if line.text.trim_ascii_end().trim_end_matches(':').ends_with("prefixed by >>)") {
+        if line.text.trim_ascii_end().trim_end_matches(':').ends_with(')') && line.text.contains(" prefixed by >>") {
             self.robot_depth = Some(line.marks.quote_depth);
         } else if let Some(depth) = self.robot_depth
             && line.marks.quote_depth.checked_sub(depth) == Some(2)

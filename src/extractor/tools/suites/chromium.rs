@@ -27,9 +27,9 @@ static TOOL: Tool = Tool::new(&[
     Rule {
         name: "chromium/success",
         fit: Fit::Status,
-        literals: &["^SUCCESS: all tests passed."],
+        literals: &["^SUCCESS: all tests passed.", "^Tests took "],
         examples: &[passes("SUCCESS: all tests passed.")],
-        read: Reading::Literal(Meaning::Success),
+        read: Reading::With(read_success),
     },
     Rule {
         name: "chromium/web-test",
@@ -44,6 +44,8 @@ static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+const SUCCESS: &str = "SUCCESS: all tests passed.";
+
 #[derive(Default)]
 struct Retried(Vec<String>);
 
@@ -54,6 +56,11 @@ fn read_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
         pattern!(r"^\d+ tests? (failed|crashed|timed out|failed on exit|had excessive output):$").groups(heading)?;
     let kind = if ending == "timed out" { Kind::Timeout } else { Kind::TestFailure };
     notes.failed_case(failed_test(at, name, ending).of_kind(kind).located(file, line, ""))
+}
+
+fn read_success(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let result = if at.text().starts_with("Tests took ") { at.previous_text() } else { at.text() };
+    if result == SUCCESS { notes.success() } else { None }
 }
 
 fn read_retry(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -70,7 +77,7 @@ fn follow_retries(at: Cursor, notes: &mut Notes) -> Follow {
     if let Some([name]) = pattern!(r"^\[\d+/\d+\] (\S+) \(").groups(text).filter(|_| names.len() < FINDINGS) {
         names.push(head(name, 1000).to_owned());
     }
-    let has_passed = text == "SUCCESS: all tests passed.";
+    let has_passed = text == SUCCESS;
     if !has_passed && !text.starts_with("Tests took ") {
         return Follow::Pass;
     }

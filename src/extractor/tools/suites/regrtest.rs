@@ -20,6 +20,19 @@ static TOOL: Tool = Tool::new(&[
         read: Reading::With(read_module),
     },
     Rule {
+        name: "regrtest/crash",
+        fit: Fit::Markup,
+        literals: &[" worker non-zero exit code", " crashed (Exit code", " timed out ("],
+        examples: &[gives(
+            "[1/2/1] test_zip worker non-zero exit code (Exit code -11)\nFatal Python error: Segmentation fault\n\
+                File \"/b/Lib/test/test_zip.py\", line 9 in test_add",
+            Kind::TestFailure,
+            "test_zip: Fatal Python error: Segmentation fault",
+        )
+        .at("/b/Lib/test/test_zip.py:9")],
+        read: Reading::With(read_crash),
+    },
+    Rule {
         name: "regrtest/summary",
         fit: Fit::Status,
         literals: &["^== Tests result: "],
@@ -48,6 +61,26 @@ fn read_module(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     let [module, leak] = pattern!(r"^(test[\w.]+) (leaked \[.*sum=\d+)$").groups(at.text())?;
     notes.failed_case(failed_test(at, module, leak))
+}
+
+/// The worker's output follows, with the stack that faulthandler has printed.
+fn read_crash(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [module, ending] =
+        pattern!(r"\[ *\d+/\d+(?:/\d+)?\] (test[_.]\S+) ((?:worker non-zero exit code|crashed|timed out) \(.*?\)+)")
+            .groups(at.text())?;
+    let output = at.after().take_while(|line| !contains_any(line.text(), &[" load avg: ", "== Tests result"]));
+    let fatal = output.clone().find(|line| line.trimmed().starts_with("Fatal Python error: "));
+    let assertion = output.clone().find(|line| line.text().contains("Assertion "));
+    let frames =
+        output.filter_map(|line| Some((line, pattern!(r#"^File "(.+)", line (\d+) in "#).groups(line.trimmed())?)));
+    let [file, line] =
+        frames.clone().map(|(_, place)| place).find(|[file, _]| file.contains("test_")).unwrap_or(["", ""]);
+    let kind = if ending.starts_with("timed out") { Kind::Timeout } else { Kind::TestFailure };
+    let test = failed_test(at, module, ending).of_kind(kind).located(file, line, "");
+    let message =
+        assertion.or(fatal).map_or(test.message.clone(), |reason| stated_by(reason, kind, reason.trimmed()).message);
+    let shown = assertion.into_iter().chain(fatal).chain(frames.take(5).map(|(line, _)| line));
+    notes.failed_case(Finding { message, ..test }.quoting(shown))
 }
 
 fn read_summary(at: Cursor, notes: &mut Notes) -> Option<Role> {

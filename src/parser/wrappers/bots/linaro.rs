@@ -19,7 +19,7 @@ static TOOL: Tool = Tool::new(&[Rule {
     ],
     read: Reading::With(read_opening),
 }])
-.relaying(&["| # 9:9:9 "]);
+.relaying(&["| # "]);
 
 const OPENINGS: &[&str] = &[
     "automatic CI has detected problems", "[TCWG CI] Regression caused by", "identified regression in *",
@@ -51,6 +51,10 @@ fn read_opening(at: Cursor, notes: &mut Notes) -> Option<Role> {
         notes.open(Scope::Job, Ending::Unknown);
     }
     notes.close(ScopeKind::Job, Ending::Failed);
+    at.before()
+        .take(1)
+        .filter(|line| line.trimmed() == "Dear contributor,")
+        .for_each(|line| line.set_role(Role::Frame));
     *notes.state::<Mail>() = Mail { section: Section::Prose, quote_depth };
     notes.follow::<Mail>(follow);
     read_prose(at.text(), notes);
@@ -102,8 +106,9 @@ fn follow(at: Cursor, notes: &mut Notes) -> Follow {
 fn read_prose(text: &str, notes: &mut Notes) {
     let build = &mut notes.facts.build;
     if build.builder.is_none() {
-        build.builder =
-            pattern!(r"(?:^In|config\w*\*?) +(tcwg_[\w/.-]*\w)").groups(text).and_then(|[name]| non_empty(name));
+        build.builder = pattern!(r"(?:^In|config\w*\*?) +(tcwg_[\w/.-]*\w(?: \w+-[\w-]+)?)")
+            .groups(text)
+            .and_then(|[name]| non_empty(name));
     }
     if build.revision.is_none() {
         build.revision =

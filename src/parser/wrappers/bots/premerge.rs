@@ -181,9 +181,14 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<()> {
         return None;
     }
     let path = path.strip_prefix(&format!("{suite}/")).unwrap_or(path).replace("/_/", "/./");
+    let path = path.strip_prefix("_/").map_or(path.clone(), |rest| format!("./{rest}"));
     let file = file_of_test(at, &path);
     let path = file.as_ref().and_then(|file| file.get(file.len() - path.len()..)).unwrap_or(&path);
-    let mut test = failed_test(at, &format!("{suite} :: {path}"), "failed");
+    let has_passed = at.after().take(3).any(|line| line.trimmed() == "Exit Code: 0");
+    let is_late = at.after().take(4).any(|line| line.trimmed().starts_with("Timeout: Reached"));
+    let ending = if has_passed { "passed, but is marked XFAIL" } else { "failed" };
+    let kind = if is_late { Kind::Timeout } else { Kind::TestFailure };
+    let mut test = failed_test(at, &format!("{suite} :: {path}"), ending).of_kind(kind);
     test.evidence.clear();
     let in_checkout = file.as_deref().and_then(|file| Some(file.rsplit_once(CHECKOUT)?.1));
     test.location = in_checkout.or(file.as_deref()).map(|file| Location::new(file, "", ""));
@@ -193,7 +198,9 @@ fn read_test(at: Cursor, notes: &mut Notes) -> Option<()> {
         test = marked_as_old(at, test, notes);
     }
     notes.state::<Comment>().is_in_output = true;
-    notes.open(Scope::Program(Problem::test(test)), Ending::Failed).map(drop)
+    let mut test = Problem::test(test);
+    test.is_complete = has_passed;
+    notes.open(Scope::Program(test), Ending::Failed).map(drop)
 }
 
 /// The whole path, which the test's commands hold.
