@@ -4,7 +4,7 @@ use super::{Cursor, Line};
 use crate::model::{Confidence, Evidence, Finding, Kind, Location, Test};
 use crate::rerun::{Program, Rerun, Selection};
 use crate::support::limits::{EVIDENCE_BYTES, EVIDENCE_LINES, PATH_BYTES};
-use crate::support::text::{clipped, flattened, head};
+use crate::support::text::{flattened, head};
 
 /// How much a line proves by itself, from the least to the most. The judge's table gives each its weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,10 +92,7 @@ pub fn found(at: Cursor, kind: Kind, message: &str) -> Finding {
 }
 
 pub fn stated_by(line: Line, kind: Kind, message: &str) -> Finding {
-    let mut message = flattened(head(message, 2 * EVIDENCE_BYTES));
-    if message.len() > EVIDENCE_BYTES {
-        message = clipped(&message, EVIDENCE_BYTES);
-    }
+    let message = super::lines::abridged(&flattened(message));
     Finding { kind, message, log_line: line.number(), evidence: line.evidence().collect(), ..Finding::default() }
 }
 

@@ -41,6 +41,10 @@ const PATCH_WITHHELD: &str = "a patch is withheld, since its lines hold a secret
 /// The places of secrets in one text. They may overlap.
 type Spans = Vec<Range<usize>>;
 
+pub fn holds_secret(line: &str) -> bool {
+    passage::find(&[line], &|_| false).into_iter().any(|secrets| !secrets.into_spans().is_empty())
+}
+
 #[derive(Default)]
 pub struct Redactor {
     known: KnownSecrets,

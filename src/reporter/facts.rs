@@ -1,6 +1,6 @@
 //! What there is to say about a finding, in words that every format shares.
 
-use super::brevity::in_brief;
+use super::brevity::{in_brief, tidied, to_fit};
 use super::fitter::{self, Room};
 use super::label::{Fact, Label};
 use super::{inert, leads, patch};
@@ -24,6 +24,8 @@ const MOST_SYMBOLS: usize = 10;
 const SYMBOLS_GATHERED: usize = 50;
 
 const MESSAGE_CHARS: usize = 360;
+/// A longer message loses its folders and template arguments.
+const EASY_MESSAGE_CHARS: usize = 240;
 const SYMBOL_CHARS: usize = 160;
 /// What an annotation or a test case gives to the passage, and to each lead.
 const PLAIN_PASSAGE_LINES: usize = 20;
@@ -41,7 +43,8 @@ pub fn headline(finding: &Finding) -> String {
 
 /// The message as a headline shows it. Of a long one the passage has the rest.
 pub fn message(finding: &Finding) -> String {
-    in_brief(&finding.message, MESSAGE_CHARS)
+    let message = to_fit(&tidied(&finding.message), |text| text.chars().count() <= EASY_MESSAGE_CHARS);
+    in_brief(&message, MESSAGE_CHARS)
 }
 
 pub fn symbol_name(symbol: &Symbol) -> String {

@@ -54,16 +54,19 @@ pub fn quote(finding: &Finding, headline: &str, room: Room) -> Vec<Quoted> {
     let own = lines.iter().position(|line| line.log_line == finding.log_line).unwrap_or(0);
     let said = Said::by(finding, headline);
     let is_guess = finding.confidence == Confidence::Low;
+    let has_neighbours = lines.iter().filter(|line| line.salience != Salience::Noise).count() > 1;
     let is_wanted = |index: usize| {
         let line = &lines[index];
         match finding.symbols.len() {
             // A guess may be a line off, so it stays among its neighbours.
-            0 if index == own && is_guess && lines.len() > 1 => true,
+            0 if index == own && is_guess && has_neighbours => true,
             0 | 1 => said.lacks(&line.text, index == own),
             _ => line.salience != Salience::Noise && has_source_line(&line.text) && said.lacks(&line.text, false),
         }
     };
     let room = if finding.symbols.is_empty() { room } else { room.for_symbols() };
+    let is_explained = finding.confidence == Confidence::High && finding.location.is_some() && finding.tests.is_empty();
+    let room = if is_explained { room.for_explained() } else { room };
     let mut quoted = choose(lines, own, &is_wanted, room);
     // A job that was stopped has said nothing wrong, and what it last did is all that there is to see.
     if quoted.is_empty() && matches!(finding.kind, Kind::Timeout | Kind::WorkerLost) {
@@ -79,6 +82,16 @@ pub fn quote(finding: &Finding, headline: &str, room: Room) -> Vec<Quoted> {
 }
 
 impl Room {
+    /// A rule has read the error and its place, so the lines around it add little.
+    fn for_explained(self) -> Self {
+        const PLAIN_LINES: usize = 5;
+        if self.takes_all() { self } else { Self { plain_until: self.plain_until.min(PLAIN_LINES), ..self } }
+    }
+
+    fn takes_all(self) -> bool {
+        self.plain_until > super::DEFAULT_LINES
+    }
+
     /// The symbols and their users are listed anyway.
     fn for_symbols(self) -> Self {
         const LINKERS_LINES: usize = 4;
@@ -105,7 +118,7 @@ fn choose(lines: &[Evidence], own: usize, is_wanted: &dyn Fn(usize) -> bool, roo
     let is_whole = room.lines == usize::MAX;
     let mut texts: Vec<Option<String>> = vec![None; lines.len()];
     let (mut count, mut chars) = (0, 0);
-    for index in by_worth(lines, own, room.plain_until > super::DEFAULT_LINES) {
+    for index in by_worth(lines, own, room.takes_all()) {
         let line = &lines[index];
         let most_lines = if line.salience >= Salience::Plain { room.plain_until.min(room.lines) } else { room.lines };
         if count >= most_lines || !is_wanted(index) {
@@ -200,6 +213,8 @@ impl<'f> Said<'f> {
         texts.extend(
             finding.location.iter().chain(&finding.origin).chain(&finding.include_chain).map(ToString::to_string),
         );
+        // What a shortened headline has lost, its line would lose too.
+        texts.extend((!headline.is_empty()).then(|| without_folders(&finding.message)));
         texts.extend(finding.symbols.iter().flat_map(|symbol| &symbol.referenced_from).cloned());
         Self { words: texts.iter().flat_map(|text| words(text)).collect(), finding }
     }

@@ -44,10 +44,7 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     // Blank lines and fences take no room on the page.
     let visible = |text: String| {
         let lines = text.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with("```"));
-        lines.collect::<Vec<_>>().join(
-            "
-",
-        )
+        lines.collect::<Vec<_>>().join("\n")
     };
     let plan = Plan::fitting(view, |view, plan| visible(page(diagnosis, &failures, view, plan)));
     page(diagnosis, &failures, view, plan)
@@ -199,28 +196,13 @@ fn section(
     rows.extend(facts::symbols(finding).iter().map(facts::symbol_name));
     let passage = fitter::quote(finding, &rows[0], plan.room(position));
     rows.extend(passage.iter().map(Quoted::row));
-    let mut out = format!(
-        "
-### {title}
-
-{}
-{}",
-        fenced(rows.iter().map(String::as_str), ""),
-        fact_list(&details)
-    );
+    let mut out = format!("\n### {title}\n\n{}\n{}", fenced(rows.iter().map(String::as_str), ""), fact_list(&details));
     if view.context && !finding.context.is_empty() {
         out += &context_block(finding, context_bytes);
     }
     if position == 0 {
         for lead in leads::of(failure.report, fitter::shown(finding, &passage), plan.lead_lines) {
-            out += &format!(
-                "
-{}
-
-{}",
-                lead.heading,
-                quoted(&lead.lines)
-            );
+            out += &format!("\n{}\n\n{}", lead.heading, quoted(&lead.lines));
         }
     }
     out

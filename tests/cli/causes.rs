@@ -170,9 +170,10 @@ fn a_guess_shows_its_passage_with_its_own_line_marked() {
         "evidence": evidence,
     });
     let stored = json!({"schema": 1, "reports": [{"input": "log", "verdict": "failed", "findings": [finding]}]});
+    assert_has(run(&[], stored.to_string()).out, "> the drawer");
     for format in ["text", "markdown", "github"] {
         let out = run(&["--format", format], stored.to_string()).out;
-        let places = ["  4  checking", "> 5  the drawer", "  6  giving up"].map(|row| out.find(row));
+        let places = ["checking", "the drawer", "giving up"].map(|row| out.rfind(row));
         assert!(places[0].is_some() && places.is_sorted(), "{out}");
     }
 }

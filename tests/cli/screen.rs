@@ -43,8 +43,8 @@ fn a_long_line_loses_its_middle_and_is_not_wrapped_in_a_pipe() {
         "layer ".repeat(200)
     );
     let text = run(&[], log).out;
-    let headline = text.lines().find(|line| line.contains("failed to send")).unwrap();
-    assert!(headline.contains('…') && headline.ends_with("401 Unauthorized"), "{text}");
+    let quotes: Vec<&str> = text.lines().filter(|line| line.contains("layer")).collect();
+    assert!(matches!(quotes[..], [line] if line.contains('…') && line.ends_with("401 Unauthorized")), "{text}");
 }
 
 #[test]

@@ -10,7 +10,7 @@ const MAY_IMPORT: &[(&str, &[&str])] = &[
     ("model", &["support"]),
     ("rerun", &["support", "model"]),
     ("input", &["support", "model"]),
-    ("parser", &["support", "model", "rerun", "input"]),
+    ("parser", &["support", "model", "rerun", "input", "redact/holds_secret"]),
     ("extractor", &["support", "model", "rerun", "input", "parser"]),
     ("explain", &["support", "model", "rerun", "input", "parser/Tool", "parser/BuildFiles"]),
     ("redact", &["support", "model"]),

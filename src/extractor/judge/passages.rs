@@ -108,7 +108,8 @@ impl Judge {
         };
         let now = self.now;
         let ends_here = |block: &Block| block.at.position < now.position && now.concerns(block.at);
-        let follows_a_block = self.end_blocks(now.position - u64::from(!is_of_the_block), &ends_here, lookback);
+        let end = if is_of_the_block { now.position } else { now.position.saturating_sub(1) };
+        let follows_a_block = self.end_blocks(end, &ends_here, lookback);
         match event {
             Event::Problem(_) if !follows_a_block => {}
             // A command's own line tells what its output is about.
@@ -189,7 +190,7 @@ impl Judge {
     /// The output of the open test, which ends at the current line. Its result is the test's only if `is_result`.
     pub(super) fn output_of_test(&mut self, is_result: bool, lookback: &Lookback) -> Vec<Evidence> {
         let Some(start) = self.passages.output.start else { return Vec::new() };
-        let end = self.now.position - u64::from(!is_result);
+        let end = if is_result { self.now.position } else { self.now.position.saturating_sub(1) };
         let job = self.tests.job();
         let is_own = |place: Place| place.channel.is_none() || place.channel == job;
         let mut lines = std::mem::take(&mut self.passages.channel_output);

@@ -1,8 +1,6 @@
 //! A stretch of clean lines in one buffer, so that a line costs no allocation.
 
 use crate::model::Evidence;
-use crate::support::limits::EVIDENCE_BYTES;
-use crate::support::text::head;
 use std::cell::Cell;
 
 /// One of several outputs that are interleaved and told apart by a prefix.
@@ -250,7 +248,7 @@ impl<'a> Line<'a> {
         let starts = std::iter::once(Piece { offset: 0, number: self.number() }).chain(pieces.iter().copied());
         let ends = pieces.iter().map(|piece| piece.offset).chain([text.len()]);
         starts.zip(ends).map(move |(piece, end)| {
-            Evidence::new(piece.number, head(text[piece.offset..end].trim_ascii_end(), EVIDENCE_BYTES).to_owned())
+            Evidence::new(piece.number, super::abridged(text[piece.offset..end].trim_ascii_end()))
         })
     }
 }

@@ -1,5 +1,6 @@
 //! From bytes to clean, numbered lines, a block at a time. It calls no rule and no wrapper.
 
+mod abridge;
 mod block;
 mod chunk;
 mod clean;
@@ -16,6 +17,7 @@ mod streams;
 mod template;
 mod window;
 
+pub use abridge::abridged;
 pub use block::{Block, Channel, Line, Role};
 pub use chunk::{Chunk, Chunker, Rest};
 pub use clean::HEADING;

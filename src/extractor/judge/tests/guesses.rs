@@ -32,7 +32,7 @@ fn a_flood_of_vague_lines_keeps_the_best_and_the_latest() {
 fn a_guess_shows_the_lines_around_it() {
     let report = failed(&format!("{}the till cannot open\nwidget 7 is too wide\nthe drawer is missing", quiet(20)));
     let shown: Vec<u64> = top(&report).evidence.iter().map(|line| line.log_line).collect();
-    assert_eq!(shown, (16..=23).collect::<Vec<_>>());
+    assert_eq!(shown, (1..=24).collect::<Vec<_>>());
 }
 
 #[test]

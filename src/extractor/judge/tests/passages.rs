@@ -62,8 +62,8 @@ fn a_long_output_keeps_its_start_its_reason_and_its_end() {
 #[test]
 fn a_block_has_its_command_and_ends_where_the_build_goes_on() {
     let finding =
-        first("+ pack\npacked\n+ curl -f http://h/a.tar\ncurl: (6) Could not resolve host: h\nis h up?\n+ frob");
-    assert_eq!(texts(&finding), ["+ curl -f http://h/a.tar", "curl: (6) Could not resolve host: h", "is h up?"]);
+        first("+ pack\npacked\n+ gn gen out\nERROR at //BUILD.gn:1:2: Undefined identifier\nis it set?\n+ frob");
+    assert_eq!(texts(&finding), ["+ gn gen out", "ERROR at //BUILD.gn:1:2: Undefined identifier", "is it set?"]);
 }
 
 #[test]

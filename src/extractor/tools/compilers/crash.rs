@@ -215,7 +215,7 @@ mod tests {
         let log =
             format!("clang: /s/Loop.cpp:41: void f(): Assertion `n > 0' failed.\n{DUMP}\nmake: *** [a.o] Error 1");
         let finding = cause(&log, CompilerCrash, 1);
-        assert_eq!(finding.evidence.iter().map(|line| line.log_line).collect::<Vec<_>>(), [1, 5, 7]);
+        assert_eq!(finding.key_lines().map(|line| line.log_line).collect::<Vec<_>>(), [1, 5, 7]);
         assert_eq!(scan(&log).findings.len(), 1);
     }
 

@@ -119,7 +119,7 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
         strength = Strength::Warning;
     }
     let kind = if strength == Strength::Warning && text.contains("ld: ") { Kind::LinkError } else { kind };
-    let mut finding = found(at, kind, text);
+    let mut finding = found(at, kind, at.text());
     if strength >= Strength::Complaint {
         let is_detail = |line: &Line| line.indent() > at.line().indent() || line.trimmed().starts_with("Caused by");
         finding = finding.placed(place_in(text)).quoting(at.after().take(3).take_while(is_detail));

@@ -181,7 +181,7 @@ mod tests {
             CompileError,
             1,
         );
-        assert_eq!((place(&finding).as_str(), finding.evidence.len()), ("src/a.rs:2:5", 3));
+        assert_eq!((place(&finding).as_str(), finding.key_lines().count()), ("src/a.rs:2:5", 3));
     }
 
     #[test]

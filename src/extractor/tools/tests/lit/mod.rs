@@ -409,7 +409,7 @@ mod tests {
                 + opt /w/a/b.ll\n{CHECK}"
         );
         let finding = cause(&log, TestFailure, 7);
-        let quoted: Vec<&str> = finding.evidence.iter().map(|line| line.text.as_str()).collect();
+        let quoted: Vec<&str> = finding.key_lines().map(|line| line.text.as_str()).collect();
         assert!(
             ["+ : 'RUN: at line 2'", "X86-NEXT: add", "sub"].iter().all(|text| quoted.contains(text)),
             "{quoted:?}"
