@@ -64,9 +64,7 @@ static TOOL: Tool = Tool::new(&[
         fit: Fit::Status,
         literals: &["^Working Directory: ", "^Test timeout computed"],
         examples: &[says_nothing("Test timeout computed to be: 1500")],
-        read: Reading::With(|at, _| {
-            starts_with_any(at.text(), &["Working Directory: ", "Test timeout computed"]).then_some(Role::Frame)
-        }),
+        read: Reading::With(read_scaffolding),
     },
     Rule {
         name: "ctest/failure",
@@ -141,6 +139,13 @@ impl TestRun {
     pub fn is_same(&self, other: &Self) -> bool {
         self.0.load(Relaxed) == other.0.load(Relaxed)
     }
+}
+
+/// With -V, ctest says how it starts each test.
+fn read_scaffolding(at: Cursor, _: &mut Notes) -> Option<Role> {
+    let is_tests = matches!(at.line().channel(), Some(Channel::Test(_)));
+    let is_folder = is_tests && at.text().starts_with("Working Directory: ");
+    (is_folder || at.text().starts_with("Test timeout computed")).then_some(Role::Frame)
 }
 
 fn read_project(at: Cursor, notes: &mut Notes) -> Option<Role> {
@@ -314,5 +319,13 @@ mod tests {
     #[test]
     fn skipped_tests_are_harmless() {
         harmless("1/1 Test #1: Failed_login ....***Skipped   0.01 sec\n\t  1 - Failed_login (Skipped)\n# FAIL:  0");
+    }
+
+    #[test]
+    fn how_a_test_was_started_is_not_quoted() {
+        let log = "    Start 1: till\n1: Test command: /b/till\n1: Working Directory: /b\n1: Test timeout computed to be: 1500\n\
+    1: the sum is off\n1/1 Test #1: till ....***Failed    0.01 sec";
+        let quoted: Vec<u64> = failed(log).findings[0].evidence.iter().map(|line| line.log_line).collect();
+        assert!(quoted.contains(&5) && !quoted.contains(&3) && !quoted.contains(&4), "{quoted:?}");
     }
 }
