@@ -191,4 +191,14 @@ mod tests {
     [ERROR] Failed to execute goal org:maven-surefire-plugin:3:test (default-test) on project till: \n[ERROR] ";
         assert_eq!(lines_of(&failed(log)), [1]);
     }
+
+    #[test]
+    fn the_first_exception_of_a_chain_is_a_key_line() {
+        let frames = "\tat org.frame.Work.run(Work.java:1)\n".repeat(5);
+        let log = format!(
+            "[ERROR] shop.CartTest.adds  Time elapsed: 0.1 s  <<< ERROR!\nshop.NoStart: no context\n{frames}\
+    Caused by: shop.NoBean: till\n{frames}Caused by: java.io.IOException: the drawer is shut"
+        );
+        assert_eq!(failed(&log).findings[0].key_lines().last().map(|line| line.log_line), Some(14));
+    }
 }

@@ -68,7 +68,9 @@ fn follow_list(at: Cursor, notes: &mut Notes) -> Follow {
 
 /// A failed test whose reason is the first of these lines, quoted with the few that follow it.
 pub fn explained_test<'a>(at: Cursor, name: &str, reason: impl Iterator<Item = Line<'a>> + Clone) -> Finding {
-    failed_test(at, name, &leading_message(reason.clone())).quoting(reason.take(4))
+    // The JVM prints the exception that came first at the end.
+    let root_cause = reason.clone().filter(|line| line.trimmed().starts_with("Caused by: ")).last();
+    failed_test(at, name, &leading_message(reason.clone())).quoting(reason.take(4)).quoting(root_cause)
 }
 
 /// The first line, with the second if the first only introduces it.
