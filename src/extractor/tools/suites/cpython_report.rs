@@ -163,7 +163,7 @@ fn read_traceback(at: Cursor, notes: &mut Notes) -> Option<()> {
     let mut functions = frames.clone().filter_map(|(line, _)| Some((line, line.trimmed().rsplit_once(", in ")?.1)));
     let case = functions.find(|(_, function)| function.starts_with("test"));
     let name = case.map_or(listed.clone(), |(_, case)| format!("{case} ({listed})"));
-    let (place_line, (file, number)) = own.last().or(frames.last())?;
+    let (place_line, (file, number)) = own.clone().next_back().or(frames.clone().next_back())?;
     let file = file.replace('\\', "/");
     let file = file.rfind("/Lib/").map_or(file.as_str(), |start| &file[start + 1..]);
     let source = lines.iter().copied().skip_while(|line| line.number() < place_line.number()).take(2);

@@ -20,6 +20,11 @@ static TOOL: Tool = Tool::new(&[Rule {
             "warning: unused",
         )
         .at("fs/b.c:3:4"),
+        gives(
+            "All errors (new ones prefixed by >>):\n   LLVM ERROR: out of memory\n>> sh: line 1: 9 Aborted ld.lld",
+            Kind::OutOfMemory,
+            "LLVM ERROR: out of memory",
+        ),
         gives("smatch warnings:\nfs/b.c:3 put() warn: no lock", Kind::LintError, "put() warn: no lock").at("fs/b.c:3"),
     ],
     read: Reading::With(read_heading),
@@ -133,19 +138,19 @@ fn read_build_line(at: Cursor, notes: &mut Notes) -> Option<Role> {
     if mail.is_in_old && !mail.has_lost_marks {
         return Some(Role::Frame);
     }
-    if !is_diagnostic(text) || contains_any(text, ERRORS) {
+    if !is_diagnostic(text) || contains_any(text, ERRORS) || text.starts_with("ERROR: ") {
         return None;
     }
     report_warning(at, if text.contains("modpost: ") { Kind::LinkError } else { Kind::CompileError }, notes)
 }
 
 const ERRORS: &[&str] =
-    &[": error: ", "fatal error: ", ": Error: ", "ERROR: ", "undefined reference to", "multiple definition of"];
+    &[": error: ", ": fatal error: ", ": Error: ", "undefined reference to", "multiple definition of"];
 
 fn is_diagnostic(text: &str) -> bool {
     contains_any(text, ERRORS)
         || contains_any(text, &[": warning: ", ": Warning", ": sparse: sparse: "])
-        || starts_with_any(text, &["WARNING: ", "Warning: "])
+        || starts_with_any(text, &["ERROR: ", "WARNING: ", "Warning: "])
 }
 
 /// It tells where the next diagnostic is.
