@@ -72,6 +72,8 @@ pub enum Ending {
 #[derive(Debug, Default)]
 pub struct StepStart {
     pub name: String,
+    /// Empty unless the log may hold several jobs.
+    pub job: String,
     pub number: Option<u32>,
     /// A notification may have listed a step of this name, with its number.
     pub is_listed: bool,

@@ -9,6 +9,7 @@ use crate::support::text::{file_name, stem};
 /// An error's own notes, a stack and a summary usually fit in so many lines above the report of failure.
 pub const RIGHT_ABOVE: u64 = 15;
 pub const NEAR: u64 = 60;
+const FAR: u64 = 500;
 /// A command that prints more than this after a fault of the machine did not die of it.
 const OUTLIVED: u64 = 200;
 
@@ -45,6 +46,8 @@ pub struct Candidate {
     pub failure_at: Option<u64>,
     /// How many steps had failed before it. Each failed step gets a guess of its own.
     pub earlier_failed_steps: u32,
+    /// Which of the log's jobs it is in.
+    pub job: u32,
     /// The position of the line that opened its failed edge.
     pub edge_at: Option<u64>,
     /// The source file whose compilation printed it.
@@ -103,6 +106,7 @@ impl Candidate {
     pub fn tier(&self) -> Tier {
         let counts_as_known = (self.is_known() || self.explains_next_error) && !self.has(Reason::AlsoInPassingRun);
         match self.fate {
+            _ if self.has(Reason::OtherJobFailed) => Tier::LaterGuess,
             fate if counts_as_known && fate.is_failure() => Tier::Blamed,
             Fate::Undecided if counts_as_known => Tier::Unanswered,
             _ if self.earlier_failed_steps > 0 => Tier::LaterGuess,
@@ -152,10 +156,12 @@ impl Candidate {
         if self.is_right_above_failure() {
             return Some(Reason::RightAboveFailure);
         }
-        if self.failure_at? - self.at.position <= NEAR {
-            return Some(Reason::NearFailure);
+        match self.failure_at? - self.at.position {
+            ..=NEAR => Some(Reason::NearFailure),
+            _ if self.is_fault() => Some(Reason::FaultOutlived),
+            FAR.. => Some(Reason::FarFromFailure),
+            _ => None,
         }
-        self.is_fault().then_some(Reason::FaultOutlived)
     }
 
     /// Among known errors in a failed scope the first is the best, so only a guess gains by its place or its looks.

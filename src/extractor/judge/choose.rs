@@ -46,7 +46,7 @@ fn next_lead(first: &Candidate, lost: &[Candidate]) -> Option<Vec<Evidence>> {
 #[derive(Default)]
 struct Taken {
     first_blamed: u64,
-    has_known_error: bool,
+    jobs_with_known_error: HashSet<u32>,
     edges: HashSet<u64>,
     /// Steps with a guess, each by how many had failed before it.
     steps: HashSet<u32>,
@@ -59,7 +59,7 @@ impl Taken {
         let is_admitted = if next.is_guess() {
             self.admits_guess(next)
         } else {
-            self.has_known_error = true;
+            self.jobs_with_known_error.insert(next.job);
             // An unanswered error above a blamed one did not stop the build.
             next.at.position >= self.first_blamed
         };
@@ -69,16 +69,17 @@ impl Taken {
         is_admitted
     }
 
-    /// Each failed edge and step gets one guess. Beside known errors, only a sure one about an edge is worth showing.
+    /// Each failed edge and step gets one guess. Beside its job's known errors, only a sure one about an edge is worth showing.
     fn admits_guess(&mut self, guess: &Candidate) -> bool {
         let failure = (guess.earlier_failed_steps, guess.edge_at);
         // A known error brings those that share its fate.
         if guess.is_known() && self.fates.get(&failure) == Some(&guess.fate) {
             return true;
         }
+        let has_known_error = self.jobs_with_known_error.contains(&guess.job);
         let is_wanted = match guess.edge_at {
-            Some(edge) => !self.edges.contains(&edge) && (!self.has_known_error || guess.is_sure()),
-            None => !self.steps.contains(&guess.earlier_failed_steps) && !self.has_known_error,
+            Some(edge) => !self.edges.contains(&edge) && (!has_known_error || guess.is_sure()),
+            None => !self.steps.contains(&guess.earlier_failed_steps) && !has_known_error,
         };
         if !is_wanted || guess.score() < LEAST_SCORE {
             return false;

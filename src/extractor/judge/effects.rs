@@ -3,7 +3,7 @@
 use super::Judge;
 use super::candidate::{Candidate, NEAR, RIGHT_ABOVE};
 use super::reason::{Fate, LEAST_SCORE, Reason, Tier};
-use crate::model::Kind;
+use crate::model::{Kind, Nature};
 use crate::parser::Strength;
 use crate::support::text::push_new;
 
@@ -89,5 +89,16 @@ impl Judge {
         for earlier in self.candidates.since(0).filter(|candidate| is_earlier(candidate)) {
             push_new(&mut earlier.further_reasons, Reason::LaterStepRan);
         }
+    }
+}
+
+/// A known error of another job comes before a cancellation anyway. So does a guess.
+pub fn note_cancelled_siblings(all: &mut [Candidate]) {
+    let is_cancellation = |one: &Candidate| one.is_halt() && one.finding().fault_nature() == Some(Nature::Cancelled);
+    let Some(index) = all.iter().position(is_cancellation) else { return };
+    let job = all[index].job;
+    let mut others = all.iter().filter(|other| other.job != job && other.fate.is_failure());
+    if others.clone().all(Candidate::is_guess) && others.any(|guess| guess.score() >= LEAST_SCORE) {
+        all[index].further_reasons.push(Reason::OtherJobFailed);
     }
 }

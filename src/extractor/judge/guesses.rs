@@ -6,9 +6,10 @@ use super::candidate::{Candidate, Place};
 use super::fitted::{Fitting, PassageLine, only_sums_up, traits_of};
 use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
-use super::{Judge, context, passages};
+use super::{Judge, context, passages, result_rows};
 use crate::model::Evidence;
 use crate::parser::{Channel, Cursor, Problem, Role, Strength};
+use crate::support::text::{head, push_new};
 
 /// A log with more failures than this has its cause among the first, or at the end.
 const MOST_PASSAGES: usize = 40;
@@ -16,6 +17,7 @@ const MOST_PASSAGES: usize = 40;
 const KEPT_OF_A_PASSAGE: usize = 10;
 /// A command that fails within so many lines has said why in them, if at all.
 const FEW_LINES: u64 = 5;
+const ROW_BYTES: usize = 300;
 const LAST_LINES: usize = 12;
 /// Of the failed output, on either side of a guess.
 const AROUND_A_GUESS: u64 = 25;
@@ -98,6 +100,7 @@ impl Judge {
         if weighed_until <= output_start && self.now.position - output_start <= FEW_LINES {
             self.credit_short_output(&mut lines);
         }
+        self.note_result_rows(&mut lines, start, lookback);
         self.add_fitted_reasons(&mut lines);
         let scores: Vec<i32> = lines.iter_mut().map(|line| self.lead_of(line).map_or(0, |lead| lead.score())).collect();
         let mut best: Vec<usize> = (0..lines.len()).collect();
@@ -182,6 +185,19 @@ impl Judge {
                 || lead.has(Reason::OutputOfEdge)
             {
                 lead.is_in_short_output = true;
+            }
+        }
+    }
+
+    fn note_result_rows(&mut self, lines: &mut [Weighed], start: u64, lookback: &Lookback) {
+        let rows: Vec<Cursor> = lookback.upwards().take_while(|at| at.position() > start).collect();
+        let reasons = result_rows::reasons(&rows.iter().map(|at| head(at.text(), ROW_BYTES)).collect::<Vec<_>>());
+        for (row, reason) in rows.iter().zip(reasons) {
+            if let Some(reason) = reason
+                && let Ok(index) = lines.binary_search_by_key(&row.position(), |line| line.at.position())
+                && let Some(lead) = self.lead_of(&mut lines[index])
+            {
+                push_new(&mut lead.further_reasons, reason);
             }
         }
     }

@@ -17,6 +17,7 @@ mod open_work;
 mod passages;
 pub mod passing_run;
 mod reason;
+mod result_rows;
 mod scopes;
 mod steps;
 mod test_scopes;
@@ -212,6 +213,7 @@ impl Judge {
             further_reasons: Vec::new(),
             failure_at: None,
             earlier_failed_steps: self.steps.failed_so_far(),
+            job: self.steps.job,
             edge_at: None,
             unit: None,
             explains_next_error: false,
@@ -298,7 +300,9 @@ impl Judge {
         let mut report = Report { verdict, ..Report::default() };
         if verdict == Verdict::Failed {
             self.candidates.warn_of_limits(&mut report.warnings);
-            let chosen = choose::choose(self.candidates.into_list());
+            let mut candidates = self.candidates.into_list();
+            effects::note_cancelled_siblings(&mut candidates);
+            let chosen = choose::choose(candidates);
             report.findings = merge::merged(chosen.findings, &mut report.warnings);
             report.passed_over = chosen.passed_over;
             report.next_lead = chosen.next_lead;

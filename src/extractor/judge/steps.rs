@@ -20,6 +20,9 @@ pub struct Steps {
     is_one_command: bool,
     pub needs_earlier_steps: bool,
     is_cleaning_up: bool,
+    job_name: String,
+    /// It changes with each job of the log.
+    pub job: u32,
     failed_count: u32,
     last_number: u32,
     left_out: usize,
@@ -62,6 +65,10 @@ impl Steps {
         self.start_position = now.position;
         self.is_one_command = step.is_command;
         self.needs_earlier_steps = step.needs_earlier_steps;
+        if step.job != self.job_name {
+            self.job += 1;
+            self.job_name = step.job;
+        }
     }
 
     /// A failed step inside the current one. Returns its number.

@@ -105,6 +105,38 @@ fn there_is_no_context_unless_it_is_asked_for() {
     for line in [ERROR, "the till cannot open"] {
         assert!(top(&failed(line)).context.is_empty());
     }
+fn an_unknown_runners_odd_row_beats_a_passing_test_that_is_named_for_an_error() {
+    let passing = |count| "till opens its drawer (3 ms) .... Passed\n".repeat(count);
+    let rows = |count| {
+        format!("{}till adds tax (9 ms) .... Wrong\ntill prints error: no paper (2 ms) .... Passed", passing(count))
+    };
+    assert_eq!(lines_of(&failed(&rows(5))), [6]);
+    assert_eq!(lines_of(&failed(&rows(4))), [6], "four rows and one more are no table");
+}
+
+#[test]
+fn a_vague_line_far_above_the_failure_is_not_offered() {
+    let found = |lines| failed(&format!("ERROR: the cache is cold\n{}", quiet(lines).trim_end())).findings.len();
+    assert_eq!((found(498), found(499)), (1, 0));
+}
+
+#[test]
+fn the_last_try_says_more_than_giving_up() {
+    let tries = [2, 1, 0].map(|left| format!("upload failed with status: 403\nretrying... ({left} retries left)\n"));
+    assert_eq!(lines_of(&failed(&format!("{}error: too many retries, aborting", tries.concat()))), [5]);
+}
+
+fn job(name: &str, output: &str, end: &str) -> String {
+    let lines = ["##[group]Run make", "##[endgroup]", output, end];
+    lines.map(|line| format!("{name}\tBuild\t2026-01-02T03:04:05.0000000Z {line}\n")).concat()
+}
+
+#[test]
+fn each_failed_job_has_a_finding_and_a_cancelled_sibling_leads_none() {
+    let failed = |name, output| job(name, output, "##[error]Process completed with exit code 1.");
+    let cancelled = job("mac", "packing", "##[error]The operation was canceled.");
+    assert_eq!(lines_of(&scan(&(cancelled + &failed("linux", "frob: error: no widget")))), [7]);
+    assert_eq!(lines_of(&scan(&(failed("docs", "frob: error: no widget") + &failed("linux", ERROR)))), [7, 3]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod compiler;
 mod crash;
 mod cxx_modules;
 mod devicetree;
+mod distcc;
 mod emscripten;
 mod sccache;
 mod vendor_compilers;

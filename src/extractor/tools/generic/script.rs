@@ -55,7 +55,8 @@ static TOOL: Tool = Tool::new(&[
 
 fn read_excuse(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
-    if contains_any(text, &[": error: ", "giving up", "not retrying", "Not retrying"]) {
+    let is_last_try = pattern!(r"\b0 (?:retries|attempts|tries) (?:left|remaining)").matches(text);
+    if is_last_try || contains_any(text, &[": error: ", "giving up", "not retrying", "Not retrying"]) {
         return None;
     }
     let was_meant = pattern!(r"(?i)(?:reject|fail|refus|error)\w*\b.*, as expected|(?:failed|rejected) as expected");

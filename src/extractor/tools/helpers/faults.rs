@@ -97,7 +97,7 @@ fn http_status(text: &str) -> Option<u16> {
 
 /// What the lines of a finding say of the fault that its kind names.
 pub fn fault_of(finding: &Finding) -> Option<Fault> {
-    let lines = || finding.evidence.iter().map(|line| line.text.as_str()).chain([finding.message.as_str()]);
+    let lines = || finding.key_lines().map(|line| line.text.as_str()).chain([finding.message.as_str()]);
     let says = |words: &Pattern| lines().any(|text| words.matches(text));
     let http_status = lines().find_map(http_status).filter(|_| finding.kind == Kind::Network);
     let nature = match finding.kind {

@@ -17,6 +17,7 @@ pub fn rate(finding: &mut Finding) {
     let mut own_frames = 0;
     let mut foreign_indent = None;
     let mut is_introduced = false;
+    let root_cause = finding.evidence.iter().rfind(|line| names_a_cause(&line.text)).map(|line| line.log_line);
     for line in &mut finding.evidence {
         let text = head(line.text.trim(), 1000);
         let follows_colon = std::mem::replace(&mut is_introduced, false) && !line.follows_gap;
@@ -34,6 +35,8 @@ pub fn rate(finding: &mut Finding) {
             line.salience
         } else if is_spare || !said.insert(gist(text)) {
             Salience::Noise
+        } else if names_a_cause(&line.text) {
+            if Some(line.log_line) == root_cause { Salience::Key } else { Salience::Plain }
         } else if is_frame {
             own_frames += 1;
             if own_frames <= TELLING_FRAMES { Salience::Telling } else { Salience::Plain }
@@ -98,6 +101,11 @@ fn continues_diagnostic(lines: &[Evidence], index: usize) -> bool {
     }
     let is_source = lines.get(index + 1).is_some_and(is_caret) || line.text.contains(" | ");
     line.salience == Salience::Key || is_source || is_marked.matches(&line.text) && !is_another.matches(&line.text)
+}
+
+/// A link in a chain of exceptions, whose last is the root.
+fn names_a_cause(text: &str) -> bool {
+    pattern!(r"^\s*Caused(?: by)?: \S").matches(text)
 }
 
 fn indent(text: &str) -> usize {
@@ -173,7 +181,7 @@ fn is_noise(text: &str) -> bool {
 
 fn is_telling(text: &str) -> bool {
     let is_harmless =
-        pattern!(r"(?i)\b(?:0|no) (?:errors?|fail)|(?:errors?|fail\w*):? +0\b|\bwarning: |^\W*warn|deprecat");
+        pattern!(r"(?i)\b(?:0|no) (?:errors?|fail)|(?:errors?|fail\w*):? +0\b|\bwarning: |^[\s\[*]*warn|deprecat");
     let says_what = pattern!(
         r"(?i)\b(?:errors?|fatal|fail(?:ed|ure|s)?|panic\w*|assert\w*|abort\w*|cannot|can't|could ?n[o']t|unable|not found|no such",
         r"|denied|invalid|missing|undefined|unknown|unexpected|unsupported|refused|time[d ]*out|killed|terminated|leak|segmentation|signal",

@@ -24,10 +24,14 @@ static CONSEQUENCE: &Pattern = pattern!(
     r"(?:code|status|exit)\W{0,3}[1-9]\d*(?:[^:]{0,30}$|\. )|\bunsuccessful\b[^:]*(?::\W*\d[^:]*)?$|non-?zero (?:exit|return|status)|\bexit[ _]?(?:code|status|value)\W{0,3}[1-9]\d*\W*$",
     r"|\b(?:compilation|build|command|tests?|step|task|job|script|run|pipeline|checks?)s? (?:has |have )?fail(?:ed|ure)\W*$",
     r"|^failed to (?:build|compile) [\w -]+[.!]?$",
+    r"|^\W*(?:error: )?(?:(?:too many|max\w*|all|out of) (?:retries|attempts)|giving up)\b[^:]{0,30}$",
 );
 
-static NO_CONSEQUENCE: &Pattern =
-    pattern!(r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix");
+/// A status of 400 or more is a server's answer, since an exit code ends at 255.
+static NO_CONSEQUENCE: &Pattern = pattern!(
+    r"(?i)\b(?:0|no) (?:\w+ )?(?:tests?|tasks?|jobs?|checks?)\b|warn|ignor|\bif\b|\bfix",
+    r"|status(?: code)?\W{0,3}[45]\d\d\b"
+);
 
 static POINTS_ELSEWHERE: &Pattern = pattern!(
     r"(?i)one or more|see (?:above|below|(?:the )?(?:log|output))|\b\w+ errors? (?:found|occurred)|\bfound \d+ errors?$|total time:",
@@ -45,6 +49,7 @@ static SPECIFIC: &Pattern = pattern!(
     r": Permission denied$|^fatal: (?:could not read (?:Username|Password)|Authentication failed) for ",
     r"|^(?:\S*make\S*|\S*sh|env|xargs): .*No such file or directory$",
     r"|(?:illegal|invalid|unrecognized|unknown) option|^error: patch failed|^Hunk #\d+ FAILED|^CONFLICT \(",
+    r"|\bfailed with (?:HTTP )?status(?: code)?:? [45]\d\d\b",
     r"|^Diff in \S|^would reformat |^\S+\.\w+:\d+:\d+: [A-Z]+\d+ |^Can't locate ",
     r"|^\d+:\d+ +(?:error|✖) |^\S+\.rb:\d+:\d+: [CWEF]: |: No module named |^\w+(?:Error|Exception): \S"
 );

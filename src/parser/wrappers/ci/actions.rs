@@ -159,6 +159,9 @@ fn read_markup(at: Cursor, notes: &mut Notes) -> Option<Role> {
     } else if text.starts_with("##[command]") && text.contains("docker run --name ") && text.contains("/github/") {
         notes.state::<Runner>().runs_a_container = true;
     }
+    if text.starts_with("##[warning]") {
+        return Some(Role::Context);
+    }
     let is_markup = starts_with_any(text, &["##[", "[command]", "Terminate orphan process"]);
     // Azure's sections are its steps.
     (is_markup && !text.starts_with("##[section]")).then_some(Role::Frame)

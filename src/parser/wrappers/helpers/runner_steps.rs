@@ -26,7 +26,8 @@ pub fn start_step(name: &str, notes: &mut Notes) {
     let runner = notes.state::<Runner>();
     let name = if runner.job.is_empty() { name.to_owned() } else { format!("{} / {name}", runner.job) };
     runner.in_a_step = true;
-    notes.start_step(StepStart { needs_earlier_steps: true, ..StepStart::command(&name) });
+    let job = runner.job.clone();
+    notes.start_step(StepStart { job, needs_earlier_steps: true, ..StepStart::command(&name) });
 }
 
 /// The runner would have reported it if the step had failed.
