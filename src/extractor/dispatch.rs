@@ -291,7 +291,7 @@ impl<'o> Dispatcher<'o> {
         let quotation = self.ask_quotations(at);
         // A project may well want to know of a warning.
         if is_for_project
-            && quotation != Some(Role::Context)
+            && quotation != Some(Role::Quotation)
             && let Some(role) = self.ask_project(at)
         {
             return Some(role);
@@ -344,7 +344,7 @@ impl Unclaimed for Dispatcher<'_> {
     }
 
     fn epilogue(&mut self, at: Cursor) -> Epilogue {
-        if self.role(at) == Role::Context {
+        if matches!(self.role(at), Role::Context | Role::Quotation) {
             if epilogue::shows_work(at) { Epilogue::Other } else { Epilogue::WrapUp }
         } else if epilogue::is_good_news(at) {
             Epilogue::GoodNews

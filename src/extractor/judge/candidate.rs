@@ -9,7 +9,6 @@ use crate::support::text::{file_name, stem};
 /// An error's own notes, a stack and a summary usually fit in so many lines above the report of failure.
 pub const RIGHT_ABOVE: u64 = 15;
 pub const NEAR: u64 = 60;
-const FAR: u64 = 500;
 /// A command that prints more than this after a fault of the machine did not die of it.
 const OUTLIVED: u64 = 200;
 
@@ -156,12 +155,10 @@ impl Candidate {
         if self.is_right_above_failure() {
             return Some(Reason::RightAboveFailure);
         }
-        match self.failure_at? - self.at.position {
-            ..=NEAR => Some(Reason::NearFailure),
-            _ if self.is_fault() => Some(Reason::FaultOutlived),
-            FAR.. => Some(Reason::FarFromFailure),
-            _ => None,
+        if self.failure_at? - self.at.position <= NEAR {
+            return Some(Reason::NearFailure);
         }
+        self.is_fault().then_some(Reason::FaultOutlived)
     }
 
     /// Among known errors in a failed scope the first is the best, so only a guess gains by its place or its looks.

@@ -92,7 +92,7 @@ impl Judge {
             return;
         }
         let opened = place.position;
-        let is_output = |role| !matches!(role, Role::Context | Role::Frame);
+        let is_output = |role| !matches!(role, Role::Context | Role::Quotation | Role::Frame);
         let has_output = self.candidates.has_blamed_since(opened)
             || lookback.roles_between(opened, self.now.position).any(is_output);
         // An edge that has the console to itself prints its output before it is named.

@@ -25,7 +25,7 @@ impl Judge {
         for at in lookback.upwards().take_while(|at| at.position() > success) {
             match lookback.unclaimed.role(at) {
                 Role::Diagnostic => return false,
-                Role::Output | Role::Context => match lookback.unclaimed.epilogue(at) {
+                Role::Output | Role::Context | Role::Quotation => match lookback.unclaimed.epilogue(at) {
                     Epilogue::GoodNews => return true,
                     Epilogue::WrapUp => {}
                     Epilogue::Other => return false,

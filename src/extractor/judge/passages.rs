@@ -81,12 +81,15 @@ pub fn copy(lookback: &Lookback, positions: RangeInclusive<u64>, wanted: impl Fn
     let within = lookback.upwards().skip_while(|at| at.position() > *positions.end());
     let within: Vec<Cursor> = within.take_while(|at| at.position() >= *positions.start()).collect();
     let lines = within.into_iter().rev().filter(|at| at.line().role() != Role::Frame && wanted(Place::of(*at)));
+    let least_depth = lines.clone().map(|at| at.line().quote_depth()).min().unwrap_or(0);
     let mut copied: Vec<Evidence> = Vec::new();
     let mut bytes = 0;
     for line in lines.map(Cursor::line) {
         // What a rule has passed over is a tool's own scaffolding, unless its words say otherwise.
         let salience = if line.role() == Role::Context { Salience::Noise } else { Salience::Plain };
-        for piece in line.evidence() {
+        for mut piece in line.evidence() {
+            // Marks that the lines around it lack are the tool's own, as in a diff.
+            piece.text.insert_str(0, &"> ".repeat(usize::from(line.quote_depth() - least_depth)));
             bytes += piece.text.len();
             copied.push(Evidence { salience, follows_gap: copied.is_empty(), ..piece });
         }
@@ -98,10 +101,10 @@ pub fn copy(lookback: &Lookback, positions: RangeInclusive<u64>, wanted: impl Fn
 }
 
 impl Judge {
-    /// Ends the blocks that this event ends. A vague line ends none, since it may be a part of one.
+    /// Ends the blocks that this event ends. A vague line or a halt ends none, since it may be a part of one.
     pub(super) fn end_blocks_at(&mut self, event: &Event, lookback: &Lookback) {
         let is_of_the_block = match event {
-            Event::Problem(problem) if !problem.is_known() => return,
+            Event::Problem(problem) if !problem.is_known() || problem.strength == Strength::Halt => return,
             Event::Open(Scope::Work(..), _) | Event::Result(Scope::Work(..), _) => return,
             Event::Close(_, Ending::Failed) | Event::Result(Scope::Branch(..), Ending::Failed) => true,
             _ => false,
@@ -230,7 +233,10 @@ pub fn extend(passage: &mut Vec<Evidence>, lines: Vec<Evidence>) {
         return;
     }
     for line in lines {
-        match passage.iter_mut().find(|known| known.log_line == line.log_line && known.text == line.text) {
+        let unquoted = line.text.trim_start_matches("> ");
+        let is_same =
+            |known: &&mut Evidence| known.log_line == line.log_line && known.text.trim_start_matches("> ") == unquoted;
+        match passage.iter_mut().find(is_same) {
             Some(known) => {
                 known.follows_gap &= line.follows_gap;
                 known.salience = known.salience.min(line.salience);

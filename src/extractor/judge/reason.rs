@@ -29,7 +29,6 @@ pub enum Reason {
     Fate(Fate),
     RightAboveFailure,
     NearFailure,
-    FarFromFailure,
     PassingRow,
     OddRow,
     OtherJobFailed,
@@ -129,7 +128,6 @@ impl Reason {
 
             Self::RightAboveFailure          => ( 20, "it is right above the failure"),
             Self::NearFailure                => ( 10, "it is near the failure"),
-            Self::FarFromFailure             => (-15, "much else was printed before the failure"),
             Self::PassingRow                 => (-99, "it has the mark of the passing results around it"),
             Self::OddRow                     => ( 45, "it is one of few results that differ from many passing ones"),
             Self::OtherJobFailed             => (-60, "another job failed, which cancels its siblings"),

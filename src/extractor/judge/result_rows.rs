@@ -6,7 +6,8 @@ use super::reason::Reason;
 const LEAST_PASSING_ROWS: usize = 6;
 /// A row that differs has a passing one within so many lines. Its own details may stand between.
 const REACH: usize = 4;
-const PASSED: &[&str] = &["ok", "pass", "passed", "success", "succeeded", "✓", "✔", "√"];
+/// Not `success`, which is also a level in loggers whose `error` is no result.
+const PASSED: &[&str] = &["ok", "pass", "passed", "✓", "✔", "√"];
 const FAILED: &[&str] =
     &["fail", "failed", "failure", "error", "ko", "nok", "bad", "wrong", "timeout", "crashed", "✗", "✘", "✖", "✕", "×"];
 

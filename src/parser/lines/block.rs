@@ -29,8 +29,10 @@ pub enum Role {
     Remark,
     /// Another tool's warning, on which it may have been told to fail.
     Warning,
-    /// A command, a status line, a summary or quoted source: part of the log, but never a cause.
+    /// A command, a status line or a summary: part of the log, but never a cause.
     Context,
+    /// Source code or a file's name, whose words mean nothing for the build but much to a reader.
+    Quotation,
     /// Markup, or prose that is known not to be the log.
     Frame,
 }

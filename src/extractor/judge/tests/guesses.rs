@@ -115,12 +115,6 @@ fn an_unknown_runners_odd_row_beats_a_passing_test_that_is_named_for_an_error() 
 }
 
 #[test]
-fn a_vague_line_far_above_the_failure_is_not_offered() {
-    let found = |lines| failed(&format!("ERROR: the cache is cold\n{}", quiet(lines).trim_end())).findings.len();
-    assert_eq!((found(498), found(499)), (1, 0));
-}
-
-#[test]
 fn the_last_try_says_more_than_giving_up() {
     let tries = [2, 1, 0].map(|left| format!("upload failed with status: 403\nretrying... ({left} retries left)\n"));
     assert_eq!(lines_of(&failed(&format!("{}error: too many retries, aborting", tries.concat()))), [5]);

@@ -109,3 +109,11 @@ fn a_guess_comes_with_the_next_lead_and_the_end() {
     let sure = failed("a.c:1:1: error: no n\nfrob: error: no widget");
     assert!(sure.next_lead.is_empty() && sure.last_lines.is_empty());
 }
+
+#[test]
+fn a_diff_keeps_its_marks() {
+    let finding = first(
+        "1/1 Test #1: a ....***Failed 0.1 sec\n1c1\n< total=2\n---\n> total=3\n0% tests passed, 1 tests failed out of 1",
+    );
+    assert!(texts(&finding).contains(&"> total=3"), "{finding:#?}");
+}

@@ -1,11 +1,23 @@
 //! Go's test runner, with the compiler's and vet's errors that it passes on.
 
 use crate::extractor::tools::helpers::misuse::{self, Form, Shape};
+use crate::extractor::tools::helpers::symbol::{symbol, symbol_finding};
 use crate::parser::prelude::*;
 use crate::rerun::{Command, Rerun, Scene, Selection, Subject};
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
+    Rule {
+        name: "go/undefined",
+        fit: Fit::Exact,
+        literals: &[": relocation target "],
+        examples: &[gives(
+            "main.main: relocation target shop.tax not defined",
+            Kind::UndefinedSymbol,
+            "undefined symbol shop.tax",
+        )],
+        read: Reading::With(read_undefined),
+    },
     Rule {
         name: "go-test/start",
         fit: Fit::Status,
@@ -122,6 +134,11 @@ const NAME: &str = "go test";
 /// A test has started since the last package's result.
 #[derive(Default)]
 struct InPackage(bool);
+
+fn read_undefined(at: Cursor, notes: &mut Notes) -> Option<Role> {
+    let [name] = pattern!(r"^\S+: relocation target (\S+) not defined").groups(at.text())?;
+    notes.error(symbol_finding(at, Kind::UndefinedSymbol, symbol(name), ""))
+}
 
 fn read_start(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let name = announced_test(at.text())?;

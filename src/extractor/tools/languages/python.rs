@@ -40,7 +40,7 @@ fn read_frame(at: Cursor, _: &mut Notes) -> Option<Role> {
     let is_source = at.line().is_indented() && at.before().next().and_then(frame).is_some();
     let is_frame = is_source || frame(at.line()).is_some();
     (is_frame || starts_with_any(at.text(), &["Traceback (most", "During handling of", "The above exception"]))
-        .then_some(Role::Context)
+        .then_some(Role::Quotation)
 }
 
 /// A traceback goes on until its exception, whose class may have any name.

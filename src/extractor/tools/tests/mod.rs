@@ -8,7 +8,6 @@ mod ctest;
 mod doctest;
 mod dotnet;
 mod fatal_log;
-mod filecheck;
 mod ginkgo;
 mod gtest;
 mod jasmine;

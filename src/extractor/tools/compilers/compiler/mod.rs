@@ -91,7 +91,7 @@ fn read_quoted_source(at: Cursor, _: &mut Notes) -> Option<Role> {
     let is_quoted = has_gutter(at.line()) && (at.line().is_indented() || !text.starts_with('|'))
         || is_caret(text)
         || is_caret(at.next_text()) && (!is_diagnostic(text) || is_diagnostic(at.previous_text()));
-    is_quoted.then_some(Role::Context)
+    is_quoted.then_some(Role::Quotation)
 }
 
 struct Diagnostic<'t> {

@@ -1,6 +1,7 @@
 //! LLVM's lit.
 
 mod dialect;
+mod filecheck;
 mod rerun;
 
 use crate::extractor::tools::helpers::gtest_case::rerun_case;

@@ -318,7 +318,7 @@ fn read_short_link(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_short_rule(at: Cursor, _: &mut Notes) -> Option<Role> {
     let file = strip_any(at.text(), &["CC ", "CXX ", "AR ", "AS ", "GEN ", "LD ", "INSTALL "])?;
-    if file.contains(": ") { None } else { Some(Role::Context) }
+    if file.contains(": ") { None } else { Some(Role::Quotation) }
 }
 
 #[cfg(test)]
