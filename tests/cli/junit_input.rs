@@ -26,7 +26,8 @@ fn suite(cases: &str) -> String {
 #[test]
 fn each_producers_failures_have_their_test_message_and_place() {
     let weigh = "weigh: Assertion `grams == 4' failed";
-    let count = "count: the drawer holds 7 coins, not 8";
+    // It prints two plain sentences, and either could be the reason.
+    let count = "count: failed";
     let expected: &[(&str, &[&str])] = &[
         ("catch2.xml", &["adds: total == 5 @ cart_test.cpp:5"]),
         (

@@ -119,8 +119,10 @@ fn lit_ctest_and_pytest_are_each_known_in_one_place() {
     {
         let words = Regex::new(words).unwrap();
         for (path, code) in sources() {
-            let is_list = path == "extractor/tools/tests/mod.rs";
-            if !is_list && tool(&path) != Some(format!("extractor/tools/tests/{name}")) {
+            // LLVM's premerge comment gives lit's results in a form of its own.
+            let is_exempt =
+                ["extractor/tools/tests/mod.rs", "parser/wrappers/bots/premerge.rs"].contains(&path.as_str());
+            if !is_exempt && tool(&path) != Some(format!("extractor/tools/tests/{name}")) {
                 strays.extend(words.find(&code).map(|word| format!("{path} has {}", word.as_str())));
             }
         }

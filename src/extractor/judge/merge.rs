@@ -106,7 +106,9 @@ fn only_sentence(test: &Finding) -> Option<String> {
 fn completed(mut problem: Problem) -> Finding {
     passages::into_evidence(&mut problem);
     let mut finding = problem.finding;
-    if let Some(sentence) = only_sentence(&finding) {
+    if problem.is_bare
+        && let Some(sentence) = only_sentence(&finding)
+    {
         finding.message = sentence;
     }
     finding.fingerprint = fingerprint(&finding);

@@ -87,9 +87,11 @@ pub fn copy(lookback: &Lookback, positions: RangeInclusive<u64>, wanted: impl Fn
     for line in lines.map(Cursor::line) {
         // What a rule has passed over is a tool's own scaffolding, unless its words say otherwise.
         let salience = if line.role() == Role::Context { Salience::Noise } else { Salience::Plain };
+        // A mark that the lines around it lack is the tool's own, as in a diff.
+        let mut mark =
+            if line.quote_depth() == least_depth.saturating_add(1) && line.follows_quote_mark() { "> " } else { "" };
         for mut piece in line.evidence() {
-            // Marks that the lines around it lack are the tool's own, as in a diff.
-            piece.text.insert_str(0, &"> ".repeat(usize::from(line.quote_depth() - least_depth)));
+            piece.text.insert_str(0, std::mem::take(&mut mark));
             bytes += piece.text.len();
             copied.push(Evidence { salience, follows_gap: copied.is_empty(), ..piece });
         }

@@ -45,6 +45,8 @@ pub struct Marks {
     /// The innermost relay's prefix is this long, and stands right before the text.
     pub relay_bytes: u16,
     pub follows_blank: bool,
+    /// A `> ` stood right before the text.
+    pub follows_quote_mark: bool,
 }
 
 /// Where a line is in its block's buffer.
@@ -236,6 +238,10 @@ impl<'a> Line<'a> {
     #[inline]
     pub fn set_role(self, role: Role) {
         self.span.role.set(role);
+    }
+
+    pub fn follows_quote_mark(self) -> bool {
+        self.span.marks.follows_quote_mark
     }
 
     /// The line as the input has it, which is several lines if it was hard-wrapped.

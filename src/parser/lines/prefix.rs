@@ -95,6 +95,9 @@ impl Prefixes {
             line.text = rest;
         }
         self.strip_more(&mut line);
+        if line.marks.quote_depth > 0 {
+            line.marks.follows_quote_mark = text.strip_suffix(line.text).is_some_and(|prefix| prefix.ends_with("> "));
+        }
         self.tell_robot_mark(text, &mut line);
         line
     }
@@ -200,6 +203,11 @@ impl Prefixes {
     }
 }
 
+/// The command that does nothing, with which CMake starts a link and lit marks a line.
+fn is_shells_colon(after: &[u8]) -> bool {
+    after.starts_with(b" && ") || after.starts_with(b" '")
+}
+
 /// GitLab adds the stream to its time.
 fn starts_with_stream(bytes: &[u8]) -> bool {
     matches!(bytes, [b'0'..=b'9', b'0'..=b'9' | b'a'..=b'f', b'O' | b'E', b' ' | b'+', ..])
@@ -296,7 +304,7 @@ fn strip_time<'t>(text: &'t str, line: &mut Stripped) -> Option<&'t str> {
     };
     match rest {
         // A letter for the line's level may follow the bracket.
-        [b']', b' ' | b'W' | b'E' | b'i', b':', after @ ..] => {
+        [b']', b' ' | b'W' | b'E' | b'i', b':', after @ ..] if !is_shells_colon(after) => {
             let after = after.strip_prefix(b" ").unwrap_or(after);
             return Some(&text[text.len() - after.len()..]);
         }

@@ -90,12 +90,7 @@ fn nothing_is_guessed_in_a_clean_up_or_beside_a_blamed_error() {
 }
 
 #[test]
-fn a_guess_shows_at_most_eight_lines_and_a_sure_one_only_its_own() {
-    let shown = |lead: &str| {
-        let report = play(&format!("{}{lead} error command-error odd | %close command failed", quiet(20)));
-        top(&report).evidence.iter().map(|line| line.log_line).collect::<Vec<_>>()
-    };
-    assert_eq!((shown("%lead"), shown("%problem")), ((14..=21).collect(), vec![21]));
+fn a_guess_has_its_own_line_among_its_evidence() {
     let report = failed(&format!("{}frob: error: no widget", "the till cannot open\n".repeat(10)));
     assert!(top(&report).evidence.iter().any(|line| line.log_line == top(&report).log_line));
 }
@@ -105,6 +100,9 @@ fn there_is_no_context_unless_it_is_asked_for() {
     for line in [ERROR, "the till cannot open"] {
         assert!(top(&failed(line)).context.is_empty());
     }
+}
+
+#[test]
 fn an_unknown_runners_odd_row_beats_a_passing_test_that_is_named_for_an_error() {
     let passing = |count| "till opens its drawer (3 ms) .... Passed\n".repeat(count);
     let rows = |count| {

@@ -49,7 +49,7 @@ fn a_result_names_the_running_case_and_takes_its_vague_output() {
 #[test]
 fn vague_output_is_a_reason_only_for_the_last_command_of_a_test_that_has_no_better() {
     let program = "%open program failed P";
-    assert_eq!(messages(&format!("{program} | the till cannot open | %open test-command")), ["P: failed"]);
+    assert_eq!(messages(&format!("{program} | the till cannot open | %open test-command passed")), ["P: failed"]);
     assert_eq!(messages(&format!("{program} | frob: unknown option x | %lead error command-error odd")), ["P: odd"]);
     assert_eq!(
         messages(&format!("{program} | one error was seen | %lead consequence command-error odd")),
@@ -85,6 +85,8 @@ fn interleaved_tests_each_keep_their_own_output() {
     assert_eq!((&top(&report).message[..], report.failed_edges.len()), ("P: the till cannot open", 0));
     let report = interleaved("1: %open program failed Inner | 1: %close program");
     assert_eq!((report.findings.len(), test_names(top(&report))), (1, vec!["P", "Inner"]));
+}
+
 #[test]
 fn the_only_sentence_of_a_test_is_its_reason() {
     let reason = |output: &str| {

@@ -17,10 +17,9 @@ static TOOL: Tool = Tool::new(&[Rule {
         passes("# :window: Windows x64 Test Results\n* 9 tests passed\nThe build succeeded and all tests passed."),
     ],
     read: Reading::With(read_opening),
-}])
-.running(&[LIT]);
+}]);
 
-const LIT: Program = Program::on_file(&["build/bin/llvm-lit", "-v"]);
+const LIT: Program = Program::on_file(&["llvm-lit", "-v"]);
 
 /// Further down, the comment is something that a job has printed.
 const INTRODUCTION_LINES: u64 = 60;

@@ -41,6 +41,9 @@ static TOOL: Tool = Tool::new(&[
     },
 ]);
 
+#[derive(Default)]
+struct HasFailed(bool);
+
 fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let text = at.text();
     let starts_cleanup = match text.strip_prefix("section_start:") {
@@ -50,6 +53,10 @@ fn read_section(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .map(|_| true)?,
     };
     if text.starts_with("Running with gitlab-runner ") {
+        // The log holds a second job, whose first command would otherwise say that the last one passed.
+        if std::mem::take(&mut notes.state::<HasFailed>().0) {
+            notes.close(ScopeKind::Step, Ending::Failed);
+        }
         notes.begin(Activity::Job, "GitLab");
     }
     let prompt = notes.state::<Prompt>();
@@ -79,6 +86,7 @@ fn read_ending(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return Some(Role::Frame);
     }
     let reason = strip_any(text, &["ERROR: Job failed", "WARNING: Job failed"])?;
+    notes.state::<HasFailed>().0 = true;
     notes.close_afterwards(ScopeKind::Job, Ending::Failed);
     if contains_any(reason, &["execution took longer", ": script timeout"]) {
         return notes.problem(found(at, Kind::Timeout, text), Strength::Halt);
