@@ -163,7 +163,8 @@ fn is_ruler(text: &str) -> bool {
 fn is_sign_off(text: &str) -> bool {
     pattern!(
         r"^\S*make\S*: (?:Entering|Leaving|\*\*\* (?:Waiting|\[))|^ninja: build stopped|^FAILED: |^Process completed with",
-        r"|^program finished with|^\d+ (?:errors?|warnings?)(?: and .*)? generated|^collect2: |^\S+: error: linker command failed"
+        r"|^program finished with|^\d+ (?:errors?|warnings?)(?: and .*)? generated|^collect2: |^\S+: error: linker command failed",
+        r"|^compilation terminated\.$|^==\d+==ABORTING$|^\d+ FAILED TESTS?$|^\[ +FAILED +\] \d+ tests?, listed below"
     )
     .matches(text)
 }
@@ -173,7 +174,7 @@ fn is_noise(text: &str) -> bool {
         text.len() > 300 && text.matches(" -").count() + text.matches(" /").count() > 8 && !is_telling(head(text, 30));
     let is_chatter = pattern!(
         r"^\W*(?i:debug|trace|download\w*|progress|skipped|passed)\b|^(?:PASS|ok|XFAIL|SKIP)\b|^(?:✓|✔)|(?:\.\.\. ?ok|PASSED|Passed +[\d.]+ sec)$",
-        r"|^\[ *\d+(?:%|/\d+)\]",
+        r"|^\[ *\d+(?:%|/\d+)\]|^Running main\(\) from",
         r"|^(?:PLEASE|Please) (?:submit|report|ATTACH)|^note: run with|^Traceback \(most|^During handling of|^\[[-= ]*(?:OK +)?\] |^\[\w+\]$"
     );
     is_ruler(text) || is_sign_off(text) || is_long_command || is_chatter.matches(text)
