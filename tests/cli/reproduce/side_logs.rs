@@ -1,4 +1,4 @@
-//! The logs that Automake's tests and `configure` keep beside the console.
+//! The logs that Automake's tests, `configure` and CMake keep beside the console.
 
 use super::*;
 
@@ -34,4 +34,16 @@ fn configure_shows_what_its_last_probe_printed_unless_the_log_is_another_runs() 
     assert_eq!(finding["log_part"], "out/config.log");
     let other = shop.piped("--build-dir out", "echo 'configure: error: no scale was found'");
     assert_eq!(other["log_part"], Value::Null);
+}
+
+#[test]
+fn cmake_shows_the_errors_of_the_probe_that_failed_last() {
+    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(shop C)\ninclude(CheckLibraryExists)\n\
+        check_library_exists(grams weigh \"\" HAVE_GRAMS)\ncheck_library_exists(ounces tare \"\" HAVE_OUNCES)\n\
+        message(FATAL_ERROR \"no scale\")\n";
+    let Some(shop) = project(&["cmake", "make"], &[("CMakeLists.txt", lists)], "mkdir out") else { return };
+    let finding = shop.piped("--build-dir out", "cmake -B out");
+    let evidence = finding["evidence"].to_string();
+    assert!(evidence.contains("cannot find -lounces") && !evidence.contains("grams"), "{evidence}");
+    assert_eq!(finding["message"], "no scale");
 }

@@ -1,6 +1,7 @@
 //! CMake, and its package manager Hunter.
 
 pub mod rerun;
+mod side_log;
 
 use crate::extractor::tools::helpers::generated_build::BUILD;
 use crate::extractor::tools::helpers::port_build::with_port_and_logs;
@@ -169,7 +170,10 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
         finding.message.truncate(end);
     }
     if kind == Kind::ConfigureError {
-        finding = finding.rerun_as(rerun::Configuration, None, notes);
+        finding = match side_log::FailedProbe::above(at) {
+            Some(probe) => finding.rerun_as(probe, None, notes),
+            None => finding.rerun_as(rerun::Configuration, None, notes),
+        };
     }
     let is_only_consequence = is_consequence(&finding.message);
     let finding = with_port_and_logs(at, finding.quoting(body));
