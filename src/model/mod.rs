@@ -93,7 +93,7 @@ pub struct Report {
     /// What had started and not ended where the log stops, the outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unfinished: Vec<Unfinished>,
-    /// Where the first finding is a guess: the next best line elsewhere, with its neighbours.
+    /// Beside a guess, the next best line elsewhere. Without a finding, a full disk or memory that the build outlived.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub next_lead: Vec<Evidence>,
     /// Where the failed step or the log stops, if the log has not passed and its cause is not sure.

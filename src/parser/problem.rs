@@ -92,7 +92,10 @@ pub fn found(at: Cursor, kind: Kind, message: &str) -> Finding {
 }
 
 pub fn stated_by(line: Line, kind: Kind, message: &str) -> Finding {
-    let message = super::lines::abridged(&flattened(message));
+    let mut message = flattened(message);
+    if message.len() > EVIDENCE_BYTES {
+        message = super::lines::abridged(&message);
+    }
     Finding { kind, message, log_line: line.number(), evidence: line.evidence().collect(), ..Finding::default() }
 }
 

@@ -49,10 +49,11 @@ fn arguments_length(text: &str) -> Option<usize> {
     None
 }
 
-/// The text, or the first of its shorter forms that fits, or else the shortest: folders go first, then templates.
+/// The text, or the first of its shorter forms that fits, or else the shortest: padding goes first, then
+/// folders, then templates.
 pub fn to_fit(text: &str, fits: impl Fn(&str) -> bool) -> String {
     let mut text = text.to_owned();
-    for shorten in [without_folders, without_template_arguments] {
+    for shorten in [without_padding, without_folders, without_template_arguments] {
         if !fits(&text) {
             text = shorten(&text);
         }
@@ -74,6 +75,11 @@ pub fn without_middle(text: &str, most_chars: usize) -> String {
     let start: String = text.chars().take(most_chars.saturating_sub(kept_at_end + 1)).collect();
     let end: String = text.chars().skip(count - kept_at_end).collect();
     format!("{start}…{end}")
+}
+
+/// As in the row of a wide table.
+fn without_padding(text: &str) -> String {
+    pattern!(r"(\S) {3,}").replace(text, "$1  ")
 }
 
 /// Also of a path in quotes or after `=`. A URL keeps its form.

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 /// The most characters of a quoted line, and of one that states the failure.
 const LINE_CHARS: usize = 200;
 const KEY_LINE_CHARS: usize = 360;
+const LONGEST_LINE_CHARS: usize = 440;
 /// A line is news if it has more letters and digits than this in words that the headline lacks.
 const LEAST_NEWS: usize = 12;
 /// A plain line is worth showing only so near to one that matters.
@@ -118,7 +119,8 @@ fn choose(lines: &[Evidence], own: usize, is_wanted: &dyn Fn(usize) -> bool, roo
     let is_whole = room.lines == usize::MAX;
     let mut texts: Vec<Option<String>> = vec![None; lines.len()];
     let (mut count, mut chars) = (0, 0);
-    for index in by_worth(lines, own, room.takes_all()) {
+    let order = by_worth(lines, own, room.takes_all());
+    for index in order.iter().copied() {
         let line = &lines[index];
         let most_lines = if line.salience >= Salience::Plain { room.plain_until.min(room.lines) } else { room.lines };
         if count >= most_lines || !is_wanted(index) {
@@ -133,6 +135,8 @@ fn choose(lines: &[Evidence], own: usize, is_wanted: &dyn Fn(usize) -> bool, roo
         }
     }
     if !is_whole {
+        let spare_chars = (room.chars / 2).saturating_sub(chars);
+        lengthen(lines, &order, &mut texts, spare_chars);
         drop_stray_carets(lines, &mut texts);
     }
     let mut quoted: Vec<Quoted> = Vec::new();
@@ -147,6 +151,16 @@ fn choose(lines: &[Evidence], own: usize, is_wanted: &dyn Fn(usize) -> bool, roo
         quoted.push(Quoted { log_line: line.log_line, text, follows_gap, is_own: false });
     }
     without_shared_indent(quoted)
+}
+
+/// Spends what a short passage has left on the lines that matter and have lost their middle.
+fn lengthen(lines: &[Evidence], order: &[usize], texts: &mut [Option<String>], mut spare_chars: usize) {
+    for index in order.iter().copied().filter(|index| lines[*index].salience <= Salience::Telling) {
+        let Some(text) = texts[index].as_mut().filter(|text| text.chars().count() >= LINE_CHARS) else { continue };
+        let longer = in_brief(&lines[index].text, LONGEST_LINE_CHARS);
+        let Some(left) = spare_chars.checked_sub(longer.len().saturating_sub(text.len())) else { break };
+        (spare_chars, *text) = (left, longer);
+    }
 }
 
 /// The rule's lines, then the telling ones, then their plain neighbours. Each sort has the nearest to `own` first.

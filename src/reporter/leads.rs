@@ -25,3 +25,10 @@ pub fn of(report: &Report, mut shown: HashSet<u64>, most_lines: usize) -> Vec<Le
     }
     leads
 }
+
+/// For a report without a finding, whose last lines are shown anyway.
+pub fn without_a_finding(report: &Report, most_lines: usize) -> Option<Lead> {
+    let shown = report.last_lines.iter().map(|line| line.log_line).collect();
+    let lines = fitter::last_of(&report.next_lead, &shown, Room::of_lines(most_lines));
+    Some(Lead { heading: format!("A lead, at line {}:", lines.first()?.log_line), lines })
+}

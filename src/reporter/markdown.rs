@@ -177,7 +177,9 @@ fn section(
         let last_lines = fitter::last_of(&failure.report.last_lines, &HashSet::new(), plan.room(position));
         let quote =
             if last_lines.is_empty() { String::new() } else { format!(" Its last lines:\n\n{}", quoted(&last_lines)) };
-        return format!("\n{}{quote}\n{}", facts::NO_CAUSE, fact_list(&details));
+        let lead = leads::without_a_finding(failure.report, plan.lead_lines);
+        let lead = lead.map_or(String::new(), |lead| format!("\n{}\n\n{}", lead.heading, quoted(&lead.lines)));
+        return format!("\n{}{quote}{lead}\n{}", facts::NO_CAUSE, fact_list(&details));
     };
     details.extend(facts::same_cause(&failure.repeats, MOST_PLACES));
     details.extend(facts::details(failure.report, finding, false));

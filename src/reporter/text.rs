@@ -146,6 +146,11 @@ fn no_cause(screen: &mut Screen, report: &Report, plan: Plan) {
     screen.blank();
     screen.paragraph("", Style::Plain, &text, 0, MESSAGE_LINES);
     screen.quote(&lines, false);
+    if let Some(lead) = leads::without_a_finding(report, plan.lead_lines) {
+        screen.blank();
+        screen.row(0, &lead.heading);
+        screen.quote(&lead.lines, false);
+    }
     let outputs: Vec<&String> = report.failed_edges.iter().filter_map(|edge| edge.outputs.first()).collect();
     if !outputs.is_empty() {
         screen.fact(INDENT, &Label::Failed.with(listed(&outputs, FAILED_OUTPUTS)));

@@ -73,3 +73,26 @@ fn a_trial_merge_is_not_shown_as_the_change() {
     let subject = format!("Merge {} into {}", "a1".repeat(20), "b2".repeat(20));
     assert!(!run(&[], format!("HEAD is now at 1234567 {subject}\n{ERROR_LOG}")).out.contains("Merge"));
 }
+
+#[test]
+fn a_full_disk_that_the_build_outlived_is_a_lead_and_lines_that_start_alike_stay_whole() {
+    let copies =
+        |count: usize| (0..count).map(|n| format!("sending art/till-{n}.png to the shelf\n")).collect::<String>();
+    let log = format!(
+        "{}cp: writing 'a': No space left on device\n{}program finished with exit code 1\n",
+        copies(9),
+        copies(300)
+    );
+    for format in ["text", "markdown"] {
+        let text = run(&["--format", format], &log).out;
+        ["A lead, at line 10", "No space left", "sending art/till-299.png"]
+            .into_iter()
+            .for_each(|wanted| assert_has(&text, wanted));
+    }
+}
+
+#[test]
+fn spare_room_goes_to_the_middle_of_a_long_line() {
+    let line = format!("db: error: {}the key exists, {}", "a field, ".repeat(18), "one more, ".repeat(90));
+    assert_has(run(&[], failed_test(&format!("{line}\nt.c:9: main: Assertion `n' failed."))).out, "the key exists");
+}

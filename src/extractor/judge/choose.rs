@@ -24,22 +24,28 @@ pub fn choose(mut all: Vec<Candidate>) -> Chosen {
     all.sort_by_cached_key(Candidate::rank);
     let mut taken = Taken { first_blamed, ..Taken::default() };
     let (chosen, lost): (Vec<Candidate>, Vec<Candidate>) = all.into_iter().partition(|next| taken.admits(next));
+    let lead = match chosen.first() {
+        Some(first) => next_lead(first, &lost),
+        // The log does not show the cause, but a fault that the build seemed to survive may still be it.
+        None => lost.iter().find(|lead| lead.is_exhaustion() && lead.fate != Fate::Excused),
+    };
     Chosen {
-        next_lead: chosen.first().and_then(|first| next_lead(first, &lost)).unwrap_or_default(),
+        next_lead: lead
+            .map(|lead| lead.finding().evidence.iter().take(LEAD_LINES).cloned().collect())
+            .unwrap_or_default(),
         findings: chosen.into_iter().map(into_problem).collect(),
         passed_over: lost.iter().take(PASSED_OVER_SHOWN).map(passed_over).collect(),
     }
 }
 
 /// Beside a guess, the best line that says something else in another part of the log.
-fn next_lead(first: &Candidate, lost: &[Candidate]) -> Option<Vec<Evidence>> {
+fn next_lead<'c>(first: &Candidate, lost: &'c [Candidate]) -> Option<&'c Candidate> {
     let is_another = |lead: &&Candidate| {
         lead.problem.strength > Strength::Consequence
             && lead.at.position.abs_diff(first.at.position) > NEIGHBOURS
             && lead.finding().message != first.finding().message
     };
-    let lead = lost.iter().find(is_another).filter(|lead| !first.is_sure() && lead.score() >= LEAST_SCORE)?;
-    Some(lead.finding().evidence.iter().take(LEAD_LINES).cloned().collect())
+    lost.iter().find(is_another).filter(|lead| !first.is_sure() && lead.score() >= LEAST_SCORE)
 }
 
 /// What the better candidates have explained.

@@ -15,11 +15,17 @@ pub fn abridged(text: &str) -> String {
     let last = |bytes: usize| &text[text.ceil_char_boundary(text.len() - bytes)..];
     // Without the words before it, a secret could no longer be known for one.
     match last(END_BYTES).split_once([' ', ',']) {
-        Some((_, end)) if !holds_secret(last(END_BYTES + MARKER_REACH)) => {
+        Some((_, end)) if !is_list_of_arguments(end) && !holds_secret(last(END_BYTES + MARKER_REACH)) => {
             format!("{}… {end}", head(text, EVIDENCE_BYTES - END_BYTES - "… ".len()))
         }
         _ => clipped(text, EVIDENCE_BYTES - '…'.len_utf8()),
     }
+}
+
+/// A command's options and files give no reason.
+fn is_list_of_arguments(text: &str) -> bool {
+    let is_plain_word = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    !text.split(' ').any(is_plain_word) && text.contains(' ')
 }
 
 #[cfg(test)]
@@ -30,6 +36,11 @@ mod tests {
     fn a_long_line_keeps_both_ends() {
         let short = abridged(&format!("sending {}: 401 Unauthorized", "layer ".repeat(2000)));
         assert!(short.starts_with("sending") && short.ends_with("401 Unauthorized") && short.len() <= EVIDENCE_BYTES);
+    }
+
+    #[test]
+    fn a_long_command_keeps_its_start() {
+        assert!(abridged(&format!("cc {}-c a.c", "-Iinclude ".repeat(2000))).ends_with('…'));
     }
 
     #[test]

@@ -89,7 +89,10 @@ impl Constant {
         if rests.clone().all(str::is_empty) {
             return false;
         }
-        let is_words = self.outline.chars().all(|mark| mark.is_alphabetic() || matches!(mark, ' ' | ':'));
+        let is_word = |word: &str| word.chars().all(|mark| mark.is_alphabetic() || mark == ':');
+        let has_no_mark = !self.outline.contains(['|', '│', '>', '»', ']', ':', ')']);
+        let is_words =
+            self.outline.split(' ').all(is_word) || has_no_mark && self.outline.split(' ').next().is_some_and(is_word);
         let starts_a_line = |rest: &str| {
             let first_word = rest.split(' ').next().unwrap_or(rest);
             first_word.is_empty() || first_word.ends_with(':') || known_starts.begin(rest)

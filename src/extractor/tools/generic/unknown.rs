@@ -74,6 +74,13 @@ mod tests {
     }
 
     #[test]
+    fn a_deprecation_is_no_guess() {
+        let warning = "(node:7) [DEP0005] DeprecationWarning: `Buffer()` is unsafe. Use `Buffer.alloc()` instead.";
+        assert!(failed(warning).passed_over.iter().all(|lost| lost.log_line != 1));
+        assert!(failed(warning).findings.is_empty());
+    }
+
+    #[test]
     fn names_and_zero_counts_are_not_errors() {
         let report =
             scan("src/error.c\nWARNING: error table is old\n12 passed, 0 failed\nprogram finished with exit code 1");

@@ -153,6 +153,8 @@ fn is_foreign(frame: &str) -> bool {
         r"|^#\d+ +0x\w+ +\(\S+\)"
     )
     .matches(frame)
+        // An installed package's own test is no framework.
+        && !frame.contains(" in test_")
 }
 
 fn is_ruler(text: &str) -> bool {
@@ -187,7 +189,7 @@ fn is_telling(text: &str) -> bool {
         r"(?i)\b(?:errors?|fatal|fail(?:ed|ure|s)?|panic\w*|assert\w*|abort\w*|cannot|can't|could ?n[o']t|unable|not found|no such",
         r"|denied|invalid|missing|undefined|unknown|unexpected|unsupported|refused|time[d ]*out|killed|terminated|leak|segmentation|signal",
         r"|expected|actual|received|mismatch|differs?|caused by|reason|messages?|which is|referenced by|depends on|needed by",
-        r"|conflicts?|requires?|does not|is not|still running)\b|(?-i:[a-z](?:Error|Exception)\b)"
+        r"|conflicts?|requires?|does not|is not|still running|returned a non-zero)\b|(?-i:[a-z](?:Error|Exception)\b)"
     );
     let says_where = pattern!(r"\w\.[A-Za-z]\w{0,5}(?::|\(|, line )\d+\b|^(?:[-+<>] ?[^-+<> ]|@@ |E  )|^> *\d+ \|");
     (says_what.matches(text) || says_where.matches(text)) && !is_harmless.matches(text)

@@ -12,7 +12,7 @@ static HARMLESS: &Pattern = pattern!(
     r"|usage)|-- |npm WARN|W: |✓|✔|√|at |from |#\d+ |\.\.\. \d+ more",
     r"|(?:Compiling|Checking|Download\w+|Installing|Collecting|Unpacking|Setting up|Get:\d+|Requirement",
     r"|copying|creating|Fetching|Using) )",
-    r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|\bwarning: |\(ignored\)",
+    r"|(?i:\b(?:0|no) (?:errors?|fail\w*)|(?:errors?|fail\w*) ?[:=] ?0\b|warning: |\(ignored\)",
     r"|non-fatal)|(?:\.\.\.? ?(?:ok|no|yes)|PASSED|SKIPPED)$| -[DIW]\S+ .* -[a-zA-Z]|^\S+$"
 );
 
@@ -116,8 +116,8 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     if contains_any(text, &[": note: ", ": remark: "]) {
         return None;
     }
-    // A line that points at a log has its cause there.
-    if strength == Strength::Plain && text.contains(".log") {
+    // A line that points at a log has its cause there, and a deprecation stops nothing.
+    if strength == Strength::Plain && contains_any(text, &[".log", "DeprecationWarning: "]) {
         return None;
     }
     if strength == Strength::Plain && contains_any(text, &["warning:", "WARNING:"]) {

@@ -171,6 +171,14 @@ fn read_gnu_duplicate(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .defined_in
             .extend(non_empty(file).map(|file| line.map_or(file.clone(), |line| format!("{file}:{line}"))));
     }
+    // Two sources of one name differ only by their objects.
+    if let ([first, second], Some(earlier)) = (&mut symbol.defined_in[..], earlier)
+        && first == second
+        && !first.contains(':')
+        && let Some((other, _)) = earlier.split_once(".o:").filter(|_| !object.is_empty())
+    {
+        (*first, *second) = (format!("{}.o", head(path_at_end(other), PATH_BYTES)), object.to_owned());
+    }
     notes.error(symbol_finding(at, Kind::DuplicateSymbol, symbol, object))
 }
 
@@ -395,6 +403,13 @@ mod tests {
             ["a.o", "b.o"],
         );
         duplicate("b.obj : error LNK2005: f already defined in a.obj", "f", ["a.obj", "b.obj"]);
+    }
+
+    #[test]
+    fn two_sources_of_one_name_are_told_apart_by_their_objects() {
+        let log = "ld: new/a.o: in function `f':\n\
+            a.c:(.text+0x0): multiple definition of `f'; old/a.o:a.c:(.text+0x0): first defined here";
+        assert_eq!(cause(log, DuplicateSymbol, 2).symbols[0].defined_in, ["old/a.o", "new/a.o"]);
     }
 
     #[test]
