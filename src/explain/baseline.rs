@@ -56,6 +56,8 @@ impl Baseline {
 #[derive(PartialEq)]
 pub enum Precedent {
     None,
+    /// A run from before the change passed.
+    Passed,
     /// It failed for the same reason before the change.
     Same,
     /// The baseline has the failure and still does not clear the change; this says why.
@@ -98,7 +100,14 @@ fn mark(
     else {
         finding.baseline = Some(Novelty::New);
         finding.baseline_match = None;
-        return Precedent::None;
+        let has_passed_before = |report: &Report| {
+            let is_of_change = |revision: &String| commits.iter().any(|commit| commit.commit.is_at(revision));
+            report.verdict == Verdict::Passed
+                && !report.tested_nothing()
+                && report.build.why_not_before(build).is_none()
+                && !report.build.revision.as_ref().is_some_and(is_of_change)
+        };
+        return if baseline.reports.iter().any(has_passed_before) { Precedent::Passed } else { Precedent::None };
     };
     let caveat = if has_same_reason { "" } else { DOUBT };
     finding.baseline = Some(Novelty::Existing);

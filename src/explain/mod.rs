@@ -120,8 +120,7 @@ impl Explainer {
                 }
             }
             if let Some(deed) = advice.blame {
-                finding.change =
-                    Some(ChangeLink { relation: Relation::Related, reason: format!("it {deed}"), commit: None });
+                finding.change = Some(ChangeLink::new(Relation::Related, format!("it {deed}")));
             }
             edits.push(advice.edits);
         }

@@ -14,21 +14,16 @@ pub fn between(last_good: &Report, runs: &[&Report], finding: &Finding, workspac
     let from_git = runs.last().and_then(|bad| in_checkout(last_good, bad, workspace));
     let commits = from_git.unwrap_or_else(|| as_listed(last_good, runs));
     let linked = change::suspects(finding, &commits, &Project::new(workspace, true));
-    let is_unlinked = |commit: &&ChangedCommit| !linked.iter().any(|suspect| std::ptr::eq(suspect.commit, *commit));
+    let is_unlinked = |commit: &&ChangedCommit| !linked.iter().any(|suspect| suspect.commit == commit.commit);
     let others = commits.iter().rev().filter(is_unlinked).take(MOST_UNLINKED).map(|commit| {
         let reason = match commits.len() {
             _ if commit.files.is_empty() => "it was built after the last good run, and its files are not known",
             1 => "it is the only commit after the last good run",
             _ => "it came after the last good run, but no link to the failure was found",
         };
-        Suspect { commit: commit.commit.clone(), reason: reason.to_owned(), is_linked: false }
+        Suspect { commit: commit.commit.clone(), reason: reason.to_owned(), is_linked: false, is_tied: false }
     });
-    let suspect = |one: &change::Suspect| Suspect {
-        commit: one.commit.commit.clone(),
-        reason: one.reason.clone(),
-        is_linked: true,
-    };
-    linked.iter().map(suspect).chain(others).collect()
+    linked.iter().cloned().chain(others).collect()
 }
 
 /// git has the lines too, where a service has only the files' names.

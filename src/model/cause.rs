@@ -67,6 +67,9 @@ pub struct Suspect {
     /// Whether the reason ties it to the failure, and is more than its place in the range.
     #[serde(default)]
     pub is_linked: bool,
+    /// Another commit is as likely.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub is_tied: bool,
 }
 
 /// Positions in the reports, and in that report's findings.
@@ -107,8 +110,8 @@ impl State {
 }
 
 impl Onset {
-    /// The commit to look at: one with a link to the failure, or the only one.
+    /// The commit to look at: the one with the strongest link to the failure, or the only one.
     pub fn prime_suspect(&self) -> Option<&Suspect> {
-        self.suspects.first().filter(|first| first.is_linked || self.suspects.len() == 1)
+        self.suspects.first().filter(|first| first.is_linked && !first.is_tied || self.suspects.len() == 1)
     }
 }

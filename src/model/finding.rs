@@ -142,6 +142,15 @@ pub struct ChangeLink {
     /// The commit that the reason speaks of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<Commit>,
+    /// Where no one commit stands out: those that have a link, each with its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<super::Suspect>,
+}
+
+impl ChangeLink {
+    pub fn new(relation: Relation, reason: impl Into<String>) -> Self {
+        Self { relation, reason: reason.into(), commit: None, suspects: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -169,7 +178,7 @@ impl Finding {
         {
             let reason = format!("it has failed since {}", onset.first_bad_name.as_deref().unwrap_or("an earlier run"));
             let commit = onset.prime_suspect().map(|suspect| suspect.commit.clone());
-            *link = ChangeLink { relation: Relation::Unrelated, reason, commit };
+            *link = ChangeLink { commit, ..ChangeLink::new(Relation::Unrelated, reason) };
         }
         self.since = Some(onset);
     }

@@ -5,9 +5,9 @@ use super::fitter::{self, Room};
 use super::label::{Fact, Label};
 use super::{inert, leads, patch};
 use crate::model::{
-    Confidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Symbol, Verdict,
+    Confidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Suspect, Symbol, Verdict,
 };
-use crate::support::text::{counted, file_name, is_absolute, is_system_file, listed, normal_path};
+use crate::support::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
 use std::collections::HashSet;
 
 pub const NO_CAUSE: &str = "The build failed, but this log does not show why.";
@@ -26,6 +26,7 @@ const SYMBOLS_GATHERED: usize = 50;
 const MESSAGE_CHARS: usize = 360;
 /// A longer message loses its folders and template arguments.
 const EASY_MESSAGE_CHARS: usize = 240;
+const SUSPECTS: usize = 4;
 const SYMBOL_CHARS: usize = 160;
 /// What an annotation or a test case gives to the passage, and to each lead.
 const PLAIN_PASSAGE_LINES: usize = 20;
@@ -200,12 +201,26 @@ fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
             Relation::Unknown => "unknown",
         };
         facts.push(Label::YourChange.with(format!("{relation}: {}", link.reason)));
+        Label::Suspects.add_to(facts, suspect_rows(&link.suspects));
     }
+}
+
+fn suspect_rows(suspects: &[Suspect]) -> String {
+    let row = |one: &Suspect| format!("{}: {}", one.commit, one.reason.trim_start_matches("likely, since "));
+    let mut rows: Vec<String> = suspects.iter().take(SUSPECTS).map(|one| flattened(&row(one))).collect();
+    if suspects.len() > SUSPECTS {
+        rows.push(format!("and {} more as likely", suspects.len() - SUSPECTS));
+    }
+    rows.join("\n")
 }
 
 /// The commit to look at, or how many there are if none stands out.
 pub fn suspects(onset: &Onset) -> Option<String> {
     let count = onset.suspects.len();
+    let tied: Vec<String> = onset.suspects.iter().filter(|one| one.is_tied).map(|one| one.commit.to_string()).collect();
+    if !tied.is_empty() {
+        return Some(format!("{} commits are equally likely: {}", tied.len(), listed(&tied, SUSPECTS)));
+    }
     let Some(first) = onset.prime_suspect() else {
         return (count > 0).then(|| format!("one of {count} commits; none has a link to the failure"));
     };

@@ -28,6 +28,7 @@ pub enum Label {
     Baseline,
     Since,
     Suspect,
+    Suspects,
     YourChange,
     Hint,
     Fix,
@@ -75,7 +76,7 @@ impl Label {
 
     /// Each line of its text is a row of a list.
     pub fn has_rows(self) -> bool {
-        matches!(self, Self::ByReason | Self::ByCheck)
+        matches!(self, Self::ByReason | Self::ByCheck | Self::Suspects)
     }
 
     fn words(self) -> &'static str {
@@ -93,6 +94,7 @@ impl Label {
             Self::Baseline => "baseline",
             Self::Since => "since",
             Self::Suspect => "suspect",
+            Self::Suspects => "suspects",
             Self::CauseId => "cause id",
             Self::YourChange => "your change",
             Self::Hint => "hint",

@@ -72,7 +72,8 @@ impl Repository {
         self.commit("Before", "echo '/* Unused. */' >>lib/spare.c");
         self.commit("Guilty", edit);
         self.commit("After", "echo total >>README.md; echo '// The end.' >>main.c");
-        let link = self.link(&["--since", "start"], &self.failure(build));
+        self.shell("echo 'Finished: SUCCESS' >passed.log");
+        let link = self.link(&["--since", "start", "--baseline", "passed.log"], &self.failure(build));
         assert_eq!(link["relation"], "related", "{link}");
         assert_eq!(link["commit"]["subject"], "Guilty", "{link}");
         assert_has(&link["reason"], "Guilty\\\" by dev");
@@ -137,7 +138,8 @@ fn a_tests_name_alone_clears_nobody() {
     shop.0.write("before.log", shop.failure(CMAKE_BUILD));
     shop.commit("Break again", "sed -i 's/RATE [*]/RATE +/' lib/till.c");
     let link = shop.link(&["--since", "HEAD~", "--baseline", "before.log"], &shop.failure(CMAKE_BUILD));
-    assert_eq!(link["relation"], "related", "{link}");
+    assert_eq!(link["relation"], "unknown", "{link}");
+    assert_has(&link["reason"], "lib/till.c");
 }
 
 #[test]
@@ -184,4 +186,47 @@ fn an_object_whose_source_is_in_another_folder() {
     let makefile = "VPATH = lib\ncheck: main.o till.o\n\t$(CC) -o $@ $^\n";
     let Some(shop) = Repository::with(&[("Makefile", makefile)], &["make"]) else { return };
     assert_has(shop.blame("sed -i 's/ till.o//' Makefile", "make"), "removed till.o from check");
+}
+
+fn subjects(link: &Value) -> Vec<&str> {
+    link["suspects"].as_array().unwrap().iter().map(|suspect| suspect["subject"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_compiled_file_is_only_a_lead_and_the_newest_commit_breaks_no_tie() {
+    let Some(shop) = Repository::with(CMAKE, &["cmake", "ninja"]) else { return };
+    shop.commit("Guilty", "sed -i s/2/3/ lib/rate.h");
+    shop.commit("Innocent", "echo 'typedef int cents;' >>lib/till.c");
+    let log = shop.failure(CMAKE_BUILD);
+    let alone = shop.link(&["--since", "HEAD~"], &log);
+    assert_eq!((alone["relation"].as_str(), &alone["commit"]), (Some("unknown"), &Value::Null), "{alone}");
+
+    shop.shell("echo 'Finished: SUCCESS' >passed.log");
+    let link = shop.link(&["--since", "start", "--baseline", "passed.log"], &log);
+    assert_eq!((link["relation"].as_str(), &link["commit"]), (Some("related"), &Value::Null), "{link}");
+    assert_eq!(subjects(&link), ["Innocent", "Guilty"]);
+}
+
+#[test]
+fn two_commits_that_collide_each_get_their_own_part() {
+    let Some(shop) = Repository::with(MAKE, &["make"]) else { return };
+    shop.commit("Rename", "sed -i s/RATE/FACTOR/ lib/rate.h lib/till.c; mkdir out");
+    shop.commit("Use", "echo 'int rate(void) { return RATE; }' >>lib/till.c");
+    let log = shop.failure("make");
+    let link = shop.link(&["--since", "start"], &log);
+    assert_eq!((subjects(&link), &link["commit"]), (vec!["Use", "Rename"], &Value::Null), "{link}");
+    assert_has(&link["suspects"][0]["reason"], "the failing line");
+    assert_has(&link["suspects"][1]["reason"], "renamed RATE to FACTOR");
+    assert_has(shop.0.run(&["--source", ".", "--since", "start"], &log).out, "\"Rename\" by dev: it renamed RATE");
+}
+
+#[test]
+fn a_call_of_another_function_is_no_rename() {
+    let Some(shop) = Repository::with(MAKE, &["make"]) else { return };
+    shop.commit(
+        "Wrap",
+        "echo 'int total(int); int gross(int n) { return total(n); }' >lib/gross.c; sed -i s/total/gross/ main.c",
+    );
+    let finding = shop.0.run(&["--format", "json", "--source", ".", "--since", "start"], shop.failure("make")).top();
+    assert!(!finding.to_string().contains("renamed") && !finding["fix"].to_string().contains("gross(n)"), "{finding}");
 }

@@ -38,7 +38,7 @@ fn each_kind_of_link() {
         "related",
         "the failing test",
     );
-    assert_relation(LINK_LOG, &edit("till/CMakeLists.txt", 1, "old"), "related", "a build file of Till");
+    assert_relation(LINK_LOG, &edit("till/CMakeLists.txt", 1, "old"), "unknown", "a build file of Till");
     assert_relation(
         LINK_LOG,
         &edit("lib/scales.cpp", 1, "int shop::weigh(int grams) {"),

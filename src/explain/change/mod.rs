@@ -7,14 +7,17 @@ mod names;
 mod places;
 mod programs;
 mod project;
+mod ranking;
 
 pub use project::Project;
 
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
-use crate::model::{ChangeLink, Commit, Confidence, Finding, Kind, Location, Relation};
+use crate::model::{ChangeLink, Confidence, Finding, Kind, Location, Relation, Suspect};
 use footprint::{Footprint, has_word};
+use ranking::{Grade, Link, LinkedCommit, count_of_likeliest, ranked, strongest_link};
 
+const LIKELY: &str = "likely, since ";
 const NO_LINK: &str = "no link to the changed files was found, which does not rule one out";
 
 /// The files of a change or of a commit, set against one failure.
@@ -26,71 +29,49 @@ struct Comparison<'c> {
     places: &'c [Location],
 }
 
-/// The ways to link a change to a failure, the strongest first. Each returns its reason.
-const SEARCHES: &[fn(&Comparison) -> Option<String>] = &[
-    places::failing_line,
-    places::lost_file,
-    names::lost_name,
-    build_file::names_the_failure,
-    places::failing_file,
-    names::changed_name,
-    places::failing_test,
-    places::include_chain,
-    names::user_of_symbol,
-    places::file_in_output,
-    build_file::of_the_target,
-    built_from::ingredient,
-    build_file::of_an_ingredient,
-];
-
-/// The first so many of [`SEARCHES`] find the very edit that gives the failure.
-const DIRECT_SEARCHES: usize = 4;
-
-struct Tie {
-    /// The position in [`SEARCHES`].
-    weakness: usize,
-    reason: String,
-}
-
-/// A commit that has a link to a failure.
-pub struct Suspect<'c> {
-    pub commit: &'c ChangedCommit,
-    pub reason: String,
-    weakness: usize,
-}
-
 pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project: &Project) -> ChangeLink {
-    let plain = |relation, reason: &str| ChangeLink { relation, reason: reason.to_owned(), commit: None };
+    let plain = |relation, reason: &str| ChangeLink::new(relation, reason);
     let footprint = Footprint::new(finding, project);
     // A stored report's link is to another change.
     let given =
         finding.change.as_ref().filter(|given| given.relation == Relation::Related && !project.is_report_stored);
     if let Some(given) = given {
-        return with_commit_of_fix(&footprint, change, &given.reason);
+        return with_commits_of_fix(&footprint, change, &given.reason);
     }
     // A change can make its own file need more memory, but cannot lose a worker.
     let may_be_the_code = !finding.is_fault_of_machine() || finding.kind == Kind::OutOfMemory;
     let link = if may_be_the_code { strongest_link(&footprint, &change.files, &footprint.places) } else { None };
     match (link, precedent) {
         // Most logs do not say which push they are of.
-        (Some(link), Precedent::Same) if link.weakness < DIRECT_SEARCHES => {
-            let reason = link.reason.trim_start_matches("likely, since ");
+        (Some(link), Precedent::Same) if link.grade == Grade::Direct => {
+            let reason = link.reason.trim_start_matches(LIKELY);
             return plain(Relation::Unknown, &format!("{reason}, so the baseline may not be from before it"));
         }
         (_, Precedent::Same) => return plain(Relation::Unrelated, "the baseline has the same failure"),
-        (Some(link), _) => return with_commit(&footprint, change, &link),
+        (Some(link), _) if link.grade == Grade::Lead && *precedent != Precedent::Passed => {
+            return only_a_lead(&footprint, change, &link);
+        }
+        (Some(link), _) => return with_commits(&footprint, change, &link),
         (None, _) => {}
     }
     if finding.is_fault_of_machine() && finding.confidence == Confidence::High {
         return plain(Relation::Unrelated, &format!("a fault of the machine ({})", finding.kind.label()));
     }
-    if may_be_the_code
-        && change.commits.iter().any(|commit| commit.built_before)
-        && let Some(earlier) = suspects(finding, &change.commits, project).iter().find(|one| one.commit.built_before)
-    {
-        let commit = &earlier.commit.commit;
-        let reason = format!("no link was found, but the earlier commit {commit} has one: {}", earlier.reason);
-        return ChangeLink { relation: Relation::Unknown, reason, commit: Some(commit.clone()) };
+    if may_be_the_code && change.commits.iter().any(|commit| commit.built_before) {
+        let mut earlier = ranked(&footprint, &change.commits);
+        earlier.retain(|one| one.commit.built_before);
+        earlier.truncate(count_of_likeliest(&earlier));
+        match &earlier[..] {
+            [] => {}
+            [LinkedCommit { commit: ChangedCommit { commit, .. }, link }] => {
+                let reason = format!("no link was found, but the earlier commit {commit} has one: {}", link.reason);
+                return ChangeLink { commit: Some(commit.clone()), ..plain(Relation::Unknown, &reason) };
+            }
+            _ => {
+                let link = plain(Relation::Unknown, "no link was found, but earlier commits have one");
+                return ChangeLink { suspects: as_suspects(&earlier), ..link };
+            }
+        }
     }
     match precedent {
         Precedent::Doubtful(doubt) => plain(Relation::Unknown, &format!("no link was found, and {doubt}")),
@@ -101,71 +82,79 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
     }
 }
 
-fn with_commit(footprint: &Footprint, change: &Change, link: &Tie) -> ChangeLink {
-    let mut suspects = ranked(footprint, &change.commits);
-    // A commit with a weaker link than the whole is not the one: the rest may not be committed yet.
-    suspects.retain(|suspect| !suspect.commit.built_before && suspect.weakness <= link.weakness);
-    let Some(first) = suspects.first() else { return related(&link.reason, change, &[]) };
-    let as_likely = suspects.iter().take_while(|other| other.weakness == first.weakness);
-    let commits: Vec<&Commit> = as_likely.map(|suspect| &suspect.commit.commit).collect();
-    related(if change.commits.len() > 1 { &first.reason } else { &link.reason }, change, &commits)
+/// The commits of the change that may have made its link. One with a weaker link than the whole is none of them, unless
+/// it ties with one that is: the rest may not be committed yet.
+fn likeliest<'c>(footprint: &Footprint, change: &'c Change, link: &Link) -> Vec<LinkedCommit<'c>> {
+    let mut linked = ranked(footprint, &change.commits);
+    linked.retain(|one| !one.commit.built_before);
+    let is_committed = linked.first().is_some_and(|first| first.link.grade <= link.grade);
+    linked.truncate(if is_committed { count_of_likeliest(&linked) } else { 0 });
+    linked
 }
 
-/// The search for a fix has found the edit. If no search here does, the files that its reason names tell the commit.
-fn with_commit_of_fix(footprint: &Footprint, change: &Change, reason: &str) -> ChangeLink {
-    let link = strongest_link(footprint, &change.files, &footprint.places);
-    let is_named = |commit: &&ChangedCommit| commit.files.iter().any(|file| has_word(reason, &file.path));
-    let named: Vec<&Commit> = change.commits.iter().rev().filter(is_named).map(|commit| &commit.commit).collect();
-    let found = link.and_then(|link| with_commit(footprint, change, &link).commit);
-    match &found {
-        Some(found) if named.is_empty() || named.contains(&found) => related(reason, change, &[found]),
-        _ => related(reason, change, &named),
-    }
-}
-
-/// `commits` are equally likely. The reason names the first, unless the change has no other.
-fn related(reason: &str, change: &Change, commits: &[&Commit]) -> ChangeLink {
-    let reason = match commits {
-        [only] if change.commits.len() > 1 => format!("{reason} (commit {only})"),
-        [first, _, ..] => format!("{reason} (commit {first}; {} more as likely)", commits.len() - 1),
-        _ => reason.to_owned(),
+fn with_commits(footprint: &Footprint, change: &Change, link: &Link) -> ChangeLink {
+    let linked = likeliest(footprint, change, link);
+    let reason = match &linked[..] {
+        [only] if change.commits.len() > 1 => &only.link.reason,
+        _ => &link.reason,
     };
-    ChangeLink { relation: Relation::Related, reason, commit: commits.first().copied().cloned() }
+    related(reason, change, as_suspects(&linked))
 }
 
-/// The commits that have a link to the finding: the strongest first, and among equals the newest.
-/// `commits` starts with the oldest, and ends with the one that failed.
-pub fn suspects<'c>(finding: &Finding, commits: &'c [ChangedCommit], project: &Project) -> Vec<Suspect<'c>> {
-    ranked(&Footprint::new(finding, project), commits)
+/// Most changes touch something that the failing thing is built from, also when the failure is older or flaky.
+fn only_a_lead(footprint: &Footprint, change: &Change, link: &Link) -> ChangeLink {
+    let deed = link.reason.trim_start_matches(LIKELY);
+    let reason = format!("{deed}, but the failure may be older; a --baseline that passed would settle it");
+    let suspects = if change.commits.len() > 1 { as_suspects(&likeliest(footprint, change, link)) } else { Vec::new() };
+    ChangeLink { suspects, ..ChangeLink::new(Relation::Unknown, reason) }
 }
 
-fn ranked<'c>(footprint: &Footprint, commits: &'c [ChangedCommit]) -> Vec<Suspect<'c>> {
-    let mut places = footprint.places.clone();
-    let mut suspects = Vec::new();
-    for commit in commits.iter().rev() {
-        if let Some(Tie { weakness, reason }) = strongest_link(footprint, &commit.files, &places) {
-            suspects.push(Suspect { commit, reason, weakness });
+/// The search for a fix has found the edit. Unless a search here does too, the files that its reason names tell the commit.
+fn with_commits_of_fix(footprint: &Footprint, change: &Change, reason: &str) -> ChangeLink {
+    let link = strongest_link(footprint, &change.files, &footprint.places);
+    let mut linked = link.map_or(Vec::new(), |link| likeliest(footprint, change, &link));
+    let is_named = |commit: &ChangedCommit| commit.files.iter().any(|file| has_word(reason, &file.path));
+    let is_collision = linked.len() > 1 && linked[0].link.grade == Grade::Direct;
+    if !is_collision && change.commits.iter().any(is_named) {
+        linked.retain(|one| is_named(one.commit));
+        if linked.first().is_none_or(|first| first.link.grade > Grade::Name) {
+            let link = || Link { grade: Grade::File, reason: "it touched a file that the reason names".to_owned() };
+            let named = change.commits.iter().rev().filter(|commit| is_named(commit));
+            linked = named.map(|commit| LinkedCommit { commit, link: link() }).collect();
         }
-        // Follows each failing line back through the commit, as `git blame` does.
-        for place in &mut places {
-            if let Some(file) = commit.files.iter().find(|file| footprint.project.is_same_file(&place.file, &file.path))
-            {
-                place.line = place.line.and_then(|line| file.line_before(line as usize)?.try_into().ok());
-                place.file = file.former_path.clone().unwrap_or(file.path.clone());
+    }
+    related(reason, change, as_suspects(&linked))
+}
+
+/// A commit is named only if it has no equal. The reason says which, unless the change has no other.
+fn related(reason: &str, change: &Change, suspects: Vec<Suspect>) -> ChangeLink {
+    let mut link = ChangeLink::new(Relation::Related, reason);
+    match &suspects[..] {
+        [only] => {
+            if change.commits.len() > 1 {
+                link.reason = format!("{reason} (commit {})", only.commit);
             }
+            link.commit = Some(only.commit.clone());
         }
+        _ => link.suspects = suspects,
     }
-    suspects.sort_by_key(|suspect| suspect.weakness);
-    suspects
+    link
 }
 
-fn strongest_link(footprint: &Footprint, files: &[ChangedFile], places: &[Location]) -> Option<Tie> {
-    let files: Vec<_> = files.iter().filter(|file| !file.is_cosmetic() || footprint.minds_comments(file)).collect();
-    if files.is_empty() {
-        return None;
-    }
-    let comparison = Comparison { footprint, files, places };
-    SEARCHES.iter().enumerate().find_map(|(weakness, search)| Some(Tie { weakness, reason: search(&comparison)? }))
+fn as_suspects(ranked: &[LinkedCommit]) -> Vec<Suspect> {
+    let likeliest = count_of_likeliest(ranked);
+    let suspect = |(index, one): (usize, &LinkedCommit)| Suspect {
+        commit: one.commit.commit.clone(),
+        reason: one.link.reason.clone(),
+        is_linked: true,
+        is_tied: likeliest > 1 && index < likeliest,
+    };
+    ranked.iter().enumerate().map(suspect).collect()
+}
+
+/// The commits that have a link to the finding, the strongest first. `commits` ends with the one that failed.
+pub fn suspects(finding: &Finding, commits: &[ChangedCommit], project: &Project) -> Vec<Suspect> {
+    as_suspects(&ranked(&Footprint::new(finding, project), commits))
 }
 
 impl<'c> Comparison<'c> {

@@ -90,14 +90,14 @@ fn replaced_word(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
                     Advice::blaming(format!("wrote {new} for {old} in {}", file.path), "that name is not found");
                 return (!is_gone).then(|| advice.with([undo]));
             }
-            return renamed_target(inquiry, old, new, undo);
+            return renamed_target(inquiry, old, new, &file.path);
         }
     }
     None
 }
 
-fn renamed_target(inquiry: &Inquiry, old: &str, new: &str, undo: Replacement) -> Option<Advice> {
-    let deed = format!("renamed {old} to {new} in {}", undo.file);
+fn renamed_target(inquiry: &Inquiry, old: &str, new: &str, file: &str) -> Option<Advice> {
+    let deed = format!("renamed {old} to {new} in {file}");
     let left: Vec<Mention> =
         inquiry.project()?.mentions().filter(|mention| mention.word().text.contains(old)).collect();
     let is_reference = |mention: &Mention| {
@@ -112,17 +112,7 @@ fn renamed_target(inquiry: &Inquiry, old: &str, new: &str, undo: Replacement) ->
         let remedy = format!("{old} is left in {}", counted(references.len(), "place"));
         return Some(Advice::blaming(deed, &remedy).with(references.iter().map(|mention| mention.replaced_by(new))));
     }
-    let is_only_place = inquiry
-        .changed
-        .iter()
-        .flat_map(|file| &file.edits)
-        .flat_map(|edit| &edit.added)
-        .filter(|line| line.contains(new))
-        .count()
-        == 1;
-    let advice =
-        Advice::blaming(deed, &format!("{old} is still in use: rename it everywhere, or take the rename back"));
-    Some(advice.with(is_only_place.then_some(undo)))
+    Some(Advice::blaming(deed, &format!("{old} is still in use, so rename it everywhere")))
 }
 
 /// A listed file is missing, and one that no list has is named almost the same, or the same in another folder.

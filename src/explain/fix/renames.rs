@@ -61,7 +61,12 @@ pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advic
         let advice = Advice::blaming(format!("wrote {new} for {old}"), "nothing in the checkout declares that name");
         return Some(advice.with(undoing()));
     }
-    let is_declared_anew = written.iter().any(|found| found.look != Look::Use);
+    // A caller that turns to another function has renamed nothing: both are defined, or the new one replaces none.
+    let is_defined = |places: &[Occurrence]| places.iter().any(|found| found.look == Look::Definition);
+    let is_declared_anew = written.iter().any(|found| found.look != Look::Use && replaces(inquiry, found, old));
+    if is_defined(&left) && is_defined(&of_new) && !replaces_a_definition(inquiry, &written, old) {
+        return None;
+    }
     // An enumerator looks like a use, but then so does every other place of the old name.
     let is_enumerator = written.iter().any(|found| crate::explain::code::is_header(&found.file))
         && left.iter().chain(&of_new).all(|found| found.look == Look::Use);
@@ -74,8 +79,24 @@ pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advic
         let edits = left.iter().map(|found| Replacement::new(&found.file, found.range.clone(), new));
         return Some(Advice::blaming(deed, &remedy).with(edits));
     }
-    let remedy = format!("rename its other uses too; the patch takes the rename back, as {old} may name other things");
-    Some(Advice::blaming(deed, &remedy).with(undoing()))
+    Some(Advice::blaming(
+        deed,
+        &format!("rename its other uses too; there is no patch, as {old} may name other things"),
+    ))
+}
+
+/// The edit that wrote this place took the old name away.
+fn replaces(inquiry: &Inquiry, found: &Occurrence, old: &str) -> bool {
+    inquiry.code_edits().any(|(file, edit)| {
+        let has_old = |line: &String| line.split(|c| !is_name_character(c)).any(|word| word == old);
+        file == found.file
+            && (edit.line..edit.line + edit.added.len()).contains(&found.line)
+            && edit.removed.iter().any(has_old)
+    })
+}
+
+fn replaces_a_definition(inquiry: &Inquiry, written: &[Occurrence], old: &str) -> bool {
+    written.iter().any(|found| found.look == Look::Definition && replaces(inquiry, found, old))
 }
 
 /// Where the name stands on the lines that the change added.
@@ -96,8 +117,8 @@ fn written_by_change(inquiry: &Inquiry, name: &str) -> Vec<Occurrence> {
 
 /// Whether all that is left of the old name belongs to what was renamed.
 fn is_one_thing(old: &str, is_member: bool, left: &[Occurrence], renamed: &[Occurrence]) -> bool {
-    // The standard library's members, such as `size`, are declared nowhere in the checkout.
-    if is_member && !old.contains(|letter: char| letter.is_uppercase()) {
+    // A library's members, such as `size`, are declared nowhere in the checkout. One last use is the failing one.
+    if is_member && !old.contains(|letter: char| letter.is_uppercase()) && left.len() > 1 {
         return false;
     }
     let count = |places: &[Occurrence], look| places.iter().filter(|found| found.look == look).count();
