@@ -27,7 +27,10 @@ pub use tools::helpers::faults::fault_of;
 
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.
 pub fn prepare_in_background() {
-    let _ = std::thread::Builder::new().spawn(tools::helpers::vague_line::compile_patterns);
+    let _ = std::thread::Builder::new().spawn(|| {
+        tools::helpers::salience::compile_patterns();
+        tools::helpers::vague_line::compile_patterns();
+    });
 }
 
 #[derive(Default)]

@@ -230,3 +230,11 @@ fn a_call_of_another_function_is_no_rename() {
     let finding = shop.0.run(&["--format", "json", "--source", ".", "--since", "start"], shop.failure("make")).top();
     assert!(!finding.to_string().contains("renamed") && !finding["fix"].to_string().contains("gross(n)"), "{finding}");
 }
+
+#[test]
+fn an_edit_to_a_source_is_not_blamed_for_its_leaving_a_list() {
+    let Some(shop) = Repository::with(MAKE, &["make"]) else { return };
+    shop.commit("Guilty", "sed -i 's| lib/till.o||' objects.mk; mkdir out");
+    shop.commit("Innocent", "echo 'typedef int cents;' >>lib/till.c");
+    assert_eq!(shop.link(&["--since", "start"], &shop.failure("make"))["commit"]["subject"], "Guilty");
+}

@@ -114,8 +114,9 @@ fn with_commits_of_fix(footprint: &Footprint, change: &Change, reason: &str) -> 
     let link = strongest_link(footprint, &change.files, &footprint.places);
     let mut linked = link.map_or(Vec::new(), |link| likeliest(footprint, change, &link));
     let is_named = |commit: &ChangedCommit| commit.files.iter().any(|file| has_word(reason, &file.path));
-    let is_collision = linked.len() > 1 && linked[0].link.grade == Grade::Direct;
-    if !is_collision && change.commits.iter().any(is_named) {
+    // The reason may name a file that its commit only took out of a list, so the very edit counts for more.
+    let has_edit = linked.first().is_some_and(|first| first.link.grade == Grade::Direct);
+    if !has_edit && change.commits.iter().any(is_named) {
         linked.retain(|one| is_named(one.commit));
         if linked.first().is_none_or(|first| first.link.grade > Grade::Name) {
             let link = || Link { grade: Grade::File, reason: "it touched a file that the reason names".to_owned() };

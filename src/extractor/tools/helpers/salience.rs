@@ -8,6 +8,13 @@ use std::collections::HashSet;
 /// Of one stack, so many of the project's own frames tell where it failed.
 const TELLING_FRAMES: usize = 3;
 
+/// Every failed log needs these, and they take milliseconds to compile.
+pub fn compile_patterns() {
+    for rates in [is_noise, is_telling, is_frame, is_foreign] {
+        rates("error");
+    }
+}
+
 pub fn rate(finding: &mut Finding) {
     let is_compilers = matches!(finding.kind, Kind::CompileError | Kind::MissingHeader) && finding.location.is_some();
     if is_compilers && finding.tests.is_empty() {
