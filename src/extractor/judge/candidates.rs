@@ -47,15 +47,6 @@ impl Candidates {
     }
 
     fn add_lead(&mut self, lead: Candidate) {
-        // A rule that looked ahead has read this line already.
-        let has_read_it = |last: &Candidate| {
-            last.at.position + 1 == lead.at.position
-                && last.finding().log_line == lead.finding().log_line
-                && last.problem.strength >= lead.problem.strength
-        };
-        if self.leads.last().is_some_and(has_read_it) {
-            return;
-        }
         if self.leads.len() >= 2 * LEADS_KEPT && lead.traits.is_empty() {
             let mut latest = self.leads.split_off(self.leads.len() - LATEST_LEADS_KEPT);
             self.leads.sort_by_cached_key(|lead| -lead.score());
