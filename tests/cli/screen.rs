@@ -96,3 +96,9 @@ fn spare_room_goes_to_the_middle_of_a_long_line() {
     let line = format!("db: error: {}the key exists, {}", "a field, ".repeat(18), "one more, ".repeat(90));
     assert_has(run(&[], failed_test(&format!("{line}\nt.c:9: main: Assertion `n' failed."))).out, "the key exists");
 }
+
+#[test]
+fn a_configure_command_with_a_windows_path_is_not_shown_without_its_backslashes() {
+    assert!(!run(&[], format!("+ meson setup D:\\shop\\out\n{ERROR_LOG}")).out.contains("D:shop"));
+    assert_has(run(&[], format!("+ meson setup out\n{ERROR_LOG}")).out, "configure   meson setup out");
+}

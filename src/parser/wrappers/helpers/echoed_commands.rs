@@ -27,7 +27,9 @@ pub fn note_command(command: &str, notes: &mut Notes) {
         "meson" => arguments.starts_with("setup"),
         name => name == "configure",
     };
-    if configures && !command.ends_with('\\') && !command.contains(['$', '`']) {
+    // A POSIX shell would take the backslashes out of a Windows path that has no quotes.
+    let has_windows_path = || pattern!(r"[ =][A-Za-z]:\\").matches(command);
+    if configures && !has_windows_path() && !command.ends_with('\\') && !command.contains(['$', '`']) {
         notes.facts.build.configure = quoted_afresh(command);
     }
 }

@@ -112,6 +112,8 @@ fn read_hunter(at: Cursor, notes: &mut Notes) -> Option<Role> {
     notes.problem(found(at, Kind::ConfigureError, message), Strength::Fatal)
 }
 
+const USAGE: &str = " --help' for all supported options.";
+
 fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     let [file, line, in_file, inline] =
         pattern!(r"CMake Error(?: \(dev\))?(?: at (.+?):(\d+)(?: ?\(\w+\))?| in (.+?))?:(?: (.*))?$")
@@ -140,7 +142,7 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
     // A script that runs during the build is a command like any other.
     let is_script = file_name(file) == "cmake_install.cmake" || file.ends_with(".o.cmake");
-    let is_usage = [at.text(), at.next_text()].iter().any(|text| text.ends_with(" --help' for all options."));
+    let is_usage = [at.text(), at.next_text()].iter().any(|text| text.ends_with(USAGE));
     let kind = if is_script || is_usage { Kind::CommandError } else { Kind::ConfigureError };
     let mut finding = found(at, kind, if message.is_empty() { at.text() } else { &message }).located(
         if file.is_empty() { in_file } else { file },
@@ -163,7 +165,7 @@ fn read_cmake(at: Cursor, notes: &mut Notes) -> Option<Role> {
             .find(|[file, _]| file.ends_with("CMakeLists.txt"))
             .map(|[file, line]| Location::new(file, line, ""));
     }
-    if follows_from_an_earlier_error(at, &finding.message) {
+    if at.text().ends_with(USAGE) || follows_from_an_earlier_error(at, &finding.message) {
         return Some(Role::Context);
     }
     if let Some(end) = finding.message.find(" Tried extensions ") {
@@ -250,7 +252,9 @@ mod tests {
 
     #[test]
     fn ctest_and_scripts_that_run_tests_do_not_configure() {
-        cause("CMake Error: Unknown argument: -Q9\nCMake Error: Run 'ctest --help' for all options.", CommandError, 1);
+        let usage = "CMake Error: Unknown argument: -Q9\nCMake Error: Run 'ctest --help' for all supported options.";
+        cause(usage, CommandError, 1);
+        assert_eq!(failed(usage).findings.len(), 1);
         let consequence = "CMake Error at Run.cmake:8 (message):\n  unit tests failed with error: 1";
         cause(&format!("a.c:3:5: runtime error: shift\n{consequence}"), TestFailure, 1);
     }
