@@ -42,10 +42,20 @@ pub enum Command {
         #[arg(value_name = "CMD", required = true, trailing_var_arg = true, value_hint = ValueHint::CommandWithArguments)]
         command: Vec<OsString>,
     },
+    /// Run a build on the change's commits, in a scratch copy, to prove whose a failure is and to try its patch
+    Bisect {
+        /// A log or a mail whose first cause is the failure to look for
+        #[arg(value_name = "LOG", value_hint = ValueHint::FilePath)]
+        log: Option<PathBuf>,
+
+        /// The command that sets up the build and shows the failure
+        #[arg(value_name = "CMD", required = true, last = true)]
+        command: Vec<OsString>,
+    },
 }
 
 // What applies with and without `run`. A doc comment here would become the help text.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Flags {
     /// What goes to standard output
     #[arg(long, global = true, default_value = "text")]

@@ -61,6 +61,11 @@ fn from_environment() -> Option<Build> {
     })
 }
 
+/// Of the pull request that we run for.
+pub fn base_branch() -> Option<String> {
+    from_environment()?.base_branch
+}
+
 /// The environment speaks only for a single log that does not say itself whose it is.
 pub fn name<'r>(reports: impl Iterator<Item = &'r mut Report>, given: Option<&str>) {
     let mut reports: Vec<&mut Report> = reports.collect();

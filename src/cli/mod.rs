@@ -1,8 +1,11 @@
 //! From the command line to the exit code.
 
 mod args;
+mod bisect;
+mod cache;
 mod checkout;
 mod destination;
+mod detect;
 mod generate;
 mod job;
 mod options;
@@ -39,6 +42,9 @@ pub fn main() -> ExitCode {
     }
     let code = if let Some(Command::Run { command }) = &cli.command {
         run::run(command, &cli.flags)
+    } else if let Some(Command::Bisect { log, command }) = &cli.command {
+        let code = bisect::bisect(command, log.as_deref(), &cli.flags);
+        if cli.flags.exit_zero { NO_FAILURE } else { code }
     } else if let Some(what) = cli.generate {
         print_generated(what)
     } else {

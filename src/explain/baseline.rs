@@ -84,8 +84,23 @@ pub fn compare(
             format!("the baseline {input} shows neither a pass nor a cause, so a finding marked new may not be");
         push_new(&mut own.warnings, warning);
     }
+    let has_passed_before = baseline.reports.iter().any(|report| {
+        report.verdict == Verdict::Passed && !report.tested_nothing() && flaw(report, &own.build, commits).is_none()
+    });
     let mut used = Used::new();
-    findings.iter_mut().map(|finding| mark(finding, &own.build, commits, baseline, &mut used)).collect()
+    let precedent = |finding: &mut Finding| match mark(finding, &own.build, commits, baseline, &mut used) {
+        Precedent::None if has_passed_before => Precedent::Passed,
+        precedent => precedent,
+    };
+    findings.iter_mut().map(precedent).collect()
+}
+
+/// What shows that a report is not from before the change.
+fn flaw(report: &Report, later: &Build, commits: &[ChangedCommit]) -> Option<&'static str> {
+    let is_of_change = |revision: &String| commits.iter().any(|commit| commit.commit.is_at(revision));
+    let own_commit =
+        report.build.revision.as_ref().is_some_and(is_of_change).then_some("is of a commit of this change");
+    report.build.why_not_before(later).or(own_commit)
 }
 
 fn mark(
@@ -100,21 +115,12 @@ fn mark(
     else {
         finding.baseline = Some(Novelty::New);
         finding.baseline_match = None;
-        let has_passed_before = |report: &Report| {
-            let is_of_change = |revision: &String| commits.iter().any(|commit| commit.commit.is_at(revision));
-            report.verdict == Verdict::Passed
-                && !report.tested_nothing()
-                && report.build.why_not_before(build).is_none()
-                && !report.build.revision.as_ref().is_some_and(is_of_change)
-        };
-        return if baseline.reports.iter().any(has_passed_before) { Precedent::Passed } else { Precedent::None };
+        return Precedent::None;
     };
     let caveat = if has_same_reason { "" } else { DOUBT };
     finding.baseline = Some(Novelty::Existing);
     finding.baseline_match = Some(format!("{} has it at line {}{caveat}", report.input, old.log_line));
-    let is_own_commit = |revision: &String| commits.iter().any(|commit| commit.commit.is_at(revision));
-    let is_of_change = report.build.revision.as_ref().is_some_and(is_own_commit);
-    match report.build.why_not_before(build).or(is_of_change.then_some("is of a commit of this change")) {
+    match flaw(report, build, commits) {
         Some(flaw) => Precedent::Doubtful(format!("the baseline that has it too {flaw}")),
         None if has_same_reason => Precedent::Same,
         None => Precedent::Doubtful("the logs do not show that it failed for the same reason before".into()),

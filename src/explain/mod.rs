@@ -2,6 +2,7 @@
 
 mod baseline;
 mod build_files;
+mod build_folder;
 mod change;
 mod code;
 mod diff;
@@ -19,9 +20,11 @@ mod tree;
 mod workspace;
 
 pub use baseline::Baseline;
-pub use diff::Change;
+pub use build_folder::Generator;
+pub use change::looks_harmless;
+pub use diff::{Change, Span};
 
-use crate::model::{ChangeLink, Finding, Novelty, Relation, Report, Suspect};
+use crate::model::{Finding, Novelty, Report, Suspect};
 use crate::support::text::push_new;
 use std::collections::HashMap;
 use std::path::Path;
@@ -78,12 +81,18 @@ impl Explainer {
         }
         let commits = given.map_or(&[][..], |change| &change.commits);
         let precedents = baseline::compare(&mut findings, report, baseline, commits);
-        self.advise(report, &mut findings, from_log_alone, given);
+        let blames = self.advise(report, &mut findings, from_log_alone, given);
         let from_log = if report.is_stored { None } else { Change::listed_in(report) };
         if let Some(change) = given.or(from_log.as_ref()) {
-            let project = change::Project::new(&self.workspace, report.is_stored);
-            for (finding, precedent) in findings.iter_mut().zip(&precedents) {
-                finding.change = Some(change::relate(finding, change, precedent, &project));
+            let project = change::Project::new(&self.workspace);
+            for ((finding, precedent), blame) in findings.iter_mut().zip(&precedents).zip(&blames) {
+                finding.change = Some(change::relate(finding, change, blame.as_ref(), precedent, &project));
+            }
+            // Once is enough, since `bisect` takes the first failure that the base does not have.
+            if let Some(finding) = findings.iter_mut().find(|own| own.change.as_ref().is_some_and(|link| link.is_lead))
+                && let Some(since) = &change.since
+            {
+                finding.hints.extend(reproducer.to_bisect(finding, report, since));
             }
         }
         findings.sort_by_cached_key(|finding| finding.baseline == Some(Novelty::Existing));
@@ -93,22 +102,23 @@ impl Explainer {
         }
     }
 
-    /// `from_log_alone` has each finding's hints for the case that the trees show nothing better.
+    /// `from_log_alone` has each finding's hints for the case that the trees show nothing better. Returns what the
+    /// change did to cause each.
     fn advise(
         &self,
         report: &Report,
         findings: &mut [Finding],
         from_log_alone: Vec<Vec<String>>,
         change: Option<&Change>,
-    ) {
-        let mut edits = Vec::new();
+    ) -> Vec<Option<fix::Blame>> {
+        let (mut edits, mut blames) = (Vec::new(), Vec::new());
         for (index, (finding, plain_hints)) in findings.iter_mut().zip(from_log_alone).enumerate() {
             let changed = match change {
                 Some(change) if finding.baseline != Some(Novelty::Existing) => &change.files[..],
                 _ => &[],
             };
             let is_looked_up = index < FINDINGS_LOOKED_UP && !(report.is_stored && self.workspace.is_empty());
-            let inquiry = fix::Inquiry::new(&self.workspace, finding, report.edge_of(finding), changed);
+            let inquiry = fix::Inquiry::new(&self.workspace, finding, report, changed);
             let advice = if is_looked_up { self.advice_on(&inquiry) } else { fix::Advice::default() };
             drop(inquiry);
             for hint in if advice.hints.is_empty() { plain_hints } else { advice.hints } {
@@ -119,14 +129,13 @@ impl Explainer {
                     symbol.defined_in = files;
                 }
             }
-            if let Some(deed) = advice.blame {
-                finding.change = Some(ChangeLink::new(Relation::Related, format!("it {deed}")));
-            }
+            blames.push(advice.blame);
             edits.push(advice.edits);
         }
         if let Some(source) = self.workspace.source() {
-            fix::add_patches(source, findings, &edits);
+            fix::add_patches(source, findings, &edits, change);
         }
+        blames
     }
 
     fn advice_on(&self, inquiry: &fix::Inquiry) -> fix::Advice {

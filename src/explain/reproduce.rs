@@ -1,10 +1,11 @@
 //! Asks a finding's tool for the command that shows the failure again, from where the user stands.
 
+use super::Generator;
 use super::workspace::Workspace;
 use crate::model::{Finding, Kind, Report};
 use crate::parser::Tool;
-use crate::rerun::{MENDING_HINT, Program, Scene, Setting, Trees, printed, stored, whole};
-use crate::support::folder::is_in_git_folder;
+use crate::rerun::{Invocation, MENDING_HINT, Program, Scene, Setting, Trees, is_plain, printed, stored, whole};
+use crate::support::folder::{below, is_in_git_folder};
 
 const WITHHELD: &str = "a stored command or patch is left out, since it is not known to be harmless";
 
@@ -21,13 +22,7 @@ pub struct Reproducer<'r> {
 impl<'r> Reproducer<'r> {
     pub fn new(workspace: &'r Workspace, wrapped: &'r [String]) -> Self {
         let here = std::env::current_dir().map_or(String::new(), |path| path.to_string_lossy().replace('\\', "/"));
-        Self {
-            workspace,
-            wrapped,
-            programs: Tool::all().flat_map(|tool| tool.programs).collect(),
-            here,
-            no_setting: Setting::default(),
-        }
+        Self { workspace, wrapped, programs: Tool::programs(), here, no_setting: Setting::default() }
     }
 
     fn scene<'s>(&'s self, finding: &'s Finding, report: &'s Report) -> Scene<'s> {
@@ -50,6 +45,33 @@ impl<'r> Reproducer<'r> {
         finding.hints.extend(mend.map(|command| format!("{MENDING_HINT}{command}")));
     }
 
+    /// The hint with a `bisect` command. That starts from the sources alone, so it must set up the build folder too.
+    pub fn to_bisect(&self, finding: &Finding, report: &Report, since: &str) -> Option<String> {
+        let scene = self.scene(finding, report);
+        if self.workspace.source_root().is_some_and(|root| below(root, &self.here).is_none()) {
+            return None;
+        }
+        let folder = self.workspace.named_build_dir();
+        let command = match folder.and_then(Generator::of) {
+            Some(generator) => {
+                let folder = folder?.to_str().filter(|folder| is_plain(folder) && below_start(folder))?;
+                let reproduce = finding.reproduce.as_deref()?;
+                let mut steps = vec![format!("{} {folder}", generator.command()?), reproduce.to_owned()];
+                let first = Invocation::echoed(reproduce, None).into_iter().next();
+                let builds = |first| self.programs.iter().any(|program| program.is_build_tool() && program.ran(&first));
+                if !first.is_some_and(builds) {
+                    steps.insert(1, scene.build_of_build_dir()?.printed()?);
+                }
+                format!("sh -c {}", quoted_script(&steps.join(" && "))?)
+            }
+            None => whole::command(&scene)?.printed()?,
+        };
+        Some(format!(
+            "to settle whose it is, run\nbuildtriage bisect --since {} -- {command}",
+            shlex::try_quote(since).ok()?
+        ))
+    }
+
     /// Holds a stored finding to the same rules as a new one. Returns a warning if it loses something by that.
     pub fn check_stored(&self, finding: &mut Finding, report: &Report) -> Option<String> {
         let scene = self.scene(finding, report);
@@ -66,6 +88,18 @@ impl<'r> Reproducer<'r> {
         let has_lost_patch = finding.fix.take_if(|fix| edits_git_folder(&fix.patch)).is_some();
         (has_lost_command || has_lost_patch).then(|| WITHHELD.to_owned())
     }
+}
+
+/// Double quotes are easier to read around single ones, where the shell would expand nothing between them.
+fn quoted_script(script: &str) -> Option<String> {
+    if script.contains('\'') && !script.replace("$'", "").contains(['$', '`', '"', '\\', '!']) {
+        return Some(format!("\"{script}\""));
+    }
+    Some(shlex::try_quote(script).ok()?.into_owned())
+}
+
+fn below_start(folder: &str) -> bool {
+    !folder.starts_with('/') && !folder.contains("..")
 }
 
 fn edits_git_folder(patch: &str) -> bool {

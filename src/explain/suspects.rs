@@ -11,9 +11,13 @@ const MOST_UNLINKED: usize = 50;
 
 /// `runs` are those after `last_good`, up to and with the first bad one.
 pub fn between(last_good: &Report, runs: &[&Report], finding: &Finding, workspace: &Workspace) -> Vec<Suspect> {
+    // What was not committed may be the whole cause.
+    if last_good.build.has_local_edits || runs.last().is_some_and(|bad| bad.build.has_local_edits) {
+        return Vec::new();
+    }
     let from_git = runs.last().and_then(|bad| in_checkout(last_good, bad, workspace));
     let commits = from_git.unwrap_or_else(|| as_listed(last_good, runs));
-    let linked = change::suspects(finding, &commits, &Project::new(workspace, true));
+    let linked = change::suspects(finding, &commits, &Project::new(workspace));
     let is_unlinked = |commit: &&ChangedCommit| !linked.iter().any(|suspect| suspect.commit == commit.commit);
     let others = commits.iter().rev().filter(is_unlinked).take(MOST_UNLINKED).map(|commit| {
         let reason = match commits.len() {
@@ -45,6 +49,9 @@ fn commits_of(run: &Report) -> Vec<ChangedCommit> {
     let build = &run.build;
     if !build.changes.is_empty() {
         return build.changes.iter().map(ChangedCommit::from).collect();
+    }
+    if build.is_of_run() {
+        return Vec::new();
     }
     let files = Change::listed_in(run).unwrap_or_default().files;
     let commit = |revision| Commit { revision, author: None, subject: build.subject.clone() };

@@ -138,6 +138,7 @@ impl<'o> Extractor<'o> {
         report.recovered_tests = facts.recovered_tests;
         report.recovered_tests.retain(|test| report.findings.iter().all(|finding| !finding.tests.contains(test)));
         report.kept_going = facts.kept_going;
+        report.is_sandboxed = facts.is_sandboxed;
         report.skipped = facts.skipped;
         report.warnings.splice(0..0, facts.warnings.into_iter().chain(self.splitter.warning()));
         report.findings.iter_mut().for_each(self::facts::identify);

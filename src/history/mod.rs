@@ -1,5 +1,7 @@
 //! Causes over many logs, and over time. These are pure functions of reports.
 
+mod builders;
+mod incidents;
 mod moves;
 mod reach;
 mod retries;
@@ -8,6 +10,8 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod witnesses;
+
+pub use reach::is_repeatable;
 
 use crate::model::{Cause, Diagnosis, Finding, Novelty, Onset, Report, Sighting, Suspect, Timeline};
 use state::Course;
@@ -57,6 +61,8 @@ pub fn over_time(mut reports: Vec<Report>, find_suspects: FindSuspects) -> Diagn
         let course = Course::of(cause, &reports, &timelines, &witnesses, &places);
         course.describe(cause, &recoveries, find_suspects);
     }
+    let mut causes = incidents::merged(causes, &reports);
+    builders::set_apart(&mut causes, &reports, &timelines);
     let only_retried = recoveries.without_findings(&|index| &timelines[places[index].0].builder);
     causes.extend(only_retried);
     sort(&mut causes);

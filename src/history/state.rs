@@ -4,7 +4,7 @@ use super::reach::is_repeatable;
 use super::retries::Recoveries;
 use super::witnesses::Witnesses;
 use super::{FindSuspects, Window};
-use crate::model::{Cause, Finding, Onset, Report, Run, State, Timeline};
+use crate::model::{Cause, Finding, Onset, Report, Run, State, Suspect, Timeline};
 use crate::support::text::listed;
 use std::collections::{BTreeMap, HashMap};
 
@@ -102,6 +102,9 @@ impl<'r> Course<'r> {
         let has_author = state != State::Flaky && !cause.fault_of_machine;
         cause.onset =
             earliest.map(|streak| self.onset(streak, has_author.then_some(find_suspects))).unwrap_or_default();
+        if let Some(streak) = earliest.filter(|_| state == State::Fixed && has_author) {
+            cause.mended_by = self.menders(streak, &cause.onset.suspects, find_suspects);
+        }
         cause.state = Some(state);
         cause.state_evidence = evidence;
     }
@@ -131,6 +134,35 @@ impl<'r> Course<'r> {
         }
     }
 
+    /// The commits after the streak's last run. A revert of one that may have broken it stands out most.
+    fn menders(&self, streak: &Streak, breakers: &[Suspect], find_suspects: FindSuspects) -> Vec<Suspect> {
+        let report = |position| streak.timeline.report(position, self.reports);
+        let last_bad = streak.bad[streak.bad.len() - 1];
+        let Some(good) = streak.good_after.filter(|good| good - last_bad <= MOST_RUNS_IN_WINDOW) else {
+            return Vec::new();
+        };
+        // Its lines are numbered as before these commits.
+        let mut finding = streak.finding.clone();
+        finding.location.iter_mut().chain(&mut finding.origin).for_each(|place| place.line = None);
+        let runs = (last_bad + 1..=good).map(report).collect();
+        let mut menders = find_suspects(&Window { finding: &finding, last_good: report(last_bad), runs });
+        let reverted = |mender: &Suspect| {
+            let subject = mender.commit.subject.as_deref()?.strip_prefix("Revert \"")?;
+            breakers
+                .iter()
+                .find(|one| one.commit.subject.as_ref().is_some_and(|own| subject.starts_with(&format!("{own}\""))))
+        };
+        for mender in menders.iter_mut().filter(|mender| !mender.is_linked) {
+            mender.reason = "it came between the last bad run and the next good one".to_owned();
+        }
+        let mut reverts = menders.iter().filter_map(|mender| Some((mender, reverted(mender)?)));
+        if let (Some((revert, breaker)), None) = (reverts.next(), reverts.next()) {
+            let reason = format!("it reverts {}", breaker.commit);
+            return vec![Suspect { commit: revert.commit.clone(), reason, is_linked: true, is_tied: false }];
+        }
+        menders
+    }
+
     /// One revision both passed and failed on a builder. Runs of one revision follow one another, as a rule, so the
     /// good runs next to a streak are the ones to compare.
     fn on_one_revision(&self) -> Option<String> {
@@ -139,10 +171,11 @@ impl<'r> Course<'r> {
             let bad: HashMap<&str, &Report> = streak
                 .bad
                 .iter()
+                .filter(|bad| !report(**bad).build.has_local_edits)
                 .filter_map(|bad| Some((report(*bad).build.revision.as_deref()?, report(*bad))))
                 .collect();
             streak.good_before.into_iter().chain(streak.good_after).map(report).find_map(|good| {
-                let bad = bad.get(good.build.revision.as_deref()?)?;
+                let bad = bad.get(good.build.revision.as_deref()?).filter(|_| !good.build.has_local_edits)?;
                 // The jobs of a matrix may share a name, and then share the number too.
                 let may_be_other_job = good.build.number.is_some()
                     && (good.build.number, &good.build.url) == (bad.build.number, &bad.build.url);

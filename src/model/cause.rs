@@ -28,9 +28,25 @@ pub struct Cause {
     pub state_evidence: Option<String>,
     #[serde(flatten)]
     pub onset: Onset,
+    /// Of a fixed cause: the commits after its last bad run, the likeliest to have mended it first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mended_by: Vec<Suspect>,
+    /// With `--history`: the other ways in which the same incident shows.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<Symptom>,
+    /// With `--history`: what all its builders have, and none of those that are free of it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub only_with: Vec<String>,
     /// Each of its findings. The first is the one to show. Empty for a test that only ever passed on a retry.
     #[serde(skip)]
     pub sightings: Vec<Sighting>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Symptom {
+    /// The `cause_id` of its findings.
+    pub id: String,
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -109,9 +125,16 @@ impl State {
     }
 }
 
-impl Onset {
+impl Cause {
+    /// The `cause_id` of each of its findings.
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.id).chain(self.also.iter().map(|symptom| &symptom.id)).map(String::as_str)
+    }
+}
+
+impl Suspect {
     /// The commit to look at: the one with the strongest link to the failure, or the only one.
-    pub fn prime_suspect(&self) -> Option<&Suspect> {
-        self.suspects.first().filter(|first| first.is_linked && !first.is_tied || self.suspects.len() == 1)
+    pub fn prime(suspects: &[Self]) -> Option<&Self> {
+        suspects.first().filter(|first| first.is_linked && !first.is_tied || suspects.len() == 1)
     }
 }

@@ -58,6 +58,11 @@ impl fmt::Display for Commit {
 }
 
 impl Build {
+    /// `run` has recorded it. Its revision is then only the newest of any number of commits.
+    pub fn is_of_run(&self) -> bool {
+        !self.settings.is_empty()
+    }
+
     /// As GitHub, GitLab, Bitbucket and Gerrit name the branch, or as the CI system says.
     pub fn is_of_pull_request(&self) -> bool {
         let prefixes = ["pull/", "merge-requests/", "pull-requests/", "changes/"];
@@ -72,8 +77,9 @@ impl Build {
         let is_same_branch = self.branch == later.branch;
         let knows_branches = self.branch.is_some() && later.branch.is_some();
         let is_same_builder = self.builder.is_some() && self.builder == later.builder;
-        if self.revision.as_ref().zip(later.revision.as_ref()).is_some_and(|(own, other)| is_same_revision(own, other))
-        {
+        let revisions = self.revision.as_ref().zip(later.revision.as_ref());
+        let is_before_edits = later.has_local_edits && !self.has_local_edits;
+        if revisions.is_some_and(|(own, other)| is_same_revision(own, other)) && !is_before_edits {
             Some("is of the same revision")
         } else if is_same_review || is_same_branch && self.is_of_pull_request() {
             Some("is of the same pull request")

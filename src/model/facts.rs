@@ -14,7 +14,7 @@ pub struct FindingFacts {
     pub known_by_name_only: Option<Misuse>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub complaint: Option<Complaint>,
-    /// The names in the code that a compiler's message is about.
+    /// The names in the code that a compiler's or an interpreter's message is about.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<String>,
     /// The first line of source that is quoted.
@@ -38,6 +38,9 @@ pub struct FindingFacts {
     /// The name of a source that the build refuses, since no target lists it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unlisted_source: Option<String>,
+    /// The module of Python or Rust that is not found, as `shop.till`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub missing_module: Option<String>,
     /// Only a missing declaration explains the error.
     #[serde(skip_serializing_if = "is_default")]
     pub lacks_declaration: bool,
@@ -141,7 +144,7 @@ impl FindingFacts {
         }
         for text in [
             &mut self.quoted_source, &mut self.warning_flag, &mut self.check, &mut self.shared_cause,
-            &mut self.unlisted_source,
+            &mut self.unlisted_source, &mut self.missing_module,
         ] {
             text.take_if(|text| !is_kept(text));
         }

@@ -75,6 +75,8 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<ChangeLink>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub reruns: Option<Reruns>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Novelty>,
     /// Where the baseline shows the same failure.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -91,6 +93,16 @@ pub struct Finding {
 pub struct Fix {
     /// For `git apply` in `--source`. Findings that edit one file have the same diff of it, with all their edits.
     pub patch: String,
+    /// `bisect` has applied it, and the command passed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verified: bool,
+}
+
+/// How often `bisect` saw a failure on one revision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Reruns {
+    pub failed: u32,
+    pub of: u32,
 }
 
 /// A line that could have been the cause, and lost.
@@ -145,11 +157,17 @@ pub struct ChangeLink {
     /// Where no one commit stands out: those that have a link, each with its own.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suspects: Vec<super::Suspect>,
+    /// `bisect` has shown the relation by running the build.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub proven: bool,
+    /// There is a link, but one that a flaky or an older failure would have too.
+    #[serde(skip)]
+    pub is_lead: bool,
 }
 
 impl ChangeLink {
     pub fn new(relation: Relation, reason: impl Into<String>) -> Self {
-        Self { relation, reason: reason.into(), commit: None, suspects: Vec::new() }
+        Self { relation, reason: reason.into(), commit: None, suspects: Vec::new(), proven: false, is_lead: false }
     }
 }
 
@@ -177,7 +195,7 @@ impl Finding {
             && let Some(link) = &mut self.change
         {
             let reason = format!("it has failed since {}", onset.first_bad_name.as_deref().unwrap_or("an earlier run"));
-            let commit = onset.prime_suspect().map(|suspect| suspect.commit.clone());
+            let commit = super::Suspect::prime(&onset.suspects).map(|suspect| suspect.commit.clone());
             *link = ChangeLink { commit, ..ChangeLink::new(Relation::Unrelated, reason) };
         }
         self.since = Some(onset);

@@ -22,7 +22,7 @@ pub use kind::Kind;
 pub use machine::{Fault, Nature};
 pub use mistake::cause_id;
 pub use rerun::{Rerun, Sealed, Setting};
-pub use sameness::fingerprint;
+pub use sameness::{fingerprint, stable_text};
 pub use unfinished::{Activity, Unfinished};
 pub use unread::Unread;
 
@@ -84,6 +84,9 @@ pub struct Report {
     /// The build went on after an error as far as it could, as with `ninja -k0` or `make -k`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kept_going: bool,
+    /// Each command saw only the files that its target declares, as under Bazel.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_sandboxed: bool,
     /// Test suites that the build chose not to run.
     #[serde(default)]
     pub skipped: Vec<String>,
@@ -102,6 +105,12 @@ pub struct Report {
     /// What could not be read or was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+    /// The file in which a command's output is kept. Line numbers count in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_log: Option<String>,
+    /// The command that applies its patch, where that is not the same command with another format.
+    #[serde(skip)]
+    pub apply_patch: Option<String>,
     /// It was read from JSON, so it has all that its log could tell.
     #[serde(skip)]
     pub is_stored: bool,
@@ -150,6 +159,9 @@ pub struct Build {
     pub change_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub revision: Option<String>,
+    /// The checkout had edits beyond that revision.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub has_local_edits: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
     /// The files that the master lists for the build's changes.
@@ -172,6 +184,9 @@ pub struct Build {
     /// The command that configured the build.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub configure: Option<String>,
+    /// Under `run`: the system, and the build folder's compilers, flags and sanitizers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -277,6 +292,7 @@ impl Build {
             projects: if self.projects.is_empty() { other.projects } else { self.projects },
             change_url: self.change_url.or(other.change_url),
             revision: self.revision.or(other.revision),
+            has_local_edits: self.has_local_edits || other.has_local_edits,
             subject: self.subject.or(other.subject),
             changed_files: if self.changed_files.is_empty() { other.changed_files } else { self.changed_files },
             changes: if self.changes.is_empty() { other.changes } else { self.changes },
@@ -285,6 +301,7 @@ impl Build {
             previous: self.previous.or(other.previous),
             source_root: self.source_root.or(other.source_root),
             configure: self.configure.or(other.configure),
+            settings: if self.settings.is_empty() { other.settings } else { self.settings },
         }
     }
 }

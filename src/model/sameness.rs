@@ -8,7 +8,8 @@
 //! A [`super::cause_id`] is wider: it is equal for all the findings that one mistake gives, whatever their fingerprints.
 
 use super::commit::SHORTEST_HASH;
-use super::{Confidence, Finding, GenericReason, Kind};
+use super::{Confidence, Finding, GenericReason, Kind, Symbol};
+use crate::support::cxx_name::linker_neutral_name;
 use crate::support::text::{file_name, normal_path, split_digits, stem};
 
 /// GCC's temporary files are named `cc` and six random characters.
@@ -148,6 +149,26 @@ impl Finding {
     pub fn may_be_moved(&self, other: &Self) -> bool {
         let line = |finding: &Self| finding.location.as_ref()?.line;
         self.fingerprint == other.fingerprint && line(self) != line(other) && self.is_at_same_place(other)
+    }
+
+    /// Whether another run, perhaps of other sources, shows this failure as `other`.
+    pub fn recurs_as(&self, other: &Self) -> bool {
+        if !self.tests.is_empty() {
+            return self.is_of_same_test(other) && self.has_reason_of(other) != Some(false);
+        }
+        match self.symbols.first() {
+            Some(symbol) => self.kind == other.kind && other.has_symbol(symbol),
+            None => self.cause_id == other.cause_id || self.may_be_moved(other),
+        }
+    }
+
+    pub fn is_of_same_test(&self, other: &Self) -> bool {
+        let Some(test) = self.tests.iter().find(|test| !test.is_shard).or(self.tests.first()) else { return false };
+        other.tests.iter().any(|own| own.name == test.name || own.is_shard && test.is_shard)
+    }
+
+    pub fn has_symbol(&self, symbol: &Symbol) -> bool {
+        self.symbols.iter().any(|own| linker_neutral_name(&own.name) == linker_neutral_name(&symbol.name))
     }
 
     /// A later error in the same file is most often an effect of the first. Tests fail on their own.

@@ -18,6 +18,7 @@ pub struct Facts {
     pub test_count: Option<TestCount>,
     pub recovered_tests: Vec<Test>,
     pub kept_going: bool,
+    pub is_sandboxed: bool,
     pub skipped: Vec<String>,
     pub warnings: Vec<String>,
     /// Where the first command ran, which is the checkout unless the log names another.

@@ -101,6 +101,10 @@ impl Tool {
         SORTED.iter().copied()
     }
 
+    pub fn programs() -> Vec<&'static Program> {
+        Self::all().flat_map(|tool| tool.programs).collect()
+    }
+
     pub fn dialects() -> impl Iterator<Item = &'static Dialect> {
         Self::all().map(|tool| tool.dialect)
     }

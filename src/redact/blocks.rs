@@ -4,6 +4,7 @@ use super::names::{Secrecy, is_name_byte, secrecy};
 use super::passage::Found;
 use super::runs;
 use super::values::{is_random, value_at};
+use crate::support::text::indentation;
 use std::ops::Range;
 
 const INDICATORS: &[&str] = &["|", "|-", "|+", ">", ">-", ">+"];
@@ -41,7 +42,7 @@ fn find_below(lines: &[&str], index: usize, found: &mut Vec<Found>) {
         return;
     }
     let next = lines[index + 1];
-    let span = value_at(next, indent(next), &['<']).span;
+    let span = value_at(next, indentation(next), &['<']).span;
     let value = &next[span.clone()];
     let is_alone = is_option || next[span.end..].trim_matches(['"', '\'', ',', ';', '\\', ' ']).is_empty();
     // What follows a prompt, a label or a key without a value is most often something else.
@@ -59,10 +60,11 @@ pub fn is_indicator(value: &str) -> bool {
 /// The lines that are indented further than the key in the line of that index.
 pub fn add_block(lines: &[&str], index: usize, secrecy: Secrecy, found: &mut Vec<Found>) {
     let key_indent = lines[index].len() - lines[index].trim_start_matches([' ', '\t', '-']).len();
-    for (below, line) in lines.iter().enumerate().skip(index + 1).take_while(|(_, line)| indent(line) > key_indent) {
+    for (below, line) in lines.iter().enumerate().skip(index + 1).take_while(|(_, line)| indentation(line) > key_indent)
+    {
         let value = line.trim_start();
         if secrecy.fits(value) && !value.starts_with("-----") {
-            found.push((below, indent(line)..line.len()));
+            found.push((below, indentation(line)..line.len()));
         }
     }
 }
@@ -71,8 +73,4 @@ pub fn add_block(lines: &[&str], index: usize, secrecy: Secrecy, found: &mut Vec
 pub fn starts_line(line: &str, value: &Range<usize>) -> bool {
     let after_key = line[..value.start].trim_start_matches(MARGIN).trim_start_matches(char::is_alphabetic);
     after_key.chars().all(|c| c == ':' || MARGIN.contains(&c))
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
 }

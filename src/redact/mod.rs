@@ -110,6 +110,7 @@ impl Redactor {
         let clean = serde_json::from_value(json).ok().context("its report could not be redacted");
         let mut clean: Report = clean.with_context(|| report.input.clone())?;
         clean.is_stored = report.is_stored;
+        clean.apply_patch = report.apply_patch.take();
         clean.is_incomplete = report.is_incomplete;
         clean.unread_beside = std::mem::take(&mut report.unread_beside);
         clean.line_keys = std::mem::take(&mut report.line_keys);

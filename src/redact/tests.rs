@@ -285,7 +285,7 @@ fn every_stretch_of_a_private_key_goes() {
 fn advice_that_holds_a_secret_is_withheld() {
     let advised = |line: &str| Finding {
         reproduce: Some(format!("make {line}")),
-        fix: Some(Fix { patch: format!("@@ -1 +1,2 @@\n {line}\n+LIBS=-lm\n") }),
+        fix: Some(Fix { patch: format!("@@ -1 +1,2 @@\n {line}\n+LIBS=-lm\n"), verified: false }),
         ..Finding::default()
     };
     let (finding, warnings) = cleaned_finding(advised("API_TOKEN=Made0Up1"));

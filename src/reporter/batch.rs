@@ -142,7 +142,7 @@ pub fn by_cause(failures: Vec<Failure<'_>>) -> Vec<Failure<'_>> {
 /// A cause as one of its findings shows it, with that report's other findings of it.
 pub fn of_cause<'d>(diagnosis: &'d Diagnosis, cause: &'d Cause) -> Option<Failure<'d>> {
     let (report, finding) = diagnosis.example_of(cause)?;
-    let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && other.cause_id == cause.id;
+    let is_repeat = |other: &&Finding| !std::ptr::eq(*other, finding) && cause.ids().any(|id| id == other.cause_id);
     let mut reports: Vec<usize> = cause.sightings.iter().map(|sighting| sighting.report).collect();
     reports.sort_unstable();
     reports.dedup();

@@ -89,6 +89,7 @@ pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     if let Some(url) = &build.change_url {
         facts.push(Label::Change.with(url));
     } else if !report.tested_nothing()
+        && !build.is_of_run()
         && !build.subject.as_deref().is_some_and(is_made_by_a_forge)
         && let Some(commit) = commit(report)
     {

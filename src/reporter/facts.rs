@@ -5,7 +5,7 @@ use super::fitter::{self, Room};
 use super::label::{Fact, Label};
 use super::{inert, leads, patch};
 use crate::model::{
-    Confidence, Finding, Kind, Location, Novelty, Onset, Relation, Report, STDIN_NAME, Suspect, Symbol, Verdict,
+    Confidence, Finding, Kind, Location, Novelty, Relation, Report, STDIN_NAME, Suspect, Symbol, Verdict,
 };
 use crate::support::text::{counted, file_name, flattened, is_absolute, is_system_file, listed, normal_path};
 use std::collections::HashSet;
@@ -125,7 +125,7 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
         Label::Hint.add_to(&mut facts, hint);
     }
     if let Some(fix) = &finding.fix {
-        Label::Fix.add_to(&mut facts, patch::summary(&fix.patch, all));
+        Label::Fix.add_to(&mut facts, patch::summary(fix, report.apply_patch.as_deref(), all));
     }
     if let Some(command) = &finding.reproduce {
         Label::Reproduce.add_to(&mut facts, command);
@@ -137,7 +137,7 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
         let note = if edge.command_is_partial { " [the log lost the rest]" } else { "" };
         Label::Command.add_to(&mut facts, format!("{command}{note}"));
     }
-    facts.push(Label::Log.with(log_position(finding)));
+    facts.push(Label::Log.with(log_position(finding, report.kept_log.as_ref())));
     facts
 }
 
@@ -149,7 +149,7 @@ pub fn same_cause(repeats: &[&Finding], most: usize) -> Option<Fact> {
         names.push(match (finding.tests.first(), place(finding)) {
             (Some(test), _) => test.name.clone(),
             (None, Some(place)) => place.to_string(),
-            (None, None) => finding.targets.first().cloned().unwrap_or_else(|| log_position(finding)),
+            (None, None) => finding.targets.first().cloned().unwrap_or_else(|| log_position(finding, None)),
         });
     }
     Some(Label::SameCause.with(format!("{}: {}", counted(repeats.len(), noun), listed(&names, most))))
@@ -192,7 +192,7 @@ fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
         let runs: Vec<&str> = onset.first_bad_name.iter().chain(&onset.first_bad).map(String::as_str).collect();
         let bound = if onset.last_good.is_none() { " or earlier" } else { "" };
         facts.push(Label::Since.with(format!("{}{bound}", runs.join(", "))));
-        Label::Suspect.add_to(facts, suspects(onset).unwrap_or_default());
+        Label::Suspect.add_to(facts, suspects(&onset.suspects).unwrap_or_default());
     }
     if let Some(link) = &finding.change {
         let relation = match link.relation {
@@ -200,13 +200,14 @@ fn add_blame(facts: &mut Vec<Fact>, finding: &Finding) {
             Relation::Unrelated => "unrelated",
             Relation::Unknown => "unknown",
         };
-        facts.push(Label::YourChange.with(format!("{relation}: {}", link.reason)));
+        let proof = if link.proven { ", proven" } else { "" };
+        facts.push(Label::YourChange.with(format!("{relation}{proof}: {}", link.reason)));
         Label::Suspects.add_to(facts, suspect_rows(&link.suspects));
     }
 }
 
 fn suspect_rows(suspects: &[Suspect]) -> String {
-    let row = |one: &Suspect| format!("{}: {}", one.commit, one.reason.trim_start_matches("likely, since "));
+    let row = |one: &Suspect| format!("{}: {}", one.commit, one.reason);
     let mut rows: Vec<String> = suspects.iter().take(SUSPECTS).map(|one| flattened(&row(one))).collect();
     if suspects.len() > SUSPECTS {
         rows.push(format!("and {} more as likely", suspects.len() - SUSPECTS));
@@ -215,13 +216,13 @@ fn suspect_rows(suspects: &[Suspect]) -> String {
 }
 
 /// The commit to look at, or how many there are if none stands out.
-pub fn suspects(onset: &Onset) -> Option<String> {
-    let count = onset.suspects.len();
-    let tied: Vec<String> = onset.suspects.iter().filter(|one| one.is_tied).map(|one| one.commit.to_string()).collect();
+pub fn suspects(suspects: &[Suspect]) -> Option<String> {
+    let count = suspects.len();
+    let tied: Vec<String> = suspects.iter().filter(|one| one.is_tied).map(|one| one.commit.to_string()).collect();
     if !tied.is_empty() {
         return Some(format!("{} commits are equally likely: {}", tied.len(), listed(&tied, SUSPECTS)));
     }
-    let Some(first) = onset.prime_suspect() else {
+    let Some(first) = Suspect::prime(suspects) else {
         return (count > 0).then(|| format!("one of {count} commits; none has a link to the failure"));
     };
     let others = if count > 1 { format!(" (the likeliest of {count} commits)") } else { String::new() };
@@ -238,9 +239,9 @@ fn unqualified(function: &str) -> &str {
     }
 }
 
-fn log_position(finding: &Finding) -> String {
+fn log_position(finding: &Finding, kept_log: Option<&String>) -> String {
     let mut position = format!("line {}", finding.log_line);
-    if let Some(part) = &finding.log_part {
+    if let Some(part) = finding.log_part.as_ref().or(kept_log) {
         position += &format!(" of {part}");
     }
     if let [earlier @ .., last] = &finding.steps[..]

@@ -30,6 +30,7 @@ mod why;
 
 pub use batch::verdict;
 pub use checkout::Checkout;
+pub use patch::patch_of;
 pub use safety::inert;
 
 use crate::model::Diagnosis;

@@ -1,6 +1,6 @@
 //! The fixes as one diff for `git apply`.
 
-use crate::model::Diagnosis;
+use crate::model::{Diagnosis, Finding, Fix};
 use crate::support::text::{counted, listed};
 use std::collections::HashSet;
 
@@ -9,9 +9,12 @@ const FILE_HEADER: &str = "diff --git ";
 const FILES_LISTED: usize = 2;
 const LINES_SHOWN: usize = 4;
 
-/// A file is patched once: findings of one log share its diff, and another log's would not apply after it.
 pub fn render(diagnosis: &Diagnosis) -> String {
-    let findings = diagnosis.reports.iter().flat_map(|report| &report.findings);
+    patch_of(diagnosis.reports.iter().flat_map(|report| &report.findings))
+}
+
+/// A file is patched once: findings of one log share its diff, and another log's would not apply after it.
+pub fn patch_of<'f>(findings: impl Iterator<Item = &'f Finding>) -> String {
     let mut headers = HashSet::new();
     let mut out = String::new();
     for fix in findings.filter_map(|finding| finding.fix.as_ref()) {
@@ -32,13 +35,15 @@ pub fn render(diagnosis: &Diagnosis) -> String {
 }
 
 /// The files, how to apply it, and the first lines that it changes.
-pub fn summary(patch: &str, all: bool) -> String {
+pub fn summary(Fix { patch, verified }: &Fix, command: Option<&str>, all: bool) -> String {
     let files: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
     let is_change =
         |line: &&str| line.starts_with(['+', '-']) && !line.starts_with("+++ b/") && !line.starts_with("--- a/");
     let changes: Vec<&str> = patch.lines().filter(is_change).filter(|line| !line[1..].trim().is_empty()).collect();
     let shown = if all { changes.len() } else { changes.len().min(LINES_SHOWN) };
-    let mut text = format!("in {}; to apply it, add: --format patch | git apply", listed(&files, FILES_LISTED));
+    let proof = if *verified { ", verified: the command passed with it" } else { "" };
+    let how = command.map_or("add: --format patch | git apply".to_owned(), |command| format!("run: {command}"));
+    let mut text = format!("in {}{proof}; to apply it, {how}", listed(&files, FILES_LISTED));
     for line in &changes[..shown] {
         text += &format!("\n{} {}", &line[..1], line[1..].trim());
     }

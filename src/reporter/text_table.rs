@@ -1,7 +1,7 @@
 //! The table of causes in a terminal's columns.
 
 use super::screen::{Screen, Style};
-use super::table::{Row, Section, sections};
+use super::table::{NAMES_BYTES, Row, Section, sections};
 use crate::model::{Diagnosis, State};
 use crate::support::text::{clipped, counted};
 use unicode_width::UnicodeWidthStr;
@@ -11,7 +11,6 @@ const MOST_ROWS: usize = 30;
 /// Notes may take this many lines, less one for each row.
 const LINES_WITH_NOTES: usize = 34;
 const NOTE_LINES: usize = 2;
-const NAME_BYTES: usize = 24;
 const GAP: usize = 2;
 const HEADINGS: [&str; 3] = ["state", "since", "seen in"];
 
@@ -60,7 +59,7 @@ fn shorten(sections: &mut [Section], most: usize) -> usize {
 }
 
 fn cells(row: &Row) -> [String; 3] {
-    [row.state, row.since, &row.seen_in].map(|cell| clipped(cell, NAME_BYTES))
+    [row.state, row.since, &row.seen_in].map(|cell| clipped(cell, NAMES_BYTES))
 }
 
 fn padded(cells: &[String; 3], widths: [usize; 3]) -> String {

@@ -6,6 +6,7 @@
 mod command;
 mod invocation;
 mod names;
+pub mod narrowed;
 mod paths;
 mod program;
 mod repeat;

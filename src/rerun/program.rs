@@ -26,6 +26,8 @@ pub struct Program {
     pub build_file: Option<&'static str>,
     /// Of a front end to other build tools: the command that ran, for one goal. It is told the folder that they state.
     pub narrow: Option<Narrow>,
+    /// Asked for one goal or test, it still does all that it would do for that one in a whole run.
+    pub selects_soundly: bool,
 }
 
 type Narrow = fn(&Scene, &Invocation, Option<&str>, Word) -> Option<Command>;
@@ -85,6 +87,7 @@ impl Program {
             filter_variable: None,
             build_file: None,
             narrow: None,
+            selects_soundly: false,
         }
     }
 
@@ -102,6 +105,11 @@ impl Program {
         let Some((first, rest)) = self.start.split_first() else { return (self.is_alias)(&command.program) };
         let is_named = command.name() == file_name(first) || (self.is_alias)(command.name());
         is_named && command.arguments.iter().take(rest.len()).eq(rest)
+    }
+
+    /// Of the programs that fit the command, the one that fits most of its words.
+    pub fn of(command: &Invocation, programs: &[&'static Self]) -> Option<&'static Self> {
+        programs.iter().copied().filter(|program| program.ran(command)).max_by_key(|program| program.start.len())
     }
 
     pub fn is_build_tool(&self) -> bool {

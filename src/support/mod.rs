@@ -4,6 +4,7 @@ pub mod cxx_name;
 pub mod demangle;
 pub mod environment;
 pub mod folder;
+pub mod git;
 pub mod limits;
 pub mod object_path;
 pub mod pattern;

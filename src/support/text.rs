@@ -106,6 +106,18 @@ pub fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
     strip_any(text, prefixes).is_some()
 }
 
+/// Where the word stands with no letter, digit or underscore beside it.
+pub fn whole_words<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
+    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let starts = text.match_indices(word).map(|(at, _)| at);
+    starts.filter(move |at| !text[..*at].ends_with(is_in_word) && !text[at + word.len()..].starts_with(is_in_word))
+}
+
+/// The bytes of white space that a line starts with.
+pub fn indentation(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}
+
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {
     needles.iter().any(|needle| find(text, needle).is_some())
 }

@@ -12,12 +12,16 @@ use other as platform;
 #[cfg(unix)]
 use unix as platform;
 
+pub use platform::{Group, Interrupts};
+
 use super::args::Flags;
+use super::detect::repository;
 use super::options::Setup;
 use super::output::{self, Sharing, complain};
 use super::{gather, guarded};
+use crate::explain::Generator;
 use crate::input::Log;
-use crate::model::{Report, Verdict};
+use crate::model::{Build, Report, Verdict};
 use crate::support::text::{clipped, file_name};
 use crate::triage::Triage;
 use anyhow::Result;
@@ -27,6 +31,7 @@ use pumps::{PumpState, Pumps};
 use std::ffi::OsString;
 use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
@@ -41,11 +46,14 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
         complain(format!("{error:#}; the build runs without this option"));
     }
     let texts: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let name = clipped(&texts.join(" "), NAME_BYTES);
+    let name = name_of(&texts);
     let program = file_name(&texts[0]).to_owned();
     setup.triage.explainer.command = texts;
 
     let started = UNIX_EPOCH.elapsed().ok().and_then(|time| time.as_secs().try_into().ok());
+    // Before the build, which may edit tracked files.
+    let state = repository::state(flags.source.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
+    let known = Build { started: started.and_then(crate::support::text::rfc3339), ..state };
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     let state = Arc::new(PumpState::default());
@@ -66,7 +74,7 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     // A panic has been reported by the time it is caught, and the command's result still stands.
     let _ = catch_unwind(AssertUnwindSafe(|| {
         for report in results.iter_mut().flatten() {
-            report.build.started = started.and_then(crate::support::text::rfc3339);
+            report.build = Build { settings: settings(flags), ..known.clone() }.or(std::mem::take(&mut report.build));
             ending.add_to(report, &program, last_line, &setup.triage.scan_options.rules);
         }
         let diagnosis = gather(results, &setup.warnings, flags, &setup.triage);
@@ -77,6 +85,21 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
     }
     // Windows has exit codes beyond a byte.
     u8::try_from(ending.code()).unwrap_or_else(|_| std::process::exit(ending.code()))
+}
+
+pub fn name_of(words: &[String]) -> String {
+    clipped(&words.join(" "), NAME_BYTES)
+}
+
+/// What may set this build apart from another of the same sources.
+fn settings(flags: &Flags) -> Vec<String> {
+    let mut settings = vec![std::env::consts::OS.to_owned(), std::env::consts::ARCH.to_owned()];
+    if let Some(folder) = &flags.build_dir
+        && let Some(generator) = Generator::of(folder)
+    {
+        settings.extend(generator.telling_settings(folder));
+    }
+    settings
 }
 
 /// Diagnoses the output as it comes, and waits for the command.

@@ -20,6 +20,37 @@ impl Running {
     }
 }
 
+/// It is stopped when it is dropped, but what it has started is not.
+pub struct Group(pub Child);
+
+impl Group {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        command.spawn().map(Self)
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // It fails if the command has ended.
+        let _ = self.0.kill();
+    }
+}
+
+/// Ctrl-C ends us at once.
+pub struct Interrupts;
+
+impl Interrupts {
+    pub fn hold_back() -> io::Result<Self> {
+        Ok(Self)
+    }
+
+    pub fn has_come(&self) -> bool {
+        false
+    }
+
+    pub fn obey(&self) {}
+}
+
 /// There is none.
 #[derive(Clone, Copy)]
 pub enum Signal {}

@@ -1,6 +1,6 @@
 //! Tells which language a build is written in. Many projects have files of several.
 
-use super::{Dialect, automake, cmake, gn, make, meson};
+use super::{Dialect, automake, bazel, cmake, gn, make, meson};
 use crate::explain::tree::Tree;
 use crate::model::Finding;
 
@@ -11,10 +11,11 @@ pub enum Language {
     Meson,
     Automake,
     Make,
+    Bazel,
 }
 
 impl Language {
-    pub const ALL: [Self; 5] = [Self::CMake, Self::Gn, Self::Meson, Self::Automake, Self::Make];
+    pub const ALL: [Self; 6] = [Self::CMake, Self::Gn, Self::Meson, Self::Automake, Self::Make, Self::Bazel];
 
     pub(super) fn dialect(self) -> &'static dyn Dialect {
         match self {
@@ -23,6 +24,7 @@ impl Language {
             Self::Meson => &meson::Meson,
             Self::Automake => &automake::Automake,
             Self::Make => &make::Make,
+            Self::Bazel => &bazel::Bazel,
         }
     }
 
@@ -34,6 +36,8 @@ impl Language {
             Self::Meson => ("meson.build", "meson-logs/meson-log.txt"),
             Self::Automake => ("Makefile.am", "config.status"),
             Self::Make => ("Makefile", "Makefile"),
+            // Its files often stand beside those of another system, so only the log tells that it ran.
+            Self::Bazel => ("", ""),
         }
     }
 

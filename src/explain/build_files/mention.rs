@@ -73,7 +73,7 @@ impl<'p> Mention<'p> {
                 self.word().list != make::TARGETS && self.word().list != make::RECIPE && extension(head) != "o"
             }
             Language::Automake => head != "EXTRA_DIST",
-            Language::Gn | Language::Meson => true,
+            Language::Gn | Language::Meson | Language::Bazel => true,
         }
     }
 

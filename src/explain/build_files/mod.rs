@@ -1,6 +1,7 @@
 //! The project's own build files, read as statements of words, and the edits that each language has for them.
 
 mod automake;
+pub mod bazel;
 mod cmake;
 mod gn;
 mod language;

@@ -105,7 +105,7 @@ pub fn names_the_failure(comparison: &Comparison) -> Option<String> {
         let gained = added().filter(|item| !before.contains(item)).map(|item| ("added", item, "to"));
         let mut differences = lost.chain(gained).take(MOST_FILES_SEARCHED);
         let (verb, item, preposition) = differences.find(|(_, item, _)| is_involved(comparison.footprint, item))?;
-        Some(format!("likely, since it {verb} {} {preposition} {}", item.trim_start_matches('/'), file.path))
+        Some(format!("it {verb} {} {preposition} {}", item.trim_start_matches('/'), file.path))
     })
 }
 
@@ -200,7 +200,7 @@ pub fn of_the_target(comparison: &Comparison) -> Option<String> {
     };
     let names_it = |file: &ChangedFile| file.code().any(|line| has_word(line, short_name(&target)));
     let file = files.find(|file| (declares_it(file) || names_it(file)) && has_effect(footprint, file))?;
-    Some(format!("likely, since it touched {}, a build file of {target}", file.path))
+    Some(format!("it touched {}, a build file of {target}", file.path))
 }
 
 pub fn of_an_ingredient(comparison: &Comparison) -> Option<String> {
@@ -213,7 +213,7 @@ pub fn of_an_ingredient(comparison: &Comparison) -> Option<String> {
         } else {
             "a build file that can affect any target".to_owned()
         };
-        Some(format!("likely, since it touched {}, {role}", file.path))
+        Some(format!("it touched {}, {role}", file.path))
     })
 }
 

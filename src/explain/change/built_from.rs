@@ -15,11 +15,11 @@ pub fn ingredient(comparison: &Comparison) -> Option<String> {
         } else {
             role_in_link(footprint, file)
         }?;
-        Some(format!("likely, since it touched {}, {role}", file.path))
+        Some(format!("it touched {}, {role}", file.path))
     })
 }
 
-fn is_prose(path: &str) -> bool {
+pub fn is_prose(path: &str) -> bool {
     matches!(extension(path), "md" | "rst" | "adoc")
         || starts_with_any(file_name(path), &["README", "NEWS", "ChangeLog", "LICENSE", "AUTHORS", ".git"])
 }

@@ -1,11 +1,13 @@
 //! What one failure involves, whatever the change: its places, its names, and the files that it is built from.
 
+use super::definitions::{self, Definition};
+use super::modules::{self, is_module};
 use super::programs::run_by_script;
 use super::project::{Project, after_each_dash};
 use crate::explain::diff::{ChangedFile, Edit};
 use crate::explain::signature::Wanted;
-use crate::model::{Finding, Kind, Location};
-use crate::support::text::{contains_any, extension, file_name, is_source, normal_path, push_new, stem};
+use crate::model::{Finding, GenericReason, Kind, Location};
+use crate::support::text::{contains_any, extension, file_name, is_source, normal_path, push_new, stem, whole_words};
 use std::cell::OnceCell;
 use std::collections::HashSet;
 
@@ -25,6 +27,8 @@ pub struct Footprint<'s> {
     pub names: Vec<String>,
     ingredients: OnceCell<Ingredients>,
     included: OnceCell<HashSet<String>>,
+    modules: OnceCell<Vec<String>>,
+    definitions: OnceCell<Vec<Definition>>,
 }
 
 /// What the failing thing is made from, without headers.
@@ -49,6 +53,8 @@ impl<'s> Footprint<'s> {
             names,
             ingredients: OnceCell::new(),
             included: OnceCell::new(),
+            modules: OnceCell::new(),
+            definitions: OnceCell::new(),
         }
     }
 
@@ -90,6 +96,20 @@ impl<'s> Footprint<'s> {
         let mut goals = finding.outputs.iter().chain(&finding.targets);
         let is_check = goals.any(|goal| contains_any(file_name(goal), &["test", "check"]));
         !finding.tests.is_empty() || finding.kind == Kind::TestFailure || finding.kind == Kind::CommandError && is_check
+    }
+
+    /// The failing line only compares a result, as the line of a test or an assertion does.
+    pub fn fails_at_a_check(&self) -> bool {
+        let is_in_test = self.places.first().is_some_and(|place| place.file.to_ascii_lowercase().contains("test"));
+        self.is_test() && (is_in_test || self.finding.facts.generic_reason == Some(GenericReason::Assertion))
+    }
+
+    pub(super) fn modules(&self) -> &[String] {
+        self.modules.get_or_init(|| modules::reached(self))
+    }
+
+    pub(super) fn definitions(&self) -> &[Definition] {
+        self.definitions.get_or_init(|| definitions::behind(self))
     }
 
     pub fn ingredients(&self) -> &Ingredients {
@@ -190,10 +210,7 @@ pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 
 /// A word as short as `io` is never searched for, whatever it names.
 pub fn has_word(text: &str, word: &str) -> bool {
-    let is_word_char = |c: char| c.is_alphanumeric() || c == '_';
-    let stands_alone =
-        |(at, _): (usize, _)| !text[..at].ends_with(is_word_char) && !text[at + word.len()..].starts_with(is_word_char);
-    word.len() > 2 && text.match_indices(word).any(stands_alone)
+    word.len() > 2 && whole_words(text, word).next().is_some()
 }
 
 /// A header, or the template of one.
@@ -209,4 +226,9 @@ pub fn without_template_ending(path: &str) -> &str {
 
 pub fn is_code(path: &str) -> bool {
     is_source(path) || is_included_code(path) || extension(path) == "rs"
+}
+
+/// Code of any language whose names and functions are followed.
+pub fn is_program_text(path: &str) -> bool {
+    is_code(path) || is_module(path)
 }

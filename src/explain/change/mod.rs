@@ -2,22 +2,26 @@
 
 mod build_file;
 mod built_from;
+mod definitions;
 mod footprint;
+mod modules;
 mod names;
 mod places;
 mod programs;
 mod project;
 mod ranking;
+mod vicinity;
 
 pub use project::Project;
+pub use vicinity::looks_harmless;
 
 use super::baseline::Precedent;
 use super::diff::{Change, ChangedCommit, ChangedFile};
+use super::fix::Blame;
 use crate::model::{ChangeLink, Confidence, Finding, Kind, Location, Relation, Suspect};
-use footprint::{Footprint, has_word};
-use ranking::{Grade, Link, LinkedCommit, count_of_likeliest, ranked, strongest_link};
+use footprint::Footprint;
+use ranking::{Grade, Link, LinkedCommit, ranked, strongest_link};
 
-const LIKELY: &str = "likely, since ";
 const NO_LINK: &str = "no link to the changed files was found, which does not rule one out";
 
 /// The files of a change or of a commit, set against one failure.
@@ -29,23 +33,26 @@ struct Comparison<'c> {
     places: &'c [Location],
 }
 
-pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project: &Project) -> ChangeLink {
+/// `blame` is what the search for a fix has found the change to have done.
+pub fn relate(
+    finding: &Finding,
+    change: &Change,
+    blame: Option<&Blame>,
+    precedent: &Precedent,
+    project: &Project,
+) -> ChangeLink {
     let plain = |relation, reason: &str| ChangeLink::new(relation, reason);
     let footprint = Footprint::new(finding, project);
-    // A stored report's link is to another change.
-    let given =
-        finding.change.as_ref().filter(|given| given.relation == Relation::Related && !project.is_report_stored);
-    if let Some(given) = given {
-        return with_commits_of_fix(&footprint, change, &given.reason);
+    if let Some(blame) = blame {
+        return with_commits_of_fix(&footprint, change, blame);
     }
     // A change can make its own file need more memory, but cannot lose a worker.
     let may_be_the_code = !finding.is_fault_of_machine() || finding.kind == Kind::OutOfMemory;
     let link = if may_be_the_code { strongest_link(&footprint, &change.files, &footprint.places) } else { None };
     match (link, precedent) {
         // Most logs do not say which push they are of.
-        (Some(link), Precedent::Same) if link.grade == Grade::Direct => {
-            let reason = link.reason.trim_start_matches(LIKELY);
-            return plain(Relation::Unknown, &format!("{reason}, so the baseline may not be from before it"));
+        (Some(link), Precedent::Same) if link.grade == Grade::Direct || !link.is_judged => {
+            return plain(Relation::Unknown, &format!("{}, so the baseline may not be from before it", link.deed));
         }
         (_, Precedent::Same) => return plain(Relation::Unrelated, "the baseline has the same failure"),
         (Some(link), _) if link.grade == Grade::Lead && *precedent != Precedent::Passed => {
@@ -58,13 +65,12 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
         return plain(Relation::Unrelated, &format!("a fault of the machine ({})", finding.kind.label()));
     }
     if may_be_the_code && change.commits.iter().any(|commit| commit.built_before) {
-        let mut earlier = ranked(&footprint, &change.commits);
-        earlier.retain(|one| one.commit.built_before);
-        earlier.truncate(count_of_likeliest(&earlier));
+        let mut earlier = ranked(&footprint, &change.commits, |commit| commit.built_before);
+        earlier.retain(|one| one.is_likeliest);
         match &earlier[..] {
             [] => {}
-            [LinkedCommit { commit: ChangedCommit { commit, .. }, link }] => {
-                let reason = format!("no link was found, but the earlier commit {commit} has one: {}", link.reason);
+            [LinkedCommit { commit: ChangedCommit { commit, .. }, link, .. }] => {
+                let reason = format!("no link was found, but the earlier commit {commit} has one: {}", link.reason());
                 return ChangeLink { commit: Some(commit.clone()), ..plain(Relation::Unknown, &reason) };
             }
             _ => {
@@ -85,46 +91,40 @@ pub fn relate(finding: &Finding, change: &Change, precedent: &Precedent, project
 /// The commits of the change that may have made its link. One with a weaker link than the whole is none of them, unless
 /// it ties with one that is: the rest may not be committed yet.
 fn likeliest<'c>(footprint: &Footprint, change: &'c Change, link: &Link) -> Vec<LinkedCommit<'c>> {
-    let mut linked = ranked(footprint, &change.commits);
-    linked.retain(|one| !one.commit.built_before);
+    let mut linked = ranked(footprint, &change.commits, |commit| !commit.built_before);
     let is_committed = linked.first().is_some_and(|first| first.link.grade <= link.grade);
-    linked.truncate(if is_committed { count_of_likeliest(&linked) } else { 0 });
+    linked.retain(|one| is_committed && one.is_likeliest);
     linked
 }
 
 fn with_commits(footprint: &Footprint, change: &Change, link: &Link) -> ChangeLink {
     let linked = likeliest(footprint, change, link);
     let reason = match &linked[..] {
-        [only] if change.commits.len() > 1 => &only.link.reason,
-        _ => &link.reason,
+        [only] if change.commits.len() > 1 => only.link.reason(),
+        _ => link.reason(),
     };
-    related(reason, change, as_suspects(&linked))
+    related(&reason, change, as_suspects(&linked))
 }
 
 /// Most changes touch something that the failing thing is built from, also when the failure is older or flaky.
 fn only_a_lead(footprint: &Footprint, change: &Change, link: &Link) -> ChangeLink {
-    let deed = link.reason.trim_start_matches(LIKELY);
-    let reason = format!("{deed}, but the failure may be older; a --baseline that passed would settle it");
+    let reason = format!("{}, but the failure may be older or flaky; `buildtriage bisect` would settle it", link.deed);
     let suspects = if change.commits.len() > 1 { as_suspects(&likeliest(footprint, change, link)) } else { Vec::new() };
-    ChangeLink { suspects, ..ChangeLink::new(Relation::Unknown, reason) }
+    ChangeLink { suspects, is_lead: true, ..ChangeLink::new(Relation::Unknown, reason) }
 }
 
-/// The search for a fix has found the edit. Unless a search here does too, the files that its reason names tell the commit.
-fn with_commits_of_fix(footprint: &Footprint, change: &Change, reason: &str) -> ChangeLink {
-    let link = strongest_link(footprint, &change.files, &footprint.places);
-    let mut linked = link.map_or(Vec::new(), |link| likeliest(footprint, change, &link));
-    let is_named = |commit: &ChangedCommit| commit.files.iter().any(|file| has_word(reason, &file.path));
-    // The reason may name a file that its commit only took out of a list, so the very edit counts for more.
-    let has_edit = linked.first().is_some_and(|first| first.link.grade == Grade::Direct);
-    if !has_edit && change.commits.iter().any(is_named) {
-        linked.retain(|one| is_named(one.commit));
-        if linked.first().is_none_or(|first| first.link.grade > Grade::Name) {
-            let link = || Link { grade: Grade::File, reason: "it touched a file that the reason names".to_owned() };
-            let named = change.commits.iter().rev().filter(|commit| is_named(commit));
-            linked = named.map(|commit| LinkedCommit { commit, link: link() }).collect();
-        }
+/// The commits that did the deed, and any that collide with it by an edit of their own that gives the failure.
+fn with_commits_of_fix(footprint: &Footprint, change: &Change, blame: &Blame) -> ChangeLink {
+    let deed = Link { grade: Grade::Direct, deed: format!("it {}", blame.deed), is_judged: false };
+    let doers = change.commits.iter().rev().filter(|commit| blame.is_done_by(&commit.files));
+    let mut linked: Vec<_> =
+        doers.map(|commit| LinkedCommit { commit, link: deed.clone(), is_likeliest: true }).collect();
+    // Otherwise the deed is not committed yet.
+    if !linked.is_empty() {
+        let others = ranked(footprint, &change.commits, |commit| !blame.is_done_by(&commit.files));
+        linked.extend(others.into_iter().filter(|one| one.link.grade == Grade::Direct));
     }
-    related(reason, change, as_suspects(&linked))
+    related(&deed.reason(), change, as_suspects(&linked))
 }
 
 /// A commit is named only if it has no equal. The reason says which, unless the change has no other.
@@ -143,19 +143,20 @@ fn related(reason: &str, change: &Change, suspects: Vec<Suspect>) -> ChangeLink 
 }
 
 fn as_suspects(ranked: &[LinkedCommit]) -> Vec<Suspect> {
-    let likeliest = count_of_likeliest(ranked);
-    let suspect = |(index, one): (usize, &LinkedCommit)| Suspect {
+    let has_tie = ranked.iter().filter(|one| one.is_likeliest).count() > 1;
+    let suspect = |one: &LinkedCommit| Suspect {
         commit: one.commit.commit.clone(),
-        reason: one.link.reason.clone(),
+        // That it is listed as a suspect says how sure this is.
+        reason: if has_tie { one.link.deed.clone() } else { one.link.reason() },
         is_linked: true,
-        is_tied: likeliest > 1 && index < likeliest,
+        is_tied: has_tie && one.is_likeliest,
     };
-    ranked.iter().enumerate().map(suspect).collect()
+    ranked.iter().map(suspect).collect()
 }
 
 /// The commits that have a link to the finding, the strongest first. `commits` ends with the one that failed.
 pub fn suspects(finding: &Finding, commits: &[ChangedCommit], project: &Project) -> Vec<Suspect> {
-    as_suspects(&ranked(&Footprint::new(finding, project), commits))
+    as_suspects(&ranked(&Footprint::new(finding, project), commits, |_| true))
 }
 
 impl<'c> Comparison<'c> {

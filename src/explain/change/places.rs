@@ -2,24 +2,57 @@
 
 use super::Comparison;
 use super::build_file::is_build_file;
-use super::footprint::{TESTS_SEARCHED, has_word, is_code, source_of};
-use crate::explain::diff::ChangedFile;
-use crate::model::Kind;
+use super::footprint::{TESTS_SEARCHED, has_word, is_code, source_of, words};
+use crate::explain::diff::{ChangedFile, Edit};
+use crate::model::{Complaint, Kind};
 use crate::support::text::{extension, file_name, is_source, normal_path, path_ends_with, stem};
 
 /// A test's name as short as `unit` is in most changes by chance.
 const COMMON_NAME_BYTES: usize = 5;
 
-pub fn failing_line(comparison: &Comparison) -> Option<String> {
+/// A compiler notices a slip of syntax at the next word, which may stand after a blank line.
+const LINES_TO_NOTICE: usize = 2;
+
+fn written_line(comparison: &Comparison, counts: impl Fn(&Edit) -> bool) -> Option<String> {
     comparison.places.iter().find_map(|place| {
-        let (file, line) = (comparison.changed(&place.file)?, place.line?);
-        file.line_before(line as usize).is_none().then(|| format!("it touched the failing line, {}:{line}", file.path))
+        let (file, line) = (comparison.changed(&place.file)?, place.line? as usize);
+        let edit = file.edits.iter().find(|edit| (edit.line..edit.line + edit.added.len()).contains(&line))?;
+        counts(edit).then(|| format!("it touched the failing line, {}:{line}", file.path))
     })
+}
+
+/// The line is new, or what fails in it is. Otherwise the commit may only have reworded it.
+pub fn new_failing_line(comparison: &Comparison) -> Option<String> {
+    let footprint = comparison.footprint;
+    written_line(comparison, |edit| {
+        let has = |lines: &[String], name: &str| lines.iter().any(|line| words(line).any(|word| word == name));
+        let has_new_name = footprint.names.iter().any(|name| has(&edit.added, name) && !has(&edit.removed, name));
+        edit.removed.is_empty() || has_new_name || footprint.names.is_empty() && !footprint.fails_at_a_check()
+    })
+}
+
+pub fn failing_line(comparison: &Comparison) -> Option<String> {
+    written_line(comparison, |_| true)
+}
+
+pub fn line_above(comparison: &Comparison) -> Option<String> {
+    use Complaint::{Brace, Expression, Parenthesis, Semicolon};
+    comparison
+        .footprint
+        .finding
+        .facts
+        .complaint
+        .filter(|own| matches!(own, Semicolon | Parenthesis | Brace | Expression))?;
+    let place = comparison.places.first()?;
+    let (file, line) = (comparison.changed(&place.file)?, place.line? as usize);
+    let ends_above =
+        |edit: &Edit| line.checked_sub(edit.line + edit.added.len()).is_some_and(|gap| gap < LINES_TO_NOTICE);
+    file.code_edits.iter().any(ends_above).then(|| format!("it touched the line above {}:{line}", file.path))
 }
 
 pub fn failing_file(comparison: &Comparison) -> Option<String> {
     let file = comparison.places.iter().find_map(|place| comparison.changed(&place.file))?;
-    Some(format!("likely, since it touched the failing file, {}", file.path))
+    Some(format!("it touched the failing file, {}", file.path))
 }
 
 /// A file that was renamed or deleted, and is still asked for.
@@ -67,17 +100,17 @@ pub fn file_in_output(comparison: &Comparison) -> Option<String> {
     let file = paths_in_output(comparison)
         .filter_map(|path| comparison.changed(path))
         .find(|file| !is_build_file(&file.path))?;
-    Some(format!("likely, since it touched {}, which the failure's output names", file.path))
+    Some(format!("it touched {}, which the failure's output names", file.path))
 }
 
 pub fn include_chain(comparison: &Comparison) -> Option<String> {
     let finding = comparison.footprint.finding;
     if let Some(file) = finding.include_chain.iter().find_map(|place| comparison.changed(&place.file)) {
-        return Some(format!("likely, since it touched {}, which is in the include chain", file.path));
+        return Some(format!("it touched {}, which is in the include chain", file.path));
     }
     let units = finding.outputs.iter().map(|output| source_of(output));
     let file = units.filter(|source| is_source(source)).find_map(|source| comparison.changed(&source))?;
-    Some(format!("likely, since it touched {}, which was being compiled", file.path))
+    Some(format!("it touched {}, which was being compiled", file.path))
 }
 
 pub fn failing_test(comparison: &Comparison) -> Option<String> {
@@ -95,5 +128,5 @@ pub fn failing_test(comparison: &Comparison) -> Option<String> {
                     && (stem(&file.path) == file_name(suite) || declares_it(file))
         })
     })?;
-    Some(format!("likely, since it touched the failing test, {}", file.path))
+    Some(format!("it touched the failing test, {}", file.path))
 }

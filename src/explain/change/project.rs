@@ -12,7 +12,6 @@ const MOST_FILES_FOLLOWED: usize = 20_000;
 
 pub struct Project<'w> {
     pub workspace: &'w Workspace,
-    pub(super) is_report_stored: bool,
     /// Positions in the checkout's list of files, in the order of the files' names.
     by_name: OnceCell<Vec<usize>>,
     includes: RefCell<HashMap<String, Rc<[String]>>>,
@@ -21,10 +20,9 @@ pub struct Project<'w> {
 }
 
 impl<'w> Project<'w> {
-    pub fn new(workspace: &'w Workspace, is_report_stored: bool) -> Self {
+    pub fn new(workspace: &'w Workspace) -> Self {
         Self {
             workspace,
-            is_report_stored,
             by_name: OnceCell::new(),
             includes: RefCell::default(),
             compiled: OnceCell::new(),

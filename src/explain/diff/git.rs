@@ -1,9 +1,9 @@
 //! Asks git for a change and its commits.
 
 use super::{Change, parse};
-use anyhow::{Context, Result, bail, ensure};
+use crate::support::git::{ask, git, output};
+use anyhow::{Result, bail, ensure};
 use std::path::Path;
-use std::process::Command;
 
 /// Of a longer range only the newest commits can be named; its diff is still whole.
 const MOST_COMMITS: &str = "--max-count=500";
@@ -21,42 +21,44 @@ const LOG_OPTIONS: &[&str] = &[
 const TOO_SHALLOW: &str = "the clone is too shallow to show where this branch starts; raise the fetch depth \
     (`git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout)";
 
-pub fn since(revision: &str, checkout: &Path) -> Result<Change> {
-    let range = revision.split_once("...").or(revision.split_once(".."));
-    fn or_head(end: &str) -> &str {
-        if end.is_empty() { "HEAD" } else { end }
-    }
-    let (start, tip) = range.map_or((revision, "HEAD"), |(start, tip)| (or_head(start), or_head(tip)));
-    ensure!(!start.starts_with('-') && !tip.starts_with('-'), "not a revision");
-
-    let is_shallow = git(checkout, &["rev-parse", "--is-shallow-repository"])?.trim() == "true";
-    let base = match git(checkout, &["merge-base", start, tip]) {
-        Ok(base) => base.trim().to_owned(),
-        Err(error) if is_shallow => bail!("{error}: {TOO_SHALLOW}"),
-        Err(error) => return Err(error),
-    };
-    let commits = format!("{base}..{tip}");
-    // Where the history is cut within the range, a later common commit may be hidden.
-    if is_shallow {
-        ensure!(git(checkout, &["rev-list", "--max-parents=0", &commits, "--"])?.is_empty(), TOO_SHALLOW);
-    }
-
-    // Without a second end, what is not committed counts too.
-    let ends = if range.is_some() { vec![&base, tip, "--"] } else { vec![&base, "--"] };
-    let diff = git(checkout, &[&["diff"], PATCH_OPTIONS, &ends].concat())?;
-    let log = git(checkout, &[&["log"], PATCH_OPTIONS, LOG_OPTIONS, &[&commits, "--"]].concat())?;
-    let files = parse::commits(&diff)?.into_iter().flat_map(|whole| whole.files).collect();
-    Ok(Change { files, commits: parse::commits(&log)? })
+/// The commits that `--since` stands for.
+pub struct Span {
+    pub base: String,
+    /// Without one it ends with the checkout as it is, committed or not.
+    pub tip: Option<String>,
 }
 
-fn git(checkout: &Path, arguments: &[&str]) -> Result<String> {
-    let output = Command::new("git").arg("-C").arg(checkout).args(arguments).output().context("cannot run git")?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).into_owned());
+impl Span {
+    pub fn since(revision: &str, checkout: &Path) -> Result<Self> {
+        let range = revision.split_once("...").or(revision.split_once(".."));
+        fn or_head(end: &str) -> &str {
+            if end.is_empty() { "HEAD" } else { end }
+        }
+        let (start, tip) = range.map_or((revision, "HEAD"), |(start, tip)| (or_head(start), or_head(tip)));
+        ensure!(!start.starts_with('-') && !tip.starts_with('-'), "not a revision");
+
+        let is_shallow = ask(checkout, &["rev-parse", "--is-shallow-repository"])? == "true";
+        let is_known = |end: &str| ask(checkout, &["rev-parse", "--quiet", "--verify", end]).is_ok();
+        let base = match ask(checkout, &["merge-base", start, tip]) {
+            Ok(base) => base,
+            Err(_) if is_shallow => bail!(TOO_SHALLOW),
+            Err(_) if is_known(start) && is_known(tip) => bail!("it has no commit in common with the checkout"),
+            Err(error) => return Err(error),
+        };
+        // Where the history is cut within the range, a later common commit may be hidden.
+        if is_shallow {
+            let roots = ask(checkout, &["rev-list", "--max-parents=0", &format!("{base}..{tip}"), "--"])?;
+            ensure!(roots.is_empty(), TOO_SHALLOW);
+        }
+        Ok(Self { base, tip: range.map(|_| tip.to_owned()) })
     }
-    match String::from_utf8_lossy(&output.stderr).lines().next() {
-        Some(complaint) => bail!("git says: {complaint}"),
-        // Only merge-base fails without a word.
-        None => bail!("it has no commit in common with the checkout"),
-    }
+}
+
+pub fn since(revision: &str, checkout: &Path) -> Result<Change> {
+    let Span { base, tip } = Span::since(revision, checkout)?;
+    let commits = format!("{base}..{}", tip.as_deref().unwrap_or("HEAD"));
+    let diff = output(git(checkout).arg("diff").args(PATCH_OPTIONS).arg(&base).args(&tip).arg("--"))?;
+    let log = output(git(checkout).arg("log").args(PATCH_OPTIONS).args(LOG_OPTIONS).args([&commits, "--"]))?;
+    let files = parse::commits(&diff)?.into_iter().flat_map(|whole| whole.files).collect();
+    Ok(Change { files, commits: parse::commits(&log)?, since: Some(revision.to_owned()) })
 }

@@ -6,6 +6,8 @@ mod names;
 mod parse;
 mod pool;
 
+pub use git::Span;
+
 use crate::model::{Commit, ListedCommit, Report};
 use anyhow::Result;
 use std::path::Path;
@@ -16,6 +18,8 @@ pub struct Change {
     pub files: Vec<ChangedFile>,
     /// The oldest first. Empty if the input does not tell them apart.
     pub commits: Vec<ChangedCommit>,
+    /// The revision that it was asked of git for.
+    pub since: Option<String>,
 }
 
 /// One commit with its own files. Its line numbers are those of its time.
@@ -78,7 +82,7 @@ impl Change {
     fn of_commits(mut commits: Vec<ChangedCommit>) -> Self {
         let files = pool::pooled(commits.iter().filter(|commit| !commit.built_before));
         commits.retain(|commit| !commit.commit.revision.is_empty());
-        Self { files, commits }
+        Self { files, commits, since: None }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the change did to a build file, word by word, and how to put a word back.
 
-use super::{Advice, Inquiry};
+use super::{Advice, Inquiry, Trace};
 use crate::explain::build_files::{BuildFile, Declaration, Mention};
 use crate::explain::code::is_code;
 use crate::explain::diff::Edit;
@@ -105,6 +105,10 @@ impl<'p> Altered<'p> {
         }
     }
 
+    pub fn removal(self) -> Trace {
+        Trace::Removed(self.text().to_owned())
+    }
+
     pub fn is_wiring(self) -> bool {
         self.mention.declaration.statement.is_wiring(self.mention.word())
     }
@@ -170,11 +174,10 @@ pub fn restoring(inquiry: &Inquiry, words: &[Altered], reason: &str) -> Option<A
         push_new(&mut names, word.text());
         push_new(&mut edits, word.restored(inquiry)?);
     }
-    let deed = format!("removed {} from {}", listed(&names, WORDS_LISTED), told.first()?.owner());
-    Some(
-        Advice::blaming(deed, &format!("{reason}put {} back", if names.len() == 1 { "it" } else { "them" }))
-            .with(edits),
-    )
+    let first = told.first()?;
+    let deed = format!("removed {} from {}", listed(&names, WORDS_LISTED), first.owner());
+    let remedy = format!("{reason}put {} back", if names.len() == 1 { "it" } else { "them" });
+    Some(Advice::blaming(deed, first.removal(), &remedy).in_file(first.file.path()).with(edits))
 }
 
 /// The links and include folders that the change took from the target, or from a variable that may reach it.

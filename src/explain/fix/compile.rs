@@ -1,7 +1,7 @@
 //! A name that the compiler does not know, and the declaration or the `#include` that it lacks.
 
 use super::standard_headers::{self, StandardHeader};
-use super::{Advice, Inquiry, declarations, renames};
+use super::{Advice, Inquiry, Trace, declarations, renames};
 use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, folder_of};
@@ -89,15 +89,22 @@ fn removed_includes(inquiry: &Inquiry, wanted: Option<(&str, Option<&StandardHea
     if sure.is_empty() && is_new_line {
         return None;
     }
-    let needed = if sure.is_empty() { removed } else { sure };
+    let is_guess = sure.is_empty();
+    let needed = if is_guess { removed } else { sure };
     let (mut headers, mut edits) = (Vec::new(), Vec::new());
     for (file, edit, line, header) in &needed {
         push_new(&mut headers, *header);
         let at = inquiry.undoing(file, edit)?.range.start;
         push_new(&mut edits, Replacement::insertion(file, at, format!("{}\n", line.trim_end())));
     }
-    let deed = format!("removed the include of {} from {}", listed(&headers, HEADERS_LISTED), needed.first()?.0);
-    Some(Advice::blaming(deed, &format!("{} needs it", file_name(place))).with(edits))
+    let (file, _, _, header) = needed.first()?;
+    // Of several includes that cannot be read, any may be the one, and they may be of different commits.
+    if is_guess && needed.iter().any(|(other, ..)| other != file) {
+        return None;
+    }
+    let deed = format!("removed the include of {} from {file}", listed(&headers, HEADERS_LISTED));
+    let remedy = format!("{} needs it", file_name(place));
+    Some(Advice::blaming(deed, Trace::Removed((*header).to_owned()), &remedy).in_file(file).with(edits))
 }
 
 fn standard_header(inquiry: &Inquiry, name: &str, header: &StandardHeader) -> Option<Advice> {

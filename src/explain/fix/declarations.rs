@@ -1,6 +1,6 @@
 //! A declaration or a definition that the change deleted or altered.
 
-use super::{Advice, Inquiry};
+use super::{Advice, Inquiry, Trace};
 use crate::explain::code::{Look, Occurrence, has_name, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
@@ -36,9 +36,17 @@ pub fn deleted(inquiry: &Inquiry, name: &str, needed: Look) -> Option<Advice> {
     }
     let what = if found.look == Look::Definition { "definition" } else { "declaration" };
     let deed = format!("removed the {what} of {name} from {file}");
-    let undone: Option<Vec<Replacement>> =
-        deletions.iter().map(|(file, edit, _)| inquiry.undoing(file, edit).filter(|_| edit.added.is_empty())).collect();
-    Some(Advice::blaming(deed, "it is still in use: put it back, or remove its uses").with(undone.unwrap_or_default()))
+    // One line may have gone by mistake. More went on purpose, and what to do about the uses is their author's choice.
+    let undone = match &deletions[..] {
+        [(file, edit, _)] if edit.added.is_empty() && is_one_line(&edit.removed) => inquiry.undoing(file, edit),
+        _ => None,
+    };
+    let remedy = "it is still in use: put it back, or remove its uses";
+    Some(Advice::blaming(deed, Trace::Removed(name.to_owned()), remedy).in_file(file).with(undone))
+}
+
+fn is_one_line(lines: &[String]) -> bool {
+    lines.iter().filter(|line| !line.trim().is_empty()).count() == 1
 }
 
 /// The lines of an edit up to the name, and from it on.
@@ -68,21 +76,28 @@ fn rewritten<'a>(inquiry: &Inquiry<'a>, name: &str) -> Vec<(&'a str, &'a Edit, [
     found
 }
 
+/// The line of the edit that tells its commit: the new one with the name, or else the first new one.
+fn new_head(edit: &Edit, name: &str) -> Option<Trace> {
+    let new = || edit.added.iter().filter(|line| !edit.removed.contains(line));
+    new().find(|line| has_name(line, name)).or(new().next()).cloned().map(Trace::Line)
+}
+
 /// Only what stands before the name differs: `static`, `inline`, `extern` or an export macro.
 pub fn respecified(inquiry: &Inquiry, name: &str, effect: &str) -> Option<Advice> {
     let mut edits = rewritten(inquiry, name);
     edits.retain(|(_, _, [before, after])| before.0 != after.0 && before.1 == after.1);
-    let (file, _, [(before, _), (after, _)]) = edits.first()?;
+    let (file, edit, [(before, _), (after, _)]) = edits.first()?;
     let only_in = |one: &str, other: &str| {
         one.split(' ').find(|word| !other.split(' ').any(|own| own == *word)).map(str::to_owned)
     };
-    let deed = match (only_in(before, after), only_in(after, before)) {
-        (Some(word), None) => format!("removed {word} from {name} in {file}"),
-        (None, Some(word)) => format!("made {name} {word} in {file}"),
+    let (deed, is_slip) = match (only_in(before, after), only_in(after, before)) {
+        (Some(word), None) => (format!("removed {word} from {name} in {file}"), true),
+        (None, Some(word)) => (format!("made {name} {word} in {file}"), false),
         _ => return None,
     };
     let undone: Option<Vec<Replacement>> = edits.iter().map(|(file, edit, _)| inquiry.undoing(file, edit)).collect();
-    Some(Advice::blaming(deed, effect).with(undone?))
+    let advice = Advice::blaming(deed, new_head(edit, name)?, effect).in_file(file);
+    Some(advice.with(undone.filter(|_| is_slip).unwrap_or_default()))
 }
 
 /// What the callers should pass is their author's choice, so there is no patch.
@@ -90,8 +105,9 @@ pub fn with_other_signature(inquiry: &Inquiry, name: &str) -> Option<Advice> {
     let signature = |rest: &str| clipped(rest.split(['{', ';']).next().unwrap_or(rest).trim(), SIGNATURE_BYTES);
     let edits = rewritten(inquiry, name);
     let mut signatures =
-        edits.iter().map(|(file, _, [before, after])| (file, signature(&before.1), signature(&after.1)));
-    let (file, before, after) = signatures.find(|(_, before, after)| before != after)?;
+        edits.iter().map(|(file, edit, [before, after])| (file, edit, signature(&before.1), signature(&after.1)));
+    let (file, edit, before, after) = signatures.find(|(_, _, before, after)| before != after)?;
     let remedy = format!("its declaration, its definition and each call must agree:\nwas {before}\nnow {after}");
-    Some(Advice::blaming(format!("altered the signature of {name} in {file}"), &remedy))
+    let trace = new_head(edit, name)?;
+    Some(Advice::blaming(format!("altered the signature of {name} in {file}"), trace, &remedy).in_file(file))
 }

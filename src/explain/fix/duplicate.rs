@@ -1,6 +1,6 @@
 //! Where the two definitions of a symbol come from.
 
-use super::{Advice, Inquiry, declarations};
+use super::{Advice, Inquiry, Trace, declarations};
 use crate::explain::code::{Look, Occurrence, has_name, is_header};
 use crate::explain::edit::Replacement;
 use crate::explain::objects::{DEFINITIONS_KEPT, Lookup, Reach, is_object};
@@ -54,9 +54,9 @@ fn listed_again(inquiry: &Inquiry, places: &[Occurrence]) -> Option<Advice> {
     let added = inquiry.added_words();
     let word =
         added.iter().find(|word| places.iter().any(|place| is_old(&place.file) && word.mention.names(&place.file)))?;
-    let advice =
-        Advice::blaming(format!("added {} to {}", word.text(), word.owner()), "the link has its definitions already");
-    Some(advice.with(word.mention.removed()))
+    let deed = format!("added {} to {}", word.text(), word.owner());
+    let advice = Advice::blaming(deed, Trace::Added(word.text().to_owned()), "the link has its definitions already");
+    Some(advice.in_file(&word.mention.file().path).with(word.mention.removed()))
 }
 
 fn in_source(inquiry: &Inquiry, symbol: &Wanted, places: &[Occurrence], sites: &[String]) -> Option<Advice> {

@@ -1,8 +1,8 @@
 //! Where a missing header is, and why the compiler did not find it.
 
 use super::alterations::{dropped_wiring, is_typo, restoring};
-use super::{Advice, Inquiry, moves};
-use crate::explain::build_files::{IncludeFolder, library_name};
+use super::{Advice, Inquiry, Trace, moves};
+use crate::explain::build_files::{IncludeFolder, Language, bazel, library_name};
 use crate::explain::code::{includes, is_code};
 use crate::explain::edit::{Replacement, folder_of, joined, shared_folders};
 use crate::support::text::{file_name, is_absolute, listed, normal_path, path_ends_with};
@@ -92,6 +92,10 @@ impl Missing<'_, '_> {
         if let Some(advice) = self.miswritten_by_change() {
             return Some(advice);
         }
+        if let Some(project) = project.filter(|project| project.language == Language::Bazel) {
+            let (hint, edit) = bazel::declare_header(project, self.includer, file)?;
+            return Some(Advice::words(hint).with(edit.filter(|_| others.is_empty())));
+        }
         if !others.is_empty() {
             let places = listed(&found, OTHERS_LISTED + 1);
             return Some(Advice::words(format!(
@@ -164,7 +168,9 @@ impl Missing<'_, '_> {
                 && *former != self.header
                 && (includes::resolved(source, self.includer, former).is_some() || is_typo(former, &self.header))
         })?;
-        let advice = Advice::blaming(format!("wrote {} for {former}", self.header), "no header is found by that name");
+        let deed = format!("wrote {} for {former}", self.header);
+        let trace = Trace::renamed(file_name(&former), file_name(&self.header));
+        let advice = Advice::blaming(deed, trace, "no header is found by that name").in_file(self.includer);
         Some(advice.with(self.respelled(&former)))
     }
 

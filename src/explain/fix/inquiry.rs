@@ -7,13 +7,14 @@ use crate::explain::diff::{ChangedFile, Edit};
 use crate::explain::edit::Replacement;
 use crate::explain::tree::Tree;
 use crate::explain::workspace::Workspace;
-use crate::model::{FailedEdge, Finding};
+use crate::model::{FailedEdge, Finding, Report};
 use std::cell::OnceCell;
 
 pub struct Inquiry<'a> {
     pub workspace: &'a Workspace,
     pub finding: &'a Finding,
     edge: Option<&'a FailedEdge>,
+    is_sandboxed: bool,
     /// Empty if the change is not known, or the failure is older.
     pub changed: &'a [ChangedFile],
     project: OnceCell<Option<&'a Project>>,
@@ -21,20 +22,16 @@ pub struct Inquiry<'a> {
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(
-        workspace: &'a Workspace,
-        finding: &'a Finding,
-        edge: Option<&'a FailedEdge>,
-        changed: &'a [ChangedFile],
-    ) -> Self {
-        Self { workspace, finding, edge, changed, project: OnceCell::new(), altered: OnceCell::new() }
+    pub fn new(workspace: &'a Workspace, finding: &'a Finding, report: &'a Report, changed: &'a [ChangedFile]) -> Self {
+        let (edge, is_sandboxed) = (report.edge_of(finding), report.is_sandboxed);
+        Self { workspace, finding, edge, is_sandboxed, changed, project: OnceCell::new(), altered: OnceCell::new() }
     }
 
     /// All that advice depends on, beside the trees and the change.
     pub fn identity(&self) -> String {
         let Finding { kind, location, origin, include_chain, header, symbols, targets, outputs, .. } = self.finding;
         let output: Vec<&str> = self.output().collect();
-        let facts = (kind, location, origin, include_chain, header, symbols, targets, outputs);
+        let facts = (kind, location, origin, include_chain, header, symbols, targets, outputs, self.is_sandboxed);
         format!("{facts:?} {output:?} {:?} {}", self.command(), self.changed.len())
     }
 
@@ -51,9 +48,10 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn project(&self) -> Option<&'a Project> {
-        *self
-            .project
-            .get_or_init(|| self.workspace.project(Language::of(self.finding, self.source()?, self.workspace.build())?))
+        *self.project.get_or_init(|| {
+            let by_trees = || Language::of(self.finding, self.source()?, self.workspace.build());
+            self.workspace.project(if self.is_sandboxed { Language::Bazel } else { by_trees()? })
+        })
     }
 
     pub(super) fn target(&self) -> Option<String> {

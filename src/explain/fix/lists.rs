@@ -2,7 +2,7 @@
 
 use super::alterations::{is_typo, restoring};
 use super::renames::{Rename, in_edit};
-use super::{Advice, Inquiry, moves, sources};
+use super::{Advice, Inquiry, Trace, moves, sources};
 use crate::explain::build_files::{Mention, library_name};
 use crate::explain::code::is_code;
 use crate::explain::edit::{Replacement, folder_of, start_of_line};
@@ -61,7 +61,7 @@ fn unlisted_source(inquiry: &Inquiry) -> Option<Advice> {
         source.files().iter().filter(|other| folder_of(other) == folder_of(file)).cloned().collect();
     let (list, edit) = sources::listed_beside(inquiry, file, &siblings, None)?;
     let advice = if is_new(&file) {
-        Advice::blaming(format!("added {file}"), &format!("list it in {list}"))
+        Advice::blaming(format!("added {file}"), Trace::Written, &format!("list it in {list}")).in_file(file)
     } else {
         Advice::words(format!("no target lists {file}; list it in {list}"))
     };
@@ -86,8 +86,9 @@ fn replaced_word(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
             if named.has(new) && !named.has(old) {
                 let is_gone =
                     is_code(old) && inquiry.source()?.ending_with(old.trim_start_matches(['.', '/'])).is_empty();
+                let deed = format!("wrote {new} for {old} in {}", file.path);
                 let advice =
-                    Advice::blaming(format!("wrote {new} for {old} in {}", file.path), "that name is not found");
+                    Advice::blaming(deed, Trace::renamed(old, new), "that name is not found").in_file(&file.path);
                 return (!is_gone).then(|| advice.with([undo]));
             }
             return renamed_target(inquiry, old, new, &file.path);
@@ -110,9 +111,10 @@ fn renamed_target(inquiry: &Inquiry, old: &str, new: &str, file: &str) -> Option
     let references: Vec<&Mention> = left.iter().filter(|mention| is_reference(mention)).collect();
     if !references.is_empty() && left.iter().all(|mention| is_reference(mention) || is_other_word(mention)) {
         let remedy = format!("{old} is left in {}", counted(references.len(), "place"));
-        return Some(Advice::blaming(deed, &remedy).with(references.iter().map(|mention| mention.replaced_by(new))));
+        let edits = references.iter().map(|mention| mention.replaced_by(new));
+        return Some(Advice::blaming(deed, Trace::renamed(old, new), &remedy).with(edits));
     }
-    Some(Advice::blaming(deed, &format!("{old} is still in use, so rename it everywhere")))
+    Some(Advice::blaming(deed, Trace::renamed(old, new), &format!("{old} is still in use, so rename it everywhere")))
 }
 
 /// A listed file is missing, and one that no list has is named almost the same, or the same in another folder.
@@ -171,8 +173,8 @@ fn removed_statement(inquiry: &Inquiry, named: &Named) -> Option<Advice> {
     declarations.retain(|word| named.has(word.mention.declaration.subject()) && word.is_of_removed_statement());
     let subject = declarations.first().map(|word| word.mention.declaration.subject().to_owned());
     if let Some(subject) = subject {
-        let advice =
-            Advice::blaming(format!("removed {subject}"), "it is still in use: put it back, or remove its uses");
+        let remedy = "it is still in use: put it back, or remove its uses";
+        let advice = Advice::blaming(format!("removed {subject}"), Trace::Removed(subject), remedy);
         return Some(advice.with(restoring(inquiry, &declarations, "")?.edits));
     }
     let (path, line) = inquiry.place()?;

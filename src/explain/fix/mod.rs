@@ -1,6 +1,7 @@
 //! What to do about a finding: in words, and as edits where the tree bears them out.
 
 mod alterations;
+mod blame;
 mod compile;
 mod declarations;
 mod duplicate;
@@ -9,16 +10,20 @@ mod inquiry;
 mod lists;
 mod moves;
 mod renames;
+mod reversal;
 mod sources;
 mod standard_headers;
 mod undefined;
 
+pub use blame::Blame;
 pub use inquiry::Inquiry;
 
+use super::diff::Change;
 use super::edit::{self, Replacement};
 use super::tree::Tree;
 use crate::model::{Finding, Fix, Kind};
 use crate::support::text::push_new;
+use blame::Trace;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Default)]
@@ -26,8 +31,7 @@ pub struct Advice {
     pub hints: Vec<String>,
     /// Together they mend the finding. A part of a fix is never offered as one.
     pub edits: Vec<Replacement>,
-    /// What the change did to cause the finding, such as "removed a.c from Shop". The hints go on from it.
-    pub blame: Option<String>,
+    pub blame: Option<Blame>,
     /// For each symbol of the finding, the files of the build tree that define it.
     pub definitions: Vec<Vec<String>>,
 }
@@ -37,8 +41,16 @@ impl Advice {
         Self { hints: vec![hint], ..Self::default() }
     }
 
-    fn blaming(deed: String, remedy: &str) -> Self {
-        Self { blame: Some(deed), ..Self::words(remedy.to_owned()) }
+    fn blaming(deed: String, trace: Trace, remedy: &str) -> Self {
+        Self { blame: Some(Blame { deed, trace, file: None }), ..Self::words(remedy.to_owned()) }
+    }
+
+    /// Where the deed was done.
+    fn in_file(mut self, file: &str) -> Self {
+        if let Some(blame) = &mut self.blame {
+            blame.file = Some(file.to_owned());
+        }
+        self
     }
 
     fn with(mut self, edits: impl IntoIterator<Item = Replacement>) -> Self {
@@ -62,7 +74,7 @@ pub fn advise(inquiry: &Inquiry) -> Advice {
 }
 
 /// `edits` has a list for each finding. One whose edits collide with an earlier one's gets no patch.
-pub fn add_patches(source: &Tree, findings: &mut [Finding], edits: &[Vec<Replacement>]) {
+pub fn add_patches(source: &Tree, findings: &mut [Finding], edits: &[Vec<Replacement>], change: Option<&Change>) {
     let mut by_file: BTreeMap<&str, Vec<&Replacement>> = BTreeMap::new();
     let mut accepted = Vec::new();
     for (finding, own) in findings.iter_mut().zip(edits).filter(|(_, own)| !own.is_empty()) {
@@ -82,6 +94,7 @@ pub fn add_patches(source: &Tree, findings: &mut [Finding], edits: &[Vec<Replace
         by_file.iter().map(|(file, edits)| (*file, edit::diff(source, file, edits))).collect();
     for (finding, files) in accepted {
         let patch: Option<String> = files.iter().map(|file| diffs[file].as_deref()).collect();
-        finding.fix = patch.map(|patch| Fix { patch });
+        let patch = patch.filter(|patch| change.is_none_or(|change| !reversal::is_reversal(patch, change)));
+        finding.fix = patch.map(|patch| Fix { patch, verified: false });
     }
 }

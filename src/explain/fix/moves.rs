@@ -1,6 +1,6 @@
 //! Files that the change moved or deleted, and the lists and includes that still have their old paths.
 
-use super::{Advice, Inquiry};
+use super::{Advice, Inquiry, Trace};
 use crate::explain::build_files::{Declaration, Mention};
 use crate::explain::code::{Look, Names, includes, is_code, is_header, is_name_character, occurrences};
 use crate::explain::diff::ChangedFile;
@@ -18,7 +18,8 @@ pub fn advise(inquiry: &Inquiry, is_missed: impl Fn(&str) -> bool) -> Option<Adv
     if !inquiry.has_file(&file.path) {
         return Some(deleted(inquiry, former, file));
     }
-    let advice = Advice::blaming(format!("moved {former} to {}", file.path), "the old path is still in use");
+    let advice =
+        Advice::blaming(format!("moved {former} to {}", file.path), departure(former), "the old path is still in use");
     Some(advice.with(following_all(inquiry).unwrap_or_default()))
 }
 
@@ -26,8 +27,16 @@ pub fn advise(inquiry: &Inquiry, is_missed: impl Fn(&str) -> bool) -> Option<Adv
 pub fn left_behind(inquiry: &Inquiry, includer: &str, header: &str) -> Option<Advice> {
     let (former, _) = departed(inquiry).find(|(_, file)| file.path == includer)?;
     let beside = joined(folder_of(former), header);
-    let advice = Advice::blaming(format!("moved {former} to {includer}"), &format!("{header} is no longer beside it"));
+    let advice = Advice::blaming(
+        format!("moved {former} to {includer}"),
+        departure(former),
+        &format!("{header} is no longer beside it"),
+    );
     inquiry.has_file(&beside).then(|| advice.with(following_all(inquiry).unwrap_or_default()))
+}
+
+fn departure(former: &str) -> Trace {
+    Trace::Departed(former.to_owned())
 }
 
 fn departed<'a>(inquiry: &Inquiry<'a>) -> impl Iterator<Item = (&'a str, &'a ChangedFile)> {
@@ -96,16 +105,25 @@ fn respelled_includes(source: &Tree, file: &str, moves: &[(&str, &str)]) -> Vec<
 fn deleted(inquiry: &Inquiry, former: &str, file: &ChangedFile) -> Advice {
     let deed = format!("deleted {former}");
     if let Some(name) = still_used(inquiry, file) {
-        return Advice::blaming(deed, &format!("{name} from it is still in use, so bring the file back"));
+        return Advice::blaming(
+            deed,
+            departure(former),
+            &format!("{name} from it is still in use, so bring the file back"),
+        );
     }
     let listed = listings(inquiry, former);
     if listed.is_empty() || is_header(former) && is_included(inquiry, former) {
-        return Advice::blaming(deed, "it is still asked for: bring it back, or remove what names it");
+        return Advice::blaming(
+            deed,
+            departure(former),
+            "it is still asked for: bring it back, or remove what names it",
+        );
     }
     let owner = Declaration::subject(listed[0].declaration);
     let edits: Option<Vec<Replacement>> = listed.iter().map(|mention| mention.removed()).collect();
     let is_known = !file.edits.is_empty();
-    Advice::blaming(deed, &format!("{owner} still lists it")).with(edits.filter(|_| is_known).unwrap_or_default())
+    Advice::blaming(deed, departure(former), &format!("{owner} still lists it"))
+        .with(edits.filter(|_| is_known).unwrap_or_default())
 }
 
 fn is_included(inquiry: &Inquiry, header: &str) -> bool {

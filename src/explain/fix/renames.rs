@@ -1,10 +1,10 @@
 //! A name that the change replaced in some places and not in others.
 
-use super::{Advice, Inquiry};
-use crate::explain::code::{Look, Names, Occurrence, is_name_character, occurrences};
+use super::{Advice, Inquiry, Trace};
+use crate::explain::code::{Look, Names, Occurrence, has_name, is_name_character, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::Replacement;
-use crate::support::text::counted;
+use crate::support::text::{counted, extension};
 
 /// A longer patch is a job for a refactoring tool.
 const MOST_PLACES: usize = 100;
@@ -58,7 +58,11 @@ pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advic
         if !is_unknown || !super::alterations::is_typo(old, new) || written.is_empty() {
             return None;
         }
-        let advice = Advice::blaming(format!("wrote {new} for {old}"), "nothing in the checkout declares that name");
+        let advice = Advice::blaming(
+            format!("wrote {new} for {old}"),
+            Trace::renamed(old, new),
+            "nothing in the checkout declares that name",
+        );
         return Some(advice.with(undoing()));
     }
     // A caller that turns to another function has renamed nothing: both are defined, or the new one replaces none.
@@ -74,21 +78,23 @@ pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advic
         return None;
     }
     let deed = format!("renamed {old} to {new}");
-    if left.len() <= MOST_PLACES && is_one_thing(old, is_member, &left, &written) {
+    // Later commits may have followed the rename in some of its uses.
+    let home =
+        written.iter().find(|found| found.look != Look::Use && replaces(inquiry, found, old)).or(written.first())?;
+    let blaming = |remedy: &str| Advice::blaming(deed, Trace::renamed(old, new), remedy).in_file(&home.file);
+    let left = if is_member { without_namesakes(inquiry, left) } else { left };
+    if (1..=MOST_PLACES).contains(&left.len()) && is_one_thing(inquiry, old, is_member, &left, &written) {
         let remedy = format!("{old} is left in {}", counted(left.len(), "place"));
         let edits = left.iter().map(|found| Replacement::new(&found.file, found.range.clone(), new));
-        return Some(Advice::blaming(deed, &remedy).with(edits));
+        return Some(blaming(&remedy).with(edits));
     }
-    Some(Advice::blaming(
-        deed,
-        &format!("rename its other uses too; there is no patch, as {old} may name other things"),
-    ))
+    Some(blaming(&format!("rename its other uses too; there is no patch, as {old} may name other things")))
 }
 
 /// The edit that wrote this place took the old name away.
 fn replaces(inquiry: &Inquiry, found: &Occurrence, old: &str) -> bool {
     inquiry.code_edits().any(|(file, edit)| {
-        let has_old = |line: &String| line.split(|c| !is_name_character(c)).any(|word| word == old);
+        let has_old = |line: &String| has_name(line, old);
         file == found.file
             && (edit.line..edit.line + edit.added.len()).contains(&found.line)
             && edit.removed.iter().any(has_old)
@@ -115,10 +121,24 @@ fn written_by_change(inquiry: &Inquiry, name: &str) -> Vec<Occurrence> {
     written
 }
 
+/// In C a member is reached only through `.` or `->`, so any other word of that name is a variable.
+fn without_namesakes(inquiry: &Inquiry, mut places: Vec<Occurrence>) -> Vec<Occurrence> {
+    places.retain(|found| {
+        let is_access =
+            |text: String| text.get(..found.range.start).is_some_and(|lead| lead.trim_end().ends_with(['.', '>']));
+        let is_field = found.look != Look::Use && crate::explain::code::is_header(&found.file);
+        extension(&found.file) != "c" || is_field || inquiry.text(&found.file).is_some_and(is_access)
+    });
+    places
+}
+
 /// Whether all that is left of the old name belongs to what was renamed.
-fn is_one_thing(old: &str, is_member: bool, left: &[Occurrence], renamed: &[Occurrence]) -> bool {
-    // A library's members, such as `size`, are declared nowhere in the checkout. One last use is the failing one.
-    if is_member && !old.contains(|letter: char| letter.is_uppercase()) && left.len() > 1 {
+fn is_one_thing(inquiry: &Inquiry, old: &str, is_member: bool, left: &[Occurrence], renamed: &[Occurrence]) -> bool {
+    // The members of C++'s library, such as `size` and `first`, are declared nowhere in the checkout.
+    let is_lowercase = !old.contains(|letter: char| letter.is_uppercase());
+    let may_be_librarys = left.iter().any(|found| found.is_function) || matches!(old, "first" | "second");
+    let is_failing = |found: &Occurrence| inquiry.place() == Some((&found.file, found.line));
+    if is_member && is_lowercase && may_be_librarys && !left.iter().all(is_failing) {
         return false;
     }
     let count = |places: &[Occurrence], look| places.iter().filter(|found| found.look == look).count();

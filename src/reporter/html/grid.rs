@@ -157,7 +157,13 @@ fn cell(index: usize, report: &Report, marks: &Marks, is_opened: bool) -> Markup
     }
     let mut causes = Vec::new();
     for finding in &report.findings {
-        push_new(&mut causes, finding.cause_id.as_str());
+        // The causes of one incident have one mark.
+        let is_same = |other: &&str| {
+            *other == finding.cause_id || marks.has(other) && marks.letter(other) == marks.letter(&finding.cause_id)
+        };
+        if !causes.iter().any(is_same) {
+            causes.push(finding.cause_id.as_str());
+        }
         if causes.len() > CHIPS_IN_CELL {
             break;
         }

@@ -19,11 +19,12 @@ struct Mark {
 impl<'d> Marks<'d> {
     /// Faults of the machine come last in the list, and get a mark however many causes there are before them.
     pub fn of(diagnosis: &'d Diagnosis, most: usize) -> Self {
-        let mut marks = HashMap::new();
+        let (mut marks, mut position) = (HashMap::new(), 0);
         for (index, cause) in diagnosis.causes.iter().enumerate() {
-            if index < most || cause.fault_of_machine && marks.len() < most.saturating_mul(2) {
+            if index < most || cause.fault_of_machine && position < most.saturating_mul(2) {
                 let is_flaky = cause.state == Some(State::Flaky);
-                marks.insert(cause.id.as_str(), Mark { position: marks.len(), is_flaky });
+                marks.extend(cause.ids().map(|id| (id, Mark { position, is_flaky })));
+                position += 1;
             }
         }
         Self(marks)

@@ -1,9 +1,11 @@
 //! Runs a command on Unix. It stays in our process group and session, so job control and `/dev/tty` work as ever.
 
 mod forwarder;
+mod group;
 mod signal;
 mod streams;
 
+pub use group::{Group, Interrupts};
 pub use signal::Signal;
 
 use super::ending::Ending;

@@ -34,6 +34,10 @@ impl<'c, 'a> FailedLink<'c, 'a> {
         self.words.contains(&word)
     }
 
+    pub fn has_file(&self, file: &str) -> bool {
+        self.words.iter().any(|word| file_name(word) == file_name(file))
+    }
+
     /// The last place at which the link names the library.
     pub fn position(&self, library: &str) -> Option<usize> {
         if !is_library(library) {

@@ -10,7 +10,7 @@ use crate::support::text::{file_name, is_source, path_ends_with};
 pub enum Gap {
     /// A library of the project has it, and is not linked.
     Library(String),
-    /// A part of the C library has it.
+    /// A library of the system has it.
     System(&'static str),
     /// This file of the checkout has it, and goes into no library.
     Source(String),
@@ -49,6 +49,9 @@ pub fn built(link: &FailedLink, symbol: &Wanted, best: &Definition) -> Option<Ga
         )),
         (Likeness::Same, reach) if reach == Reach::Hidden || shared.is_some() => {
             let library = file_name(shared.unwrap_or(&best.file));
+            if let Some(advice) = super::exports::advise(inquiry, symbol, library) {
+                return Some(Gap::Other(advice));
+            }
             let remedy =
                 if library.ends_with(".dll") { "mark it __declspec(dllexport)" } else { "give it default visibility" };
             unexported(format!(

@@ -1,5 +1,6 @@
 //! Undefined symbols. The change is asked first, then the build tree, then the source.
 
+mod exports;
 mod failed_link;
 mod gap;
 mod remedy;
@@ -7,7 +8,7 @@ mod system;
 
 use super::{Advice, Inquiry, declarations, renames, sources};
 use crate::explain::code::{Look, Names};
-use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, is_object};
+use crate::explain::objects::{DEFINITIONS_KEPT, Definition, Found, Lookup, Reach, is_object};
 use crate::explain::signature::{Likeness, Wanted};
 use crate::support::text::{counted, listed, push_new};
 use failed_link::FailedLink;
@@ -26,7 +27,7 @@ pub fn advise(inquiry: &Inquiry) -> Advice {
     }
     let link = FailedLink::new(inquiry, inquiry.workspace.build().and_then(|build| Lookup::new(build, &wanted)));
     let found = search(&link, wanted.len());
-    let definitions: Vec<Vec<&Definition>> = (0..wanted.len()).map(|index| ranked(inquiry, &found, index)).collect();
+    let definitions: Vec<Vec<&Definition>> = (0..wanted.len()).map(|index| ranked(&link, &found, index)).collect();
     let gaps = gaps(&link, &wanted, &definitions);
 
     let mut parts = remedy::all(&link, &gaps);
@@ -62,8 +63,10 @@ fn merged(parts: Vec<Advice>) -> Advice {
     let is_mended = parts.iter().all(|part| !part.edits.is_empty());
     let mut all = Advice::default();
     for mut part in parts {
-        if let Some(deed) = part.blame.as_ref().filter(|deed| all.blame.as_ref().is_some_and(|first| first != *deed)) {
-            part.hints = vec![format!("the change also {deed}")];
+        if let Some((first, own)) = all.blame.as_ref().zip(part.blame.as_ref())
+            && first.deed != own.deed
+        {
+            part.hints = vec![format!("the change also {}", own.deed)];
         }
         part.hints.into_iter().for_each(|hint| push_new(&mut all.hints, hint));
         part.edits.into_iter().filter(|_| is_mended).for_each(|edit| push_new(&mut all.edits, edit));
@@ -108,12 +111,14 @@ fn search(link: &FailedLink, count: usize) -> Found {
     found
 }
 
-fn ranked<'f>(inquiry: &Inquiry, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
+fn ranked<'f>(link: &FailedLink, found: &'f Found, symbol: usize) -> Vec<&'f Definition> {
     let mut definitions: Vec<&Definition> = found.definitions.iter().filter(|own| own.wanted == symbol).collect();
     // An umbrella library holds many others, so the smallest is the one that owns the symbol.
     definitions.sort_by_cached_key(|own| {
-        let has_no_target = inquiry.workspace.graph().target_of(&own.file).is_none();
-        (own.likeness, own.reach, is_object(&own.file), has_no_target, own.file_bytes)
+        let has_no_target = link.inquiry.workspace.graph().target_of(&own.file).is_none();
+        // A library of the link that hides the symbol is the trouble, whatever its static twin has.
+        let is_hidden_in_link = own.reach == Reach::Hidden && link.has_file(&own.file);
+        (own.likeness, !is_hidden_in_link, own.reach, is_object(&own.file), has_no_target, own.file_bytes)
     });
     definitions.dedup_by(|one, other| one.file == other.file);
     definitions
@@ -134,7 +139,10 @@ fn gaps(link: &FailedLink, wanted: &[Wanted], definitions: &[Vec<&Definition>]) 
     let untraced: Vec<Wanted> =
         wanted.iter().zip(&known).filter(|(_, gap)| gap.is_none()).map(|(symbol, _)| symbol.clone()).collect();
     let places = inquiry.workspace.definitions(&untraced);
-    let mut by_source = untraced.iter().zip(&places).map(|(symbol, places)| gap::unbuilt(link, symbol, places));
+    let mut by_source = untraced.iter().zip(&places).map(|(symbol, places)| match gap::unbuilt(link, symbol, places) {
+        Gap::Nowhere => system::by_header(link, symbol).map_or(Gap::Nowhere, Gap::System),
+        gap => gap,
+    });
     known.into_iter().filter_map(|gap| gap.or_else(|| by_source.next())).collect()
 }
 

@@ -3,10 +3,12 @@
 use super::failed_link::{FailedLink, User};
 use super::gap::Gap;
 use crate::explain::build_files::{library_name, link_flag};
+use crate::explain::code::has_name;
 use crate::explain::edit::folder_of;
 use crate::explain::fix::alterations::{dropped_wiring, restoring};
+use crate::explain::fix::blame::{Blame, Trace};
 use crate::explain::fix::{Advice, sources};
-use crate::support::text::{counted, file_name, listed, push_new};
+use crate::support::text::{counted, file_name, listed, path_ends_with, push_new};
 
 /// What a hint names, so that it stays a few lines long.
 const LIBRARIES_LISTED: usize = 4;
@@ -115,12 +117,22 @@ fn link_system(link: &FailedLink, needs: &[Need]) -> Advice {
             "{flags} is in the link, but possibly too early: name it after all objects and libraries"
         ));
     }
-    let edit = link
-        .inquiry
-        .project()
-        .zip(target)
-        .and_then(|(project, target)| project.link_system(target, &near(link, &needs[0]), &names));
-    Advice::words(format!("{reason} at the end of the link")).with(edit)
+    let edits = link.inquiry.project().zip(target).and_then(|(project, target)| {
+        let mut targets = vec![target.to_owned()];
+        targets_with_new_use(link, &needs[0]).into_iter().for_each(|other| push_new(&mut targets, other));
+        let near = near(link, &needs[0]);
+        targets.iter().map(|target| project.link_system(target, &near, &names)).collect::<Option<Vec<_>>>()
+    });
+    Advice::words(format!("{reason} at the end of the link")).with(edits.unwrap_or_default())
+}
+
+/// A source may be compiled into several targets, of which only the first has failed yet.
+fn targets_with_new_use(link: &FailedLink, need: &Need) -> Vec<String> {
+    let (graph, name) = (link.inquiry.workspace.graph(), &link.inquiry.finding.symbols[need.symbols[0]].name);
+    let edits = link.inquiry.code_edits().filter(|(_, edit)| edit.added.iter().any(|line| has_name(line, name)));
+    let users: Vec<&str> = edits.map(|(file, _)| file).collect();
+    let compilations = graph.compilations().filter(|(source, _)| users.iter().any(|user| path_ends_with(source, user)));
+    compilations.filter_map(|(_, object)| graph.target_of(object)).collect()
 }
 
 fn compile(link: &FailedLink, need: &Need) -> Advice {
@@ -145,9 +157,11 @@ fn compile(link: &FailedLink, need: &Need) -> Advice {
     let (list, edit) = sources::listed_beside(inquiry, file, &siblings, user.as_deref()).unzip();
     let remedy = list.map_or("possibly it belongs in a list of sources".to_owned(), |list| format!("add it to {list}"));
     let advice = Advice::words(format!("{file} defines {name}, but is no part of this link; {remedy}"));
-    let is_changed = inquiry.changed.iter().any(|changed| changed.path == file);
-    Advice { blame: is_changed.then(|| format!("defines {name} in {file}, which is no part of this link")), ..advice }
-        .with(edit)
+    let deed = format!("defines {name} in {file}, which is no part of this link");
+    let trace = Trace::Added(name.rsplit("::").next().unwrap_or(&name).to_owned());
+    let blame =
+        Some(Blame { deed, trace, file: Some(file.to_owned()) }).filter(|blame| blame.is_done_by(inquiry.changed));
+    Advice { blame, ..advice }.with(edit)
 }
 
 fn reorder(link: &FailedLink, provider: &str, user: &str) -> Advice {

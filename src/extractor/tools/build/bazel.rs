@@ -87,6 +87,7 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
         };
     // The position of a failed action is its rule's; the tool's own output follows.
     let is_action = contains_any(message, &[" failed: (", " failed (Exit ", " failed: not all outputs"]);
+    notes.facts.is_sandboxed = true;
     let kind = if is_graph {
         Kind::BuildGraphError
     } else if is_action {

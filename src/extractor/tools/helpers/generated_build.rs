@@ -16,6 +16,7 @@ pub const BUILD: Program = Program {
     leading: Some(Value::Folder),
     takes_variables: true,
     narrow: Some(build_goal),
+    selects_soundly: true,
     ..Program::new(&["cmake", "--build"], Value::Goal)
 };
 

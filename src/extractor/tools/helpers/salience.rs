@@ -3,6 +3,7 @@
 use crate::model::{Evidence, Finding, Kind, Salience};
 use crate::support::pattern::pattern;
 use crate::support::text::head;
+use crate::support::text::indentation;
 use std::collections::HashSet;
 
 /// Of one stack, so many of the project's own frames tell where it failed.
@@ -33,9 +34,9 @@ pub fn rate(finding: &mut Finding) {
             own_frames = 0;
         }
         // Python quotes each frame's source under it.
-        let is_under_foreign_frame = foreign_indent.is_some_and(|above| indent(&line.text) > above) && !is_frame;
+        let is_under_foreign_frame = foreign_indent.is_some_and(|above| indentation(&line.text) > above) && !is_frame;
         if !is_under_foreign_frame {
-            foreign_indent = (is_frame && is_foreign(text)).then(|| indent(&line.text));
+            foreign_indent = (is_frame && is_foreign(text)).then(|| indentation(&line.text));
         }
         let is_spare = is_noise(text) || foreign_indent.is_some();
         line.salience = if line.log_line == finding.log_line || line.salience == Salience::Key && !is_spare {
@@ -113,10 +114,6 @@ fn continues_diagnostic(lines: &[Evidence], index: usize) -> bool {
 /// A link in a chain of exceptions, whose last is the root.
 fn names_a_cause(text: &str) -> bool {
     pattern!(r"^\s*Caused(?: by)?: \S").matches(text)
-}
-
-fn indent(text: &str) -> usize {
-    text.len() - text.trim_start().len()
 }
 
 fn is_caret(line: &Evidence) -> bool {

@@ -126,7 +126,11 @@ pub fn weigh_any_line(at: Cursor) -> Option<Problem> {
     let kind = if strength == Strength::Warning && text.contains("ld: ") { Kind::LinkError } else { kind };
     let mut finding = found(at, kind, at.text());
     if strength >= Strength::Complaint {
-        let is_detail = |line: &Line| line.indent() > at.line().indent() || line.trimmed().starts_with("Caused by");
+        // After a blank line an indented one is another's, such as a runner's next heading, unless this one announced it.
+        let is_apart = |line: &Line| line.follows_blank() && !text.ends_with(':');
+        let is_detail = |line: &Line| {
+            line.indent() > at.line().indent() && !is_apart(line) || line.trimmed().starts_with("Caused by")
+        };
         finding = finding.placed(place_in(text)).quoting(at.after().take(3).take_while(is_detail));
     }
     finding.rule = "unknown/line".to_owned();

@@ -34,7 +34,27 @@ static TOOL: Tool = Tool::new(&[
             Meaning::Failure,
         ),
     },
-]);
+])
+.speaking(&DIALECT);
+
+const DIALECT: Dialect = Dialect { read_finding: read_names, ..Dialect::PLAIN };
+
+/// The exception may stand in the passage of any test runner.
+fn read_names(finding: &mut Finding) {
+    let lines = finding.evidence.iter().map(|line| &line.text).chain([&finding.message]);
+    for line in lines.filter(|line| contains_any(line, &EXCEPTIONS_ABOUT_NAMES)) {
+        if let Some([module]) = pattern!(r"No module named '([\w.]+)'").groups(line) {
+            finding.facts.missing_module = Some(module.to_owned());
+        } else if let Some([name]) =
+            pattern!(r"(?:name '|has no attribute '|TypeError: (?:[\w<>]+\.)*)(\w+)(?:'|\(\))").groups(line)
+        {
+            finding.facts.names = vec![name.to_owned()];
+        }
+    }
+}
+
+const EXCEPTIONS_ABOUT_NAMES: [&str; 5] =
+    ["ModuleNotFoundError: ", "ImportError: ", "NameError: ", "AttributeError: ", "TypeError: "];
 
 fn read_frame(at: Cursor, _: &mut Notes) -> Option<Role> {
     let is_source = at.line().is_indented() && at.before().next().and_then(frame).is_some();

@@ -155,9 +155,9 @@ fn read_error(at: Cursor, notes: &mut Notes) -> Option<Role> {
     }
 }
 
-const DIALECT: Dialect = Dialect { read_finding: read_misuse, ..Dialect::PLAIN };
+const DIALECT: Dialect = Dialect { read_finding: read_names, ..Dialect::PLAIN };
 
-fn read_misuse(finding: &mut Finding) {
+fn read_names(finding: &mut Finding) {
     let forms: [Form; 2] = [
         (
             Shape::MemberThenOwner,
@@ -167,6 +167,9 @@ fn read_misuse(finding: &mut Finding) {
         (Shape::Undeclared, &["cannot find"], pattern!(r"cannot find (?:function|value|type|macro) '([^']+)'")),
     ];
     misuse::read(finding, &forms);
+    if let Some((_, module)) = finding.message.split_once("file not found for module `") {
+        finding.facts.missing_module = Some(module.trim_end_matches('`').to_owned());
+    }
 }
 
 #[cfg(test)]

@@ -53,6 +53,7 @@ pub const TEST: Program = Program {
         ("--test-args", Value::UsersOwn),
     ],
     build_file: BUILD_FILE,
+    selects_soundly: true,
     ..Program::new(&["meson", "test"], Value::Text)
 };
 

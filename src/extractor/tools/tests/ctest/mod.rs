@@ -287,6 +287,13 @@ mod tests {
     }
 
     #[test]
+    fn a_tests_last_words_do_not_take_in_the_next_test() {
+        let log = "1/2 Test #1: cart ....***Failed    0.01 sec\n/w/t.c:9: unable to add\n\n    Start 2: till\n\
+            2/2 Test #2: till ....   Passed    0.01 sec";
+        assert!(cause(log, TestFailure, 1).evidence.iter().all(|line| !line.text.contains("till")));
+    }
+
+    #[test]
     fn verbose_output_is_told_apart_by_its_prefix() {
         let log = "1: Test command: a\n2: Test command: b\n1: a.c:1:1: error: provoked\n2: error: no till\n\
             1/2 Test #1: a ....   Passed    0.01 sec\n2/2 Test #2: b ....***Failed    0.01 sec";

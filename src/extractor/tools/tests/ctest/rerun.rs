@@ -31,6 +31,7 @@ pub const CTEST: Program = Program {
         ("-S", Value::Refused),
         ("-D", Value::Refused),
     ],
+    selects_soundly: true,
     ..Program::fixed(&["ctest"])
 };
 

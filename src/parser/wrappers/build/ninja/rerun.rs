@@ -21,6 +21,7 @@ pub const NINJA: Program = Program {
         ("-t", Value::Refused),
     ],
     build_file: Some(BUILD_FILE),
+    selects_soundly: true,
     ..Program::new(&["ninja"], Value::Goal)
 };
 const SAMURAI: Program = Program { start: &["samu"], ..NINJA };

@@ -1,0 +1,3 @@
+//! What a command can find out by itself in a git checkout.
+
+pub mod repository;
