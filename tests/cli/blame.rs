@@ -1,5 +1,7 @@
 //! Small projects are broken by one commit among harmless ones, and built with real tools.
 
+mod links;
+
 use crate::support::*;
 use serde_json::Value;
 
@@ -214,7 +216,7 @@ fn two_commits_that_collide_each_get_their_own_part() {
     shop.commit("Use", "echo 'int rate(void) { return RATE; }' >>lib/till.c");
     let log = shop.failure("make");
     let link = shop.link(&["--since", "start"], &log);
-    assert_eq!((subjects(&link), &link["commit"]), (vec!["Use", "Rename"], &Value::Null), "{link}");
+    assert_eq!((subjects(&link), &link["commit"]), (vec!["Rename", "Use"], &Value::Null), "{link}");
     assert_has(&link["suspects"][0]["reason"], "the failing line");
     assert_has(&link["suspects"][1]["reason"], "renamed RATE to FACTOR");
     assert_has(shop.0.run(&["--source", ".", "--since", "start"], &log).out, "\"Rename\" by dev: it renamed RATE");

@@ -156,3 +156,55 @@ fn an_error_is_one_cause_across_compilers_and_when_it_moves() {
         assert_has(&cause[2], "/2.json");
     }
 }
+
+#[test]
+fn one_overflow_on_three_builders_is_one_incident_with_the_commits_that_broke_and_mended_it() {
+    let lists = "cmake_minimum_required(VERSION 3.20)\nproject(Shop C)\nenable_testing()\n\
+        add_executable(check main.c till.c spare.c)\nadd_test(NAME one COMMAND check)\nadd_test(NAME two COMMAND check)\n";
+    let files = [
+        (".gitignore", "out\n"),
+        ("CMakeLists.txt", lists),
+        ("till.c", "static int prices[2] = {1, 2};\nint total(int last)\n{\n  return prices[last];\n}\n"),
+        ("spare.c", "int spare;\n"),
+        (
+            "main.c",
+            "#include <stdlib.h>\nint total(int);\nint main(void) { int sum = total(1); if (STRICT && sum != 2) abort(); }\n",
+        ),
+    ];
+    let Some(shop) = Checkout::with(&files, &["cmake", "ninja"]) else { return };
+    for (name, flags) in [("plain", "-DSTRICT=1"), ("lax", "-DSTRICT=0"), ("asan", "-DSTRICT=1 -g -fsanitize=address")]
+    {
+        let kind = if name == "lax" { "None" } else { "Debug" };
+        shop.must(&format!(
+            "cmake -B out/{name} -GNinja -DCMAKE_BUILD_TYPE={kind} '-DCMAKE_C_FLAGS={flags}'; mkdir -p ../runs"
+        ));
+    }
+    let night = |number: u32| {
+        shop.must(&format!(
+            "for name in plain lax asan; do ninja -C out/$name; buildtriage run --name $name --build-dir out/$name \
+            --output json=../runs/$name-{number}.json -- ctest --test-dir out/$name --output-on-failure || true; done"
+        ));
+        shop.sh("buildtriage --history ../runs --source . --format json").json()["causes"].take()
+    };
+    night(1);
+    shop.commit("Guilty", "sed -i 's/.last]/[last + 1]/' till.c");
+    shop.commit("Innocent", "echo 'int more;' >>spare.c");
+    let causes = night(2);
+    assert_eq!(items(&causes).len(), 1, "{causes}");
+    assert_has(&causes[0]["message"], "global-buffer-overflow");
+    assert_eq!(causes[0]["builders"], json!(["asan", "plain"]));
+    assert_eq!(causes[0]["only_with"], json!(["CMAKE_BUILD_TYPE=Debug"]));
+    assert_eq!(causes[0]["suspects"][0]["subject"], "Guilty");
+    // Without the checkout, all that is known is the newest commit, which is no suspect for that.
+    assert!(!shop.sh("buildtriage --history ../runs --format json").out.contains("suspects"));
+
+    shop.must("git revert --no-edit HEAD~1");
+    shop.commit("Later", "echo 'int later;' >>till.c");
+    night(3);
+    let table = shop.sh("buildtriage --history ../runs --source .").out;
+    for wanted in
+        ["fixed", "asan, plain", "broken by: ", "\"Guilty\" by dev", "mended by: ", "it reverts", "also shows as"]
+    {
+        assert_has(&table, wanted);
+    }
+}

@@ -4,6 +4,8 @@
 mod action;
 mod arrival;
 mod batch;
+#[cfg(unix)]
+mod bisect;
 mod blame;
 mod cases;
 mod causes;

@@ -65,6 +65,7 @@ pub fn run_in(folder: impl AsRef<Path>, args: &[&str], stdin: impl AsRef<[u8]>) 
     for name in JOB_VARIABLES {
         command.env_remove(name);
     }
+    command.env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
     command.current_dir(folder).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut pipe, bytes) = (child.stdin.take().unwrap(), stdin.as_ref().to_vec());
@@ -201,6 +202,7 @@ impl Folder {
             .args(["-ec", &format!("exec 2>&1; unset {}\n{script}", JOB_VARIABLES.join(" "))])
             .env("LC_ALL", "C")
             .env("BUILDTRIAGE", BINARY)
+            .env("XDG_CACHE_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .current_dir(self.path(""))
             .output()
             .unwrap();
@@ -212,4 +214,50 @@ impl Folder {
 pub fn assert_has(text: impl ToString, wanted: &str) {
     let text = text.to_string();
     assert!(text.contains(wanted), "no {wanted:?} in:\n{text}");
+}
+
+/// A git repository in `shop`, beside folders of its own for the cache and for temporary files.
+pub struct Checkout(pub Folder);
+
+impl Checkout {
+    /// The files are committed, and tagged `start`.
+    pub fn with(files: &[(&str, &str)], tools: &[&str]) -> Option<Self> {
+        if !has_tools(&["git", "cc"]) || !has_tools(tools) {
+            return None;
+        }
+        let checkout = Self(Folder::with(&[("tmp/.keep", "")]));
+        files.iter().for_each(|(name, text)| checkout.0.write(&format!("shop/{name}"), text));
+        checkout.must("git init -qb main; git config user.name dev; git config user.email dev@example.org");
+        checkout.commit("Start", "true");
+        checkout.must("git tag start");
+        Some(checkout)
+    }
+
+    /// `buildtriage` is in its `PATH`, and it does not run in a CI job.
+    pub fn command(&self, script: &str) -> Command {
+        let mut command = Command::new("bash");
+        for name in JOB_VARIABLES.iter().chain(&["CI"]) {
+            command.env_remove(name);
+        }
+        command.env("PATH", path_with_binary()).env("LC_ALL", "C").env("OUTSIDE", self.0.path(""));
+        command.env("XDG_CACHE_HOME", self.0.path("cache")).env("TMPDIR", self.0.path("tmp"));
+        command.args(["-ec", script]).current_dir(self.0.path("shop")).stdin(Stdio::null());
+        command
+    }
+
+    pub fn sh(&self, script: &str) -> Ran {
+        self.command(script).output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn must(&self, script: &str) -> String {
+        let ran = self.sh(script);
+        assert_eq!(ran.code, 0, "{script}: {}{}", ran.out, ran.err);
+        ran.out
+    }
+
+    #[track_caller]
+    pub fn commit(&self, subject: &str, script: &str) {
+        self.must(&format!("{script}; git add -A; git commit -qm '{subject}'"));
+    }
 }
