@@ -48,6 +48,11 @@ impl Generator {
         }
     }
 
+    /// A file that the build tool sets the folder up again for, once it is newer than the build files.
+    pub fn trigger(self) -> Option<&'static str> {
+        if self == Self::Meson { Some("meson-private/coredata.dat") } else { self.settings_file() }
+    }
+
     /// Its build files make an object again after any change to a header or a flag.
     pub fn tracks_all_inputs(self) -> bool {
         self != Self::Autoconf

@@ -87,6 +87,19 @@ fn a_default_that_cmake_has_cached_is_still_changed_by_its_commit() {
 }
 
 #[test]
+fn a_generator_runs_again_for_a_file_that_it_only_looks_for() {
+    let build = "project('shop', 'c')\ninstall_headers('rate.h')\nexecutable('check', 'main.c', 'till.c')\n";
+    let Some(shop) = Checkout::with(&[SOURCES, &[("meson.build", build)]].concat(), &["meson", "ninja"]) else {
+        return;
+    };
+    shop.commit("Guilty", "git mv rate.h tax.h");
+    shop.innocents(1);
+    shop.commit("Innocent", "echo 'spare = 1' >>meson.build");
+    shop.innocents(1);
+    assert_eq!(proven_commit(&shop.bisect("-- sh -c 'meson setup out; ninja -C out'")), "Guilty");
+}
+
+#[test]
 fn an_older_failure_clears_the_change_and_hides_no_new_one() {
     let Some(shop) = shop() else { return };
     shop.commit("Older", "sed -i '/^add_test/i add_test(NAME old COMMAND false)' CMakeLists.txt");

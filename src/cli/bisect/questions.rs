@@ -9,7 +9,7 @@ use super::trial::{Run, Trial};
 use super::wanted::{Outcome, Wanted};
 use super::{narrowing, patch};
 use crate::explain::Change;
-use crate::model::{ChangeLink, Finding, Relation, Report, Reruns};
+use crate::model::{ChangeLink, Finding, Kind, Relation, Report, Reruns};
 use crate::support::text::counted;
 use anyhow::Result;
 use std::collections::HashSet;
@@ -46,6 +46,7 @@ pub fn settle(mut trial: Trial, given: Option<Report>) -> Result<(Report, bool)>
         report.findings.sort_by_key(|finding| !given.is(finding));
     }
     let seen = report.clone();
+    trial.scratch.generates_always = seen.findings[0].kind == Kind::ConfigureError;
     trial.narrowed = narrowing::script(&seen.findings[0], &trial.words, &new_words);
 
     let mut causes = HashSet::new();

@@ -13,6 +13,8 @@ use tempfile::TempDir;
 pub struct Scratch {
     pub repository: Repository,
     pub original: PathBuf,
+    /// The failure is the generator's, so that must run on each commit.
+    pub generates_always: bool,
     /// Where the user stands, from the checkout's root.
     start: PathBuf,
     revision: Option<String>,
@@ -29,6 +31,7 @@ impl Scratch {
             repository: Repository::copy(original, &root, &root.join(".git")).context("cannot copy the checkout")?,
             original: original.to_owned(),
             start: here.strip_prefix(original).unwrap_or(Path::new("")).to_owned(),
+            generates_always: false,
             revision: None,
             _folder: folder,
         })

@@ -9,6 +9,7 @@ use crate::support::text::{extension, is_source};
 use anyhow::Result;
 use std::fs;
 use std::path::Path;
+use std::time::SystemTime;
 
 /// Returns whether it has removed a setting.
 pub fn remove(scratch: &Scratch, from: &str, to: &str) -> Result<bool> {
@@ -22,7 +23,14 @@ pub fn remove(scratch: &Scratch, from: &str, to: &str) -> Result<bool> {
     }
     let edits = diff(&["--unified=0"], &["*CMakeLists.txt", "*.cmake"])?;
     let mut has_removed = false;
+    // A generator is not run again for a file that it only looked for, or only read.
+    let must_generate = scratch.generates_always || !diff(&["--name-only", "--diff-filter=AD"], &[])?.is_empty();
     for (folder, generator) in build_folders::in_copy(scratch) {
+        if let Some(trigger) =
+            generator.trigger().map(|file| folder.join(file)).filter(|file| must_generate && file.exists())
+        {
+            fs::File::options().write(true).open(trigger)?.set_modified(SystemTime::now())?;
+        }
         has_removed |= forget_defaults(&folder, generator, &edits)?;
     }
     Ok(has_removed)

@@ -164,7 +164,11 @@ fn link_libraries(project: &Project, user: Declaration, name: &str, libraries: &
     };
     let macro_file = project.files.iter().find(|file| file.declarations().any(defines_macro));
     let in_macro = macro_file.into_iter().flat_map(|file| file.declarations()).filter(is_link);
-    let example = calls.iter().copied().chain(in_macro.filter(|call| call.statement.first_word().contains('$'))).next();
+    // A loop may link the target by a variable.
+    let own_line = user.statement.range.start;
+    let later = user.file.declarations().filter(is_link).filter(|call| call.statement.range.start > own_line);
+    let by_variable = in_macro.chain(later).filter(|call| call.statement.first_word().contains('$'));
+    let example = calls.iter().copied().chain(by_variable).next();
     let is_plain = example.and_then(|call| call.statement.words.get(1)).is_some_and(|word| word.list.is_empty());
     let scope = if is_plain && !llvm::is_llvm_macro(user.statement) { "" } else { " PRIVATE" };
     last_declaration(user).followed_by(&format!("target_link_libraries({name}{scope} {})", libraries.join(" ")))

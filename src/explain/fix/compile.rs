@@ -15,10 +15,12 @@ pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
     let facts = &inquiry.finding.facts;
     let Some(Misuse { how, name, owner }) = facts.known_by_name_only.clone().or_else(|| facts.misuse.clone()) else {
         if facts.lacks_declaration {
-            return removed_includes(inquiry, None);
+            return removed_includes(inquiry, None, Need::Presumed);
         }
         let name = facts.names.first()?;
+        // A macro that is missing shows as a slip of syntax.
         return declarations::with_other_signature(inquiry, name)
+            .or_else(|| removed_includes(inquiry, Some((name, None)), Need::Shown))
             .or_else(|| declarations::respecified(inquiry, name, "its other declarations disagree"));
     };
     if how == Misused::BadCall {
@@ -32,11 +34,11 @@ pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
         renames::advise(inquiry, &name, is_member).or_else(|| declarations::deleted(inquiry, &name, Look::Declaration))
     };
     match standard {
-        Some(header) => removed_includes(inquiry, Some((&name, Some(&header))))
+        Some(header) => removed_includes(inquiry, Some((&name, Some(&header))), Need::Presumed)
             .or_else(|| standard_header(inquiry, &shown, &header)),
-        None if is_in_std => removed_includes(inquiry, None),
+        None if is_in_std => removed_includes(inquiry, None, Need::Presumed),
         None => from_change()
-            .or_else(|| removed_includes(inquiry, Some((&name, None))))
+            .or_else(|| removed_includes(inquiry, Some((&name, None)), Need::Presumed))
             .or_else(|| if is_member { None } else { project_header(inquiry, file, &name) }),
     }
 }
@@ -48,7 +50,16 @@ fn open_files(inquiry: &Inquiry) -> Vec<String> {
     places.map(|place| place.file.clone()).collect()
 }
 
-fn removed_includes(inquiry: &Inquiry, wanted: Option<(&str, Option<&StandardHeader>)>) -> Option<Advice> {
+/// How it must be known that the failing line needs a removed header.
+#[derive(PartialEq)]
+enum Need {
+    /// The header has the name.
+    Shown,
+    /// Only a missing declaration explains the error, so any header that went will do.
+    Presumed,
+}
+
+fn removed_includes(inquiry: &Inquiry, wanted: Option<(&str, Option<&StandardHeader>)>, need: Need) -> Option<Advice> {
     let source = inquiry.source()?;
     let mut removed: Vec<(&str, &Edit, &str, &str)> = Vec::new();
     for (file, edit) in inquiry.code_edits() {
@@ -86,7 +97,7 @@ fn removed_includes(inquiry: &Inquiry, wanted: Option<(&str, Option<&StandardHea
     let is_new_line = inquiry
         .code_edits()
         .any(|(file, edit)| file == place && (edit.line..edit.line + edit.added.len()).contains(&line));
-    if sure.is_empty() && is_new_line {
+    if sure.is_empty() && (is_new_line || need == Need::Shown) {
         return None;
     }
     let is_guess = sure.is_empty();
@@ -119,12 +130,15 @@ fn standard_header(inquiry: &Inquiry, name: &str, header: &StandardHeader) -> Op
     };
     let is_used_there =
         name.rsplit("::").next().is_some_and(|word| has_name(&text, word) || word.starts_with("basic_"));
-    if includes::in_text(&text).any(|include| include.spelling == header.name) || !is_used_there {
+    // The compiler knows whether an include that the file has stands under a false condition.
+    let suggested =
+        inquiry.finding.facts.suggested_headers.iter().find(|own| standard_headers::is_same(own, &header.name));
+    let is_included = suggested.is_none() && includes::in_text(&text).any(|include| include.spelling == header.name);
+    if is_included || !is_used_there {
         return None;
     }
     let advice = Advice::words(format!("{name} is declared in {argument}, which {} does not include", file_name(file)));
-    let is_available =
-        year == 2011 || standard.is_some() || inquiry.finding.facts.suggested_headers.contains(&header.name);
+    let is_available = year == 2011 || standard.is_some() || suggested.is_some();
     Some(advice.with(is_available.then(|| includes::addition(file, &text, line, &argument))))
 }
 
