@@ -1,6 +1,7 @@
 //! Finds out what the formats with positions need to know of the repository.
 
 use super::args::Flags;
+use super::detect::project;
 use crate::input::Source;
 use crate::reporter::Checkout;
 use crate::support::text::normal_path;
@@ -38,6 +39,5 @@ fn root(flags: &Flags) -> Option<PathBuf> {
     if let Some(source) = flags.source.as_ref().and_then(|source| source.canonicalize().ok()) {
         return Some(source);
     }
-    let current = Path::new(".").canonicalize().ok()?;
-    Some(current.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&current).to_owned())
+    project::root_above(Path::new(".")).or_else(|| Path::new(".").canonicalize().ok())
 }

@@ -4,14 +4,18 @@ mod args;
 mod bisect;
 mod cache;
 mod checkout;
+mod checks;
 mod destination;
 mod detect;
 mod generate;
+mod help;
 mod job;
+mod last;
 mod options;
 mod output;
 mod run;
 mod secrets;
+mod status_line;
 mod tee;
 mod unread;
 
@@ -22,7 +26,7 @@ use crate::triage::scan;
 use crate::triage::{self, Triage};
 use anyhow::{Result, anyhow};
 use args::{Cli, Command, Flags};
-use clap::Parser;
+use clap::FromArgMatches;
 use options::Setup;
 use output::{Sharing, complain};
 use rayon::prelude::*;
@@ -33,41 +37,39 @@ use std::process::ExitCode;
 const NO_FAILURE: u8 = 0;
 const FAILURE: u8 = 1;
 const TROUBLE: u8 = 2;
+const STILL_RUNNING: u8 = 3;
 
 pub fn main() -> ExitCode {
     scan::prepare_in_background();
-    let cli = Cli::try_parse().unwrap_or_else(|error| secrets::exit_with_usage(&error));
+    let matches = help::command().try_get_matches().unwrap_or_else(|error| secrets::exit_with_usage(&error));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| secrets::exit_with_usage(&error));
     if cli.flags.no_redact {
         secrets::leave_in();
     }
-    let code = if let Some(Command::Run { command }) = &cli.command {
-        run::run(command, &cli.flags)
-    } else if let Some(Command::Bisect { log, command }) = &cli.command {
-        let code = bisect::bisect(command, log.as_deref(), &cli.flags);
-        if cli.flags.exit_zero { NO_FAILURE } else { code }
-    } else if let Some(what) = cli.generate {
-        print_generated(what)
-    } else {
-        let code = diagnose_inputs(&cli);
-        if cli.flags.exit_zero { NO_FAILURE } else { code }
+    help::warn_of_ignored_options(&matches);
+    let result = match (&cli.command, cli.generate) {
+        (Some(Command::Run { command, quiet }), _) => return ExitCode::from(run::run(command, *quiet, &cli.flags)),
+        (Some(Command::Last), _) => last::last(&cli.flags),
+        _ if cli.flags.log_copies().next().is_some() => Err(anyhow!("--output log=FILE is for `run` and `last`")),
+        (Some(Command::Checks { target, watch }), _) => checks::checks(target.as_deref(), *watch, &cli.flags),
+        (Some(Command::Bisect { log, command }), _) => bisect::bisect(command, log.as_deref(), &cli.flags),
+        (None, Some(what)) => generate::generate(what).and_then(|bytes| output::print(&bytes)).map(|()| NO_FAILURE),
+        (None, None) => Ok(diagnose_inputs(&cli)),
     };
-    ExitCode::from(code)
-}
-
-fn print_generated(what: args::Generated) -> u8 {
-    match generate::generate(what).and_then(|bytes| output::print(&bytes)) {
-        Ok(()) => NO_FAILURE,
-        Err(error) => {
-            complain(error);
-            TROUBLE
-        }
-    }
+    let code = result.unwrap_or_else(|error| {
+        complain(error);
+        TROUBLE
+    });
+    ExitCode::from(if cli.flags.exit_zero { NO_FAILURE } else { code })
 }
 
 fn diagnose_inputs(cli: &Cli) -> u8 {
     let sources = if cli.inputs.is_empty() { vec![Source::Stdin] } else { input::expand(&cli.inputs, &mut complain) };
-    let Setup { triage, warnings, errors } = Setup::read(&cli.flags);
-    let usable = errors.into_iter().next().map_or(Ok(&triage), Err);
+    let mut flags = cli.flags.clone();
+    // A log may be of another change than the checkout's, so it gets no default for the trees.
+    let project_error = detect::project::apply(&mut flags).err();
+    let Setup { triage, warnings, errors } = Setup::read(&flags);
+    let usable = project_error.into_iter().chain(errors).next().map_or(Ok(&triage), Err);
     let mut has_copied_all = true;
     let (results, sharing) = match usable {
         usable if cli.tee => tee::copy_and_diagnose(&sources, usable, &mut |error| {
@@ -78,8 +80,8 @@ fn diagnose_inputs(cli: &Cli) -> u8 {
         Err(error) => (vec![Err(error)], Sharing::Alone),
     };
     let has_read_all = unread::is_all_read(&results);
-    let diagnosis = gather(results, &warnings, &cli.flags, &triage);
-    let is_delivered = output::deliver(&diagnosis, &cli.flags, &sources, sharing);
+    let diagnosis = gather(results, &warnings, &flags, &triage);
+    let is_delivered = output::deliver(&diagnosis, &flags, &sources, sharing);
     // With --tee the code is the job's, and a file that could not be written must not change it.
     let speaks_for_job = cli.tee && !diagnosis.reports.is_empty();
     if !is_delivered && !speaks_for_job {

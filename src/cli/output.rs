@@ -73,16 +73,17 @@ pub fn deliver(diagnosis: &Diagnosis, flags: &Flags, sources: &[Source], sharing
     let render = |format, view| reporter::render(format, diagnosis, view, &checkout);
     let mut errors = Vec::new();
     let mut printed = Vec::new();
-    for (format, path) in &flags.output {
+    for (format, path) in flags.reports() {
         if path.as_os_str() == STDOUT_NAME {
-            printed.push(*format);
+            printed.push(format);
             continue;
         }
-        let written = render(*format, plain_view(flags)).and_then(|text| write_file(path, &text, flags, sources));
+        let written = render(format, plain_view(flags)).and_then(|text| write_file(path, &text, flags, sources));
         errors.extend(written.with_context(|| format!("cannot write {}", path.display())).err());
     }
     let is_news = diagnosis.shows_failure()
-        || diagnosis.reports.iter().any(|report| report.tested_nothing() || !report.unread.is_empty());
+        || diagnosis.reports.iter().any(|report| report.tested_nothing() || !report.unread.is_empty())
+        || flags.format == Format::Text && diagnosis.reports.iter().any(|report| !report.new_warnings.is_empty());
     // Where nothing could be read, standard error has told a person all that there is.
     let is_said = flags.format == Format::Text && diagnosis.reports.is_empty() && !diagnosis.unread.is_empty();
     // `FORMAT=-` takes the place of the default, which would spoil it for a program.
@@ -162,7 +163,8 @@ fn plain_view(flags: &Flags) -> View {
         colour: false,
         width: PLAIN_WIDTH,
         wraps: false,
-        lines: flags.lines,
+        lines: flags.lines.unwrap_or(reporter::DEFAULT_LINES),
+        has_checkout: flags.source.is_some(),
     }
 }
 

@@ -6,14 +6,21 @@ use anyhow::Result;
 use std::sync::OnceLock;
 
 static REDACTOR: OnceLock<Option<Redactor>> = OnceLock::new();
+static OF_LAST_RUN: OnceLock<Redactor> = OnceLock::new();
 
 /// For `--no-redact`. It must come before the first message.
 pub fn leave_in() {
     REDACTOR.get_or_init(|| None);
 }
 
+/// For `last`: those that the run knew from its own environment.
+pub fn also_hide(secrets: &[String]) {
+    OF_LAST_RUN.get_or_init(|| Redactor::of_this_process().knowing(secrets));
+}
+
 fn redactor() -> Option<&'static Redactor> {
-    REDACTOR.get_or_init(|| Some(Redactor::of_this_process())).as_ref()
+    let own = REDACTOR.get_or_init(|| Some(Redactor::of_this_process())).as_ref()?;
+    Some(OF_LAST_RUN.get().unwrap_or(own))
 }
 
 pub fn redact_report(report: Report) -> Result<Report> {

@@ -3,7 +3,7 @@
 use crate::input::read_text;
 use crate::support::pattern::pattern;
 use crate::support::text::file_name;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Generator {
@@ -73,6 +73,16 @@ impl Generator {
         };
         // An entry stands with its comment between two blank lines.
         text.split_inclusive("\n\n").filter(is_kept).collect()
+    }
+
+    /// The folder of sources that a build folder was set up for.
+    pub fn sources_of(self, folder: &Path) -> Option<PathBuf> {
+        let (file, entry) = match self {
+            Self::CMake => (CMAKE_CACHE, pattern!(r"(?m)^CMAKE_HOME_DIRECTORY:INTERNAL=([^\r\n]+)")),
+            Self::Meson => ("meson-logs/meson-log.txt", pattern!(r"(?m)^Source dir: ([^\r\n]+)")),
+            Self::Gn | Self::Autoconf => return None,
+        };
+        entry.groups(&read_text(&folder.join(file)).ok()?).map(|[sources]| sources.into())
     }
 
     /// Those that most often tell one builder from another, as `NAME=value`.

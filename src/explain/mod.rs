@@ -3,6 +3,7 @@
 mod baseline;
 mod build_files;
 mod build_folder;
+mod call;
 mod change;
 mod code;
 mod diff;
@@ -49,8 +50,12 @@ impl Explainer {
         Self { workspace: Workspace::new(source, build), change, ..Self::default() }
     }
 
-    pub fn has_change(&self) -> bool {
-        self.change.is_some()
+    pub fn set_trees(&mut self, source: Option<&Path>, build: Option<&Path>) {
+        self.workspace = Workspace::new(source, build);
+    }
+
+    pub fn change(&self) -> Option<&Change> {
+        self.change.as_ref()
     }
 
     /// The commits of `runs`, which follow `last_good`, the likeliest to have brought the finding first.
@@ -121,6 +126,9 @@ impl Explainer {
             let inquiry = fix::Inquiry::new(&self.workspace, finding, report, changed);
             let advice = if is_looked_up { self.advice_on(&inquiry) } else { fix::Advice::default() };
             drop(inquiry);
+            if is_looked_up && let Some(call) = call::of(finding, &self.workspace) {
+                finding.call = Some(call);
+            }
             for hint in if advice.hints.is_empty() { plain_hints } else { advice.hints } {
                 push_new(&mut finding.hints, hint);
             }

@@ -2,7 +2,7 @@
 
 use super::signature::{Likeness, Wanted};
 use super::tree::Tree;
-use crate::support::text::{extension, file_name};
+use crate::support::text::{extension, file_name, is_source, stem};
 use aho_corasick::AhoCorasick;
 use object::read::archive::ArchiveFile;
 use object::{Object, ObjectKind, ObjectSymbol, ReadCache, ReadRef};
@@ -43,6 +43,17 @@ pub fn is_archive(file: &str) -> bool {
 
 pub fn is_object(file: &str) -> bool {
     matches!(extension(file), "o" | "obj")
+}
+
+/// The one source that a linker means by the site of a use, which is its own name or its object's.
+pub fn source_of_use<'f>(site: &str, candidates: &'f [String]) -> Option<&'f String> {
+    let unit = file_name(site.trim_end_matches(')').rsplit('(').next()?).split(':').next()?;
+    let is_it = |file: &&String| {
+        let name = stem(file);
+        is_source(file) && (stem(unit) == name || is_object(unit) && stem(unit).ends_with(&format!("-{name}")))
+    };
+    let mut same_name = candidates.iter().filter(is_it);
+    same_name.next().filter(|_| same_name.next().is_none())
 }
 
 pub fn is_library(file: &str) -> bool {

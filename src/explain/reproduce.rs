@@ -2,7 +2,7 @@
 
 use super::Generator;
 use super::workspace::Workspace;
-use crate::model::{Finding, Kind, Report};
+use crate::model::{COMMAND_FOLLOWS, Finding, Kind, Report};
 use crate::parser::Tool;
 use crate::rerun::{Invocation, MENDING_HINT, Program, Scene, Setting, Trees, is_plain, printed, stored, whole};
 use crate::support::folder::{below, is_in_git_folder};
@@ -67,7 +67,7 @@ impl<'r> Reproducer<'r> {
             None => whole::command(&scene)?.printed()?,
         };
         Some(format!(
-            "to settle whose it is, run\nbuildtriage bisect --since {} -- {command}",
+            "to settle whose it is{COMMAND_FOLLOWS}buildtriage bisect --since {} -- {command}",
             shlex::try_quote(since).ok()?
         ))
     }

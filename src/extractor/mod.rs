@@ -23,6 +23,7 @@ use judge::passing_run::{self, LineKeys};
 pub use judge::trainer::train;
 use std::io::{self, Read};
 use std::sync::Arc;
+pub use tools::compilers::{WARNING_MARK, warning_in};
 pub use tools::helpers::faults::fault_of;
 
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.

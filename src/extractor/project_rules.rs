@@ -6,7 +6,7 @@ use regex::Regex;
 use regex_syntax::hir::literal::Extractor;
 use regex_syntax::hir::{Hir, HirKind};
 use serde::Deserialize;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,6 +17,18 @@ pub struct ProjectRules {
     cause: Vec<CauseRule>,
     #[serde(default)]
     known: Vec<Known>,
+    #[serde(default)]
+    pub defaults: WrittenDefaults,
+}
+
+/// For the options of the same names. Only those of the checkout's own file are used.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct WrittenDefaults {
+    pub source: Option<PathBuf>,
+    pub build_dir: Option<PathBuf>,
+    pub since: Option<String>,
+    pub lines: Option<usize>,
 }
 
 #[derive(Deserialize)]

@@ -5,6 +5,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// In a hint, what stands between a command's purpose and the command.
+pub const COMMAND_FOLLOWS: &str = ", run\n";
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     pub kind: Kind,
@@ -26,6 +29,9 @@ pub struct Finding {
     /// The place in the project's code that instantiated the template or used the macro.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<Location>,
+    /// Where the checkout uses an undefined symbol, if the log gives no line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<Location>,
     /// The `#include` lines that lead to the location, outermost first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub include_chain: Vec<Location>,

@@ -108,9 +108,14 @@ pub struct Report {
     /// The file in which a command's output is kept. Line numbers count in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kept_log: Option<String>,
-    /// The command that applies its patch, where that is not the same command with another format.
+    /// The options that `run` found by itself, as they would be typed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub detected: Vec<String>,
+    /// Of a `run` that passed: the compilers' warnings about lines that the change wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub new_warnings: Vec<NewWarning>,
     #[serde(skip)]
-    pub apply_patch: Option<String>,
+    pub again: Again,
     /// It was read from JSON, so it has all that its log could tell.
     #[serde(skip)]
     pub is_stored: bool,
@@ -129,6 +134,23 @@ pub struct Report {
     /// Of the first report of a stored file: what that file lists as unread, and belongs to none of its logs.
     #[serde(skip)]
     pub unread_beside: Vec<Unread>,
+}
+
+/// How the reader gets more of a report, where the same command with another option would not do.
+#[derive(Clone, Debug, Default)]
+pub struct Again {
+    /// `buildtriage last` gives it.
+    pub is_last_run: bool,
+    /// A whole command.
+    pub apply_patch: Option<String>,
+    /// Standard output holds the build's own output, so it cannot go to `git apply`.
+    pub needs_patch_file: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NewWarning {
+    pub location: Location,
+    pub message: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

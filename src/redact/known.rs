@@ -26,6 +26,10 @@ impl KnownSecrets {
         }
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &String> {
+        self.values.iter()
+    }
+
     pub fn add_variable(&mut self, name: &str, value: &str) {
         if names::secrecy(name).fits(value) {
             // A report holds a log's lines one by one.

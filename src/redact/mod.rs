@@ -23,9 +23,12 @@ mod values;
 use crate::model::{Report, Test, Unread};
 use crate::support::text::flattened;
 use crate::support::text::push_new;
+use aho_corasick::AhoCorasick;
 use anyhow::{Context, Result};
 use known::KnownSecrets;
 use serde_json::Value;
+use std::collections::BTreeSet;
+use std::io::Read;
 use std::ops::Range;
 use subjects::Subjects;
 
@@ -62,6 +65,25 @@ impl Redactor {
         let quote = |word: &String| if word.contains(' ') { format!("'{word}'") } else { word.clone() };
         redactor.known.add_found_in(&arguments.iter().map(quote).collect::<Vec<_>>().join(" "));
         redactor
+    }
+
+    /// The known secrets that stand in a log. Whoever reads it later, in another environment, must know them too.
+    pub fn known_in(&self, log: impl Read) -> Result<Vec<String>> {
+        let values: Vec<&String> = self.known.values().collect();
+        if values.is_empty() {
+            return Ok(Vec::new());
+        }
+        // A stream is searched for the shortest match, which may be the start of a longer secret.
+        let mut found = BTreeSet::new();
+        for hit in AhoCorasick::new(&values)?.stream_find_iter(log) {
+            found.insert(values[hit?.pattern()]);
+        }
+        Ok(values.into_iter().filter(|value| found.iter().any(|part| value.contains(*part))).cloned().collect())
+    }
+
+    pub fn knowing(mut self, secrets: &[String]) -> Self {
+        secrets.iter().for_each(|secret| self.known.add(secret));
+        self
     }
 
     pub fn text(&self, text: &str) -> String {
@@ -110,7 +132,7 @@ impl Redactor {
         let clean = serde_json::from_value(json).ok().context("its report could not be redacted");
         let mut clean: Report = clean.with_context(|| report.input.clone())?;
         clean.is_stored = report.is_stored;
-        clean.apply_patch = report.apply_patch.take();
+        clean.again = std::mem::take(&mut report.again);
         clean.is_incomplete = report.is_incomplete;
         clean.unread_beside = std::mem::take(&mut report.unread_beside);
         clean.line_keys = std::mem::take(&mut report.line_keys);

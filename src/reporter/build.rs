@@ -95,7 +95,28 @@ pub fn links(report: &Report, all: bool) -> Vec<Fact> {
     {
         Label::Change.add_to(&mut facts, commit);
     }
+    if report.verdict != Verdict::Passed {
+        Label::Using.add_to(&mut facts, report.detected.join(" "));
+    }
     facts
+}
+
+pub fn new_warnings(report: &Report, all: bool) -> Option<Fact> {
+    let count = report.new_warnings.len();
+    let shown = if all { count } else { count.min(MOST_LISTED) };
+    let mut rows = vec![format!("{count} on lines that the change wrote")];
+    rows.extend(
+        report.new_warnings[..shown].iter().map(|warning| format!("{}: {}", warning.location, warning.message)),
+    );
+    if shown < count {
+        rows.push(format!("and {} more ({})", count - shown, how_to_see_all(report)));
+    }
+    (count > 0).then(|| Label::NewWarnings.with(rows.join("\n")))
+}
+
+/// A build must not be run again for it.
+pub fn how_to_see_all(report: &Report) -> &'static str {
+    if report.again.is_last_run { "buildtriage last --all shows everything" } else { "--all shows everything" }
 }
 
 /// The subject of a pull request's trial merge is two hashes.

@@ -18,12 +18,12 @@ fn unread_line(Unread { input, reason }: &Unread) -> String {
 /// A failure that has no place in the source leads to its line in the log.
 fn line(failure: &Failure, checkout: &Checkout) -> String {
     let Failure { report, finding, .. } = failure;
-    let (path, line, column) = match finding.and_then(facts::place) {
+    let (path, line, column) = match finding.and_then(|finding| finding.call.as_ref().or(facts::place(finding))) {
         Some(place) => (checkout.reachable(&place.file), place.line.unwrap_or(1).into(), place.column.unwrap_or(1)),
         None => {
             let last_line = report.last_lines.last().map(|line| line.log_line);
             let in_input = finding.filter(|finding| finding.log_part.is_none()).map(|finding| finding.log_line);
-            (report.input.clone(), in_input.or(last_line).unwrap_or(1).max(1), 1)
+            (report.kept_log.as_ref().unwrap_or(&report.input).clone(), in_input.or(last_line).unwrap_or(1).max(1), 1)
         }
     };
     let message = finding.map_or(facts::NO_CAUSE.to_owned(), |finding| tidied(&finding.message).to_string());

@@ -125,7 +125,8 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
         Label::Hint.add_to(&mut facts, hint);
     }
     if let Some(fix) = &finding.fix {
-        Label::Fix.add_to(&mut facts, patch::summary(fix, report.apply_patch.as_deref(), all));
+        Label::Fix.add_to(&mut facts, patch::summary(fix, &report.again, all));
+        Label::Apply.add_to(&mut facts, report.again.apply_patch.as_deref().unwrap_or_default());
     }
     if let Some(command) = &finding.reproduce {
         Label::Reproduce.add_to(&mut facts, command);
@@ -139,6 +140,17 @@ pub fn details(report: &Report, finding: &Finding, all: bool) -> Vec<Fact> {
     }
     facts.push(Label::Log.with(log_position(finding, report.kept_log.as_ref())));
     facts
+}
+
+/// For a finding of which the trees could tell more than the log.
+pub fn more_with_checkout(finding: &Finding) -> Option<Fact> {
+    let is_looked_up = match finding.kind {
+        Kind::UndefinedSymbol | Kind::DuplicateSymbol | Kind::MissingHeader => true,
+        Kind::CompileError => finding.location.is_some(),
+        _ => false,
+    };
+    let text = "--source DIR --since REV look in a checkout for the fix and the commit";
+    (is_looked_up && finding.fix.is_none() && finding.change.is_none()).then(|| Label::More.with(text))
 }
 
 /// The other tests or places that one mistake shows in.

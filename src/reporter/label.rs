@@ -32,9 +32,11 @@ pub enum Label {
     YourChange,
     Hint,
     Fix,
+    Apply,
     Reproduce,
     Command,
     Log,
+    More,
     SeenIn,
     CauseId,
     Rule,
@@ -54,6 +56,8 @@ pub enum Label {
     Skipped,
     Failed,
     Warning,
+    NewWarnings,
+    Using,
     // Of a batch.
     NoCause,
     Unknown,
@@ -76,7 +80,7 @@ impl Label {
 
     /// Each line of its text is a row of a list.
     pub fn has_rows(self) -> bool {
-        matches!(self, Self::ByReason | Self::ByCheck | Self::Suspects)
+        matches!(self, Self::ByReason | Self::ByCheck | Self::Suspects | Self::NewWarnings)
     }
 
     fn words(self) -> &'static str {
@@ -99,6 +103,10 @@ impl Label {
             Self::YourChange => "your change",
             Self::Hint => "hint",
             Self::Fix => "fix",
+            Self::Apply => "apply",
+            Self::More => "more",
+            Self::NewWarnings => "warnings",
+            Self::Using => "using",
             Self::Reproduce => "reproduce",
             Self::Command => "command",
             Self::Log => "log",

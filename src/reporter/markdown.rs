@@ -262,7 +262,7 @@ fn fact_item(fact: &Fact, indent: &str) -> String {
     let (first, verbatim) = text.split_once('\n').unwrap_or((text, ""));
     let shown = match label {
         _ if let Some(url) = fact.link() => format!("<{url}>"),
-        Label::Reproduce | Label::Configure | Label::Rule => code(first),
+        Label::Reproduce | Label::Apply | Label::Configure | Label::Rule => code(first),
         _ => prose(first),
     };
     let mut item = format!("{indent}- **{label}:** {shown}\n");

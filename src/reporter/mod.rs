@@ -32,6 +32,7 @@ pub use batch::verdict;
 pub use checkout::Checkout;
 pub use patch::patch_of;
 pub use safety::inert;
+pub use screen::without_middle as within_columns;
 
 use crate::model::Diagnosis;
 
@@ -77,6 +78,7 @@ pub struct View {
     pub wraps: bool,
     /// The budget: so many lines, and [`CHARS_PER_LINE`] characters for each.
     pub lines: usize,
+    pub has_checkout: bool,
 }
 
 pub fn render(format: Format, diagnosis: &Diagnosis, view: View, checkout: &Checkout) -> anyhow::Result<String> {

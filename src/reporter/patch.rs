@@ -1,6 +1,6 @@
 //! The fixes as one diff for `git apply`.
 
-use crate::model::{Diagnosis, Finding, Fix};
+use crate::model::{Again, Diagnosis, Finding, Fix};
 use crate::support::text::{counted, listed};
 use std::collections::HashSet;
 
@@ -34,16 +34,22 @@ pub fn patch_of<'f>(findings: impl Iterator<Item = &'f Finding>) -> String {
     out
 }
 
-/// The files, how to apply it, and the first lines that it changes.
-pub fn summary(Fix { patch, verified }: &Fix, command: Option<&str>, all: bool) -> String {
+/// The files, how to apply it unless a command follows, and the first lines that it changes.
+pub fn summary(Fix { patch, verified }: &Fix, again: &Again, all: bool) -> String {
     let files: Vec<&str> = patch.lines().filter_map(|line| line.strip_prefix("+++ b/")).collect();
     let is_change =
         |line: &&str| line.starts_with(['+', '-']) && !line.starts_with("+++ b/") && !line.starts_with("--- a/");
     let changes: Vec<&str> = patch.lines().filter(is_change).filter(|line| !line[1..].trim().is_empty()).collect();
     let shown = if all { changes.len() } else { changes.len().min(LINES_SHOWN) };
     let proof = if *verified { ", verified: the command passed with it" } else { "" };
-    let how = command.map_or("add: --format patch | git apply".to_owned(), |command| format!("run: {command}"));
-    let mut text = format!("in {}{proof}; to apply it, {how}", listed(&files, FILES_LISTED));
+    let how = if again.apply_patch.is_some() {
+        ""
+    } else if again.needs_patch_file {
+        "; to get it, add: --output patch=fix.patch"
+    } else {
+        "; to apply it, add: --format patch | git apply"
+    };
+    let mut text = format!("in {}{proof}{how}", listed(&files, FILES_LISTED));
     for line in &changes[..shown] {
         text += &format!("\n{} {}", &line[..1], line[1..].trim());
     }

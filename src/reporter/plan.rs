@@ -94,7 +94,13 @@ impl Plan {
     pub fn shows(self, label: Label) -> bool {
         let is_dispensable = matches!(
             label,
-            Label::Target | Label::Targets | Label::Also | Label::ByFolder | Label::Configure | Label::Previous
+            Label::Target
+                | Label::Targets
+                | Label::Also
+                | Label::ByFolder
+                | Label::Configure
+                | Label::Previous
+                | Label::More
         );
         !(self.is_terse && is_dispensable)
     }

@@ -5,6 +5,7 @@ use super::context::ContextLine;
 use super::fitter::{GAP, Quoted};
 use super::label::{Fact, Label};
 use super::{View, inert};
+use crate::model::COMMAND_FOLLOWS;
 use colored::Colorize;
 use textwrap::WordSeparator;
 use textwrap::core::Word;
@@ -165,7 +166,7 @@ impl Screen {
         let lead = format!("{:indent$}{label:LABEL_WIDTH$}", "");
         let most_lines = match label {
             // A command or a link is copied, so it is never wrapped or cut.
-            Label::Reproduce | Label::Configure | Label::Command | Label::Build | Label::Known => {
+            Label::Reproduce | Label::Apply | Label::Configure | Label::Command | Label::Build | Label::Known => {
                 self.lines.push(format!("{}{}", self.paint(&lead, Style::Label), inert(text)));
                 return;
             }
@@ -185,7 +186,11 @@ impl Screen {
         self.paragraph(&lead, Style::Label, first, lead.len(), most_lines);
         let margin = " ".repeat(lead.len() + INDENT);
         for line in verbatim.lines() {
-            let line = without_middle(line, self.most(VERBATIM_WIDTHS * self.view.width));
+            let is_command = *label == Label::Hint && text.contains(COMMAND_FOLLOWS);
+            let line = without_middle(
+                line,
+                if is_command { usize::MAX } else { self.most(VERBATIM_WIDTHS * self.view.width) },
+            );
             self.lines.push(format!("{margin}{}", self.paint(&inert(&line), Style::Strong)));
         }
     }
@@ -215,7 +220,7 @@ fn fitting(chars: impl Iterator<Item = char>, columns: usize) -> String {
     text
 }
 
-fn without_middle(text: &str, columns: usize) -> String {
+pub fn without_middle(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }

@@ -28,6 +28,7 @@ const PLACES: usize = 3;
 const FAILED_OUTPUTS: usize = 3;
 
 const LEFT_OUT: &str = "(more with --lines or --all)";
+const LEFT_OUT_OF_RUN: &str = "(more with: buildtriage last --all)";
 /// Of a log without a finding.
 const LAST_LINES: usize = 12;
 /// Causes of a batch that may be shown in full.
@@ -75,7 +76,8 @@ pub fn render(diagnosis: &Diagnosis, view: View) -> String {
     let mut lines = draw(view, plan);
     let is_exempt = view.all || view.why || view.context;
     if !is_exempt && !plan::fits(&text_of(&draw(View { colour: false, ..view }, plan)), view.lines) {
-        lines.push(LEFT_OUT.to_owned());
+        let is_last_run = batch::only_log(diagnosis).is_some_and(|report| report.again.is_last_run);
+        lines.push(if is_last_run { LEFT_OUT_OF_RUN } else { LEFT_OUT }.to_owned());
         while lines.len() > 2 && !plan::fits(&text_of(&lines), view.lines) {
             lines.remove(lines.len() - 2);
         }
@@ -102,6 +104,7 @@ fn one_log(screen: &mut Screen, report: &Report, failures: &[Failure], plan: Pla
     }
     if report.verdict == Verdict::Passed {
         screen.facts(INDENT, &build::coverage(report));
+        screen.facts(INDENT, build::new_warnings(report, screen.view.all).as_slice());
     } else if report.findings.is_empty() {
         no_cause(screen, report, plan);
     } else {
@@ -210,7 +213,7 @@ fn findings(screen: &mut Screen, entries: &[Entry], plan: Plan) {
         return;
     }
     screen.blank();
-    screen.row(0, &format!("{} (--all shows everything)", counted(rest.len(), "more finding")));
+    screen.row(0, &format!("{} ({})", counted(rest.len(), "more finding"), build::how_to_see_all(entries[0].report)));
     // Where not all fit, the room goes to messages that are new.
     let mut said = HashSet::from([&entries[0].finding.message]);
     let worth_a_line = rest.iter().filter(|entry| said.insert(&entry.finding.message) || rest.len() <= plan.in_brief);
@@ -242,6 +245,9 @@ fn finding_in_full(screen: &mut Screen, entry: &Entry, position: usize, plan: Pl
     }
     screen.facts(INDENT, facts::same_cause(entry.repeats, PLACES).as_slice());
     details(screen, entry, plan);
+    if position == 0 && !screen.view.has_checkout && plan.shows(Label::More) {
+        screen.facts(INDENT, facts::more_with_checkout(finding).as_slice());
+    }
     if let Some(inputs) = entry.inputs {
         screen.fact(INDENT, &batch::seen_in(inputs, screen.most(INPUTS)));
     }
@@ -306,7 +312,10 @@ fn details(screen: &mut Screen, entry: &Entry, plan: Plan) {
         }
     }
     if hints > most_hints {
-        screen.row(INDENT, &format!("{} (--all shows everything)", counted(hints - most_hints, "more hint")));
+        screen.row(
+            INDENT,
+            &format!("{} ({})", counted(hints - most_hints, "more hint"), build::how_to_see_all(entry.report)),
+        );
     }
 }
 

@@ -153,6 +153,10 @@ impl Program {
         self.parts(command).into_iter().filter_map(value).collect()
     }
 
+    pub fn paths<'r>(&self, command: &'r Invocation) -> Vec<&'r str> {
+        self.values(command, |kind| matches!(kind, Value::Path))
+    }
+
     pub fn goals<'r>(&self, command: &'r Invocation) -> Vec<&'r str> {
         self.values(command, |kind| matches!(kind, Value::Goal))
     }

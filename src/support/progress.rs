@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 /// Also how long a job must take before anything is drawn.
 const PAUSE: Duration = Duration::from_millis(200);
-const ERASE_LINE: &str = "\r\x1b[K";
+pub const ERASE_LINE: &str = "\r\x1b[K";
 
 #[derive(Default)]
 pub struct Progress(Mutex<Counts>);

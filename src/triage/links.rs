@@ -3,7 +3,7 @@
 use super::Triage;
 use crate::explain::{Baseline, Change};
 use crate::history;
-use crate::input::services::{self, Found, Job, ServiceLink, Wanted};
+use crate::input::services::{self, Found, Job, Linked, ServiceLink, Wanted};
 use crate::model::{Finding, Onset, Report, Verdict};
 use crate::triage::scan::scan;
 use anyhow::{Context, Result, bail};
@@ -25,9 +25,14 @@ pub struct Surroundings {
 impl Triage {
     pub(super) fn diagnose_link(&self, url: &str) -> Result<Vec<Result<Report>>> {
         let wanted = if self.history { Wanted::RecentRuns } else { Wanted::Failures };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?;
-        let Found { jobs, warnings, unread } =
-            pool.install(|| services::jobs_at(ServiceLink { url, is_from_user: true }, wanted))?;
+        downloads()?.install(|| match services::open(url, wanted)? {
+            Linked::Jobs(found) => self.diagnose_found(found),
+            Linked::File(bytes) => Ok(self.diagnose_bytes(url, bytes)),
+        })
+    }
+
+    pub fn diagnose_found(&self, Found { jobs, warnings, unread, .. }: Found) -> Result<Vec<Result<Report>>> {
+        let pool = downloads()?;
         self.progress.expect(jobs.len());
         let diagnose = |job: &dyn Job| {
             let result = self.read(job).map(|report| self.explained(job, report));
@@ -79,7 +84,7 @@ impl Triage {
             self.explain(&mut report, &surroundings);
             return report;
         }
-        if self.fetch && !self.explainer.has_change() {
+        if self.fetch && self.explainer.change().is_none() {
             match job.diff().and_then(|diff| diff.as_deref().map(Change::from_diff).transpose()) {
                 Ok(change) => surroundings.change = change,
                 Err(error) => report.warnings.push(format!("--fetch: the change could not be read: {error:#}")),
@@ -142,6 +147,11 @@ impl Triage {
         }
         Ok(())
     }
+}
+
+/// The threads on which a service is asked.
+pub fn downloads() -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(DOWNLOADS_AT_ONCE).build()?)
 }
 
 /// Asks for the commits only of the runs that have a cause which the run before them lacks.

@@ -6,6 +6,7 @@ pub mod side_logs;
 mod stored;
 mod test_report;
 
+pub use links::downloads;
 pub use stored::{NothingWasRead, name_apart};
 
 use crate::explain::{Baseline, Explainer};
@@ -58,6 +59,14 @@ impl Triage {
     /// For a build's whole text, which needs no unpacking and no link followed.
     pub fn diagnose_log(&self, log: Log) -> Vec<Result<Report>> {
         vec![Reporting { triage: self, follows_link: false }.log(log)]
+    }
+
+    /// For a log whose trees are known only once it has been read.
+    pub fn explain_scanned(&self, report: &mut Report) {
+        if is_garbled(report) {
+            report.warnings.push(NOT_UTF_8.to_owned());
+        }
+        self.explain(report, &Surroundings::default());
     }
 
     pub fn suspects(&self, window: &Window) -> Vec<Suspect> {

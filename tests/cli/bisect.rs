@@ -210,7 +210,7 @@ fn a_patch_is_verified_or_withdrawn() {
     assert_eq!(shop.bisect("-- make").top()["fix"]["verified"], true);
     let text = shop.sh("buildtriage bisect --since start -- make").out;
     assert_has(&text, "related, proven: it comes with commit");
-    let apply = text.split("run: ").nth(1).unwrap().lines().next().unwrap();
+    let apply = text.lines().find_map(|line| line.strip_prefix("  apply ")).unwrap();
     shop.must(&format!("{apply}; make; git checkout -q ."));
 
     shop.commit("Worse", BREAK_TEST);

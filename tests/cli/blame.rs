@@ -217,8 +217,8 @@ fn two_commits_that_collide_each_get_their_own_part() {
     let log = shop.failure("make");
     let link = shop.link(&["--since", "start"], &log);
     assert_eq!((subjects(&link), &link["commit"]), (vec!["Rename", "Use"], &Value::Null), "{link}");
-    assert_has(&link["suspects"][0]["reason"], "the failing line");
-    assert_has(&link["suspects"][1]["reason"], "renamed RATE to FACTOR");
+    assert_has(&link["suspects"][1]["reason"], "the failing line");
+    assert_has(&link["suspects"][0]["reason"], "renamed RATE to FACTOR");
     assert_has(shop.0.run(&["--source", ".", "--since", "start"], &log).out, "\"Rename\" by dev: it renamed RATE");
 }
 

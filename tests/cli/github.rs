@@ -20,7 +20,7 @@ fn sha(run: u64) -> String {
     run.to_string().repeat(40)
 }
 
-fn run_record(site: &str, id: u64) -> Value {
+pub fn run_record(site: &str, id: u64) -> Value {
     let is_pull = id >= 4;
     let conclusion = match id {
         1 => json!("success"),
@@ -166,7 +166,7 @@ impl GitHub {
     }
 }
 
-const TWO_FAILURES: [&str; 2] = ["linux: 'total' undeclared", "mac: undefined symbol weigh in shop"];
+pub const TWO_FAILURES: [&str; 2] = ["linux: 'total' undeclared", "mac: undefined symbol weigh in shop"];
 
 #[test]
 fn a_run_of_130_jobs_gives_its_two_failures_through_paging_a_429_and_a_redirect() {

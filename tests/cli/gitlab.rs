@@ -12,7 +12,7 @@ use crate::server::*;
 use crate::support::*;
 use serde_json::{Value, json};
 
-const TOKEN: &str = "made-up-for-gitlab";
+pub const TOKEN: &str = "made-up-for-gitlab";
 
 fn pipeline(site: &str, id: u64) -> Value {
     let project = if id == 6 { "acme/parts" } else { "acme/tools/shop" };
@@ -38,12 +38,12 @@ fn job(site: &str, id: u64) -> Value {
         "pipeline": pipeline(site, id / 1000), "started_at": format!("2026-03-0{}T10:01:00.000Z", id / 1000)})
 }
 
-fn trace(id: &str) -> Response {
+pub fn trace(id: &str) -> Response {
     let output = if id == "4120" { LINK_LOG } else { ERROR_LOG };
     ok(format!("Running with gitlab-runner 18.0.0\n$ ninja\n{output}ERROR: Job failed: exit code 1\n"))
 }
 
-fn answer(request: &Request, storage: &str) -> Response {
+pub fn answer(request: &Request, storage: &str) -> Response {
     if !request.header("authorization").ends_with(TOKEN) && request.header("private-token") != TOKEN {
         return status(404).with_body(r#"{"message": "404 Project Not Found"}"#);
     }

@@ -10,7 +10,7 @@ use crate::support::*;
 use serde_json::json;
 
 /// `ada:p@ss`
-const AUTHORIZATION: &str = "Basic YWRhOnBAc3M=";
+pub const AUTHORIZATION: &str = "Basic YWRhOnBAc3M=";
 
 /// Build 4 fails by itself after the build that it started. Build 5 names one that it did not start, and 7 one that is gone.
 fn flow_console(number: &str) -> String {
@@ -29,7 +29,7 @@ fn flow_console(number: &str) -> String {
     )
 }
 
-fn jenkins() -> Server {
+pub fn jenkins() -> Server {
     Server::start(|request| {
         if request.header("authorization") != AUTHORIZATION {
             return status(403);

@@ -3,14 +3,20 @@
 #[cfg(target_os = "linux")]
 mod action;
 mod arrival;
+mod azure;
 mod batch;
 #[cfg(unix)]
 mod bisect;
 mod blame;
+mod buildkite;
 mod cases;
 mod causes;
 mod change;
+#[cfg(unix)]
+mod checks;
 mod connection;
+#[cfg(unix)]
+mod desk;
 mod fetch;
 mod fixes;
 mod formats;
@@ -32,6 +38,7 @@ mod positions;
 mod post_step;
 mod previous_build;
 mod properties;
+mod raw_urls;
 #[cfg(unix)]
 mod real_buildbot;
 mod released;

@@ -126,3 +126,26 @@ fn a_mistake_in_the_rules_is_named_with_its_line() {
         assert_has(ran.err, "rules.toml:3: ");
     }
 }
+
+#[test]
+fn the_help_is_short_or_grouped_and_a_subcommand_lists_only_what_it_obeys() {
+    assert!(run(&["-h"], "").out.lines().count() <= 32);
+    let long = run(&["--help"], "").out;
+    assert!(long.find("Examples:") < long.find("Usage:") && long.contains("\nIn CI:\n"), "{long}");
+    assert_eq!(run(&["help"], "").out, long);
+    for (subcommand, obeyed, ignored) in [
+        ("run", "--quiet", "--exit-zero"),
+        ("last", "--all", "--fetch"),
+        ("checks", "--watch", "--history"),
+        ("bisect", "--since", "--diff"),
+    ] {
+        let help = run(&["help", subcommand], "").out;
+        assert!(help.contains(obeyed) && !help.contains(ignored) && !help.contains("--tee"), "{help}");
+    }
+}
+
+#[test]
+fn an_input_named_like_a_subcommand_takes_a_folder_before_it() {
+    let folder = Folder::with(&[("last", ERROR_LOG)]);
+    assert_eq!(folder.run(&["./last", "--format", "json"], "").top()["log_line"], 4);
+}

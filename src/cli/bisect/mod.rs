@@ -31,24 +31,19 @@ use std::ffi::OsString;
 use std::path::Path;
 use trial::Trial;
 
-pub fn bisect(words: &[OsString], log: Option<&Path>, flags: &Flags) -> u8 {
-    settle_and_report(words, log, flags).unwrap_or_else(|error| {
-        complain(error);
-        TROUBLE
-    })
-}
-
-fn settle_and_report(words: &[OsString], log: Option<&Path>, flags: &Flags) -> Result<u8> {
+pub fn bisect(words: &[OsString], log: Option<&Path>, flags: &Flags) -> Result<u8> {
     ensure!(flags.diff.is_none(), "bisect needs commits, so give the change with --since and not with --diff");
     let checkout = detect::repository::root(flags.source.as_deref().unwrap_or(Path::new(".")))
         .context("bisect needs a git checkout; run it in one, or name one with --source")?;
-    let since = flags.since.clone().or_else(|| detect::repository::base_branch(&checkout));
+    let mut flags = flags.clone();
+    let defaults = detect::project::apply(&mut flags)?;
+    let since = flags.since.clone().or(defaults.since).or_else(|| detect::repository::base_branch(&checkout));
     let since =
         since.context("no remote has a default branch, so give a revision from before the failure with --since")?;
     let span = Span::since(&since, &checkout).with_context(|| format!("--since {since}"))?;
 
     // The trees are the scratch copy's.
-    let flags = &Flags { source: None, build_dir: None, since: None, ..flags.clone() };
+    let flags = &Flags { source: None, build_dir: None, since: None, baseline: Vec::new(), history: false, ..flags };
     let Setup { mut triage, warnings, errors } = Setup::read(flags);
     errors.into_iter().next().map_or(Ok(()), Err)?;
     let given = log.map(|log| failure_in(log, &triage)).transpose()?;

@@ -1,10 +1,10 @@
 //! Runs the command once, with its output in a file, and stops it if it hangs.
 
+use crate::cli::cache;
 use crate::cli::run::{Group, Interrupts};
 use crate::support::git::REPOSITORY_VARIABLES;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsString;
-use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -45,11 +45,7 @@ pub enum End {
 pub const PASS: End = End::Exited(Some(0));
 
 pub fn run(words: &[OsString], folder: &Path, log: &Path, limit: Limit, interrupts: &Interrupts) -> Result<End> {
-    let log = File::options()
-        .create(true)
-        .append(true)
-        .open(log)
-        .with_context(|| format!("cannot write {}", log.display()))?;
+    let log = cache::private_file(log)?;
     let is_own_file = Path::new(&words[0]).components().count() > 1;
     let mut command = Command::new(if is_own_file { folder.join(&words[0]).into() } else { words[0].clone() });
     command

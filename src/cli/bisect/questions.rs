@@ -9,7 +9,7 @@ use super::trial::{Run, Trial};
 use super::wanted::{Outcome, Wanted};
 use super::{narrowing, patch};
 use crate::explain::Change;
-use crate::model::{ChangeLink, Finding, Kind, Relation, Report, Reruns};
+use crate::model::{Again, ChangeLink, Finding, Kind, Relation, Report, Reruns};
 use crate::support::text::counted;
 use anyhow::Result;
 use std::collections::HashSet;
@@ -77,7 +77,7 @@ pub fn settle(mut trial: Trial, given: Option<Report>) -> Result<(Report, bool)>
     };
     report.findings.sort_by_key(|finding| !is_brought(finding));
     let apply_patch = patch::try_out(&mut trial, &mut report)?;
-    Ok((Report { apply_patch, ..trial.scratch.as_of_original(&report)? }, true))
+    Ok((Report { again: Again { apply_patch, ..Again::default() }, ..trial.scratch.as_of_original(&report)? }, true))
 }
 
 /// Runs the tip until the failure shows, or is not going to. Returns the last run.

@@ -2,6 +2,7 @@
 
 use super::repository::Repository;
 use super::stale;
+use crate::cli::cache::private_folder;
 use crate::model::Report;
 use crate::support::git::output;
 use anyhow::{Context, Result};
@@ -76,13 +77,6 @@ impl Scratch {
         replace_in(&mut json, &self.root().to_string_lossy(), &self.original.to_string_lossy());
         Ok(serde_json::from_value(json)?)
     }
-}
-
-pub fn private_folder(parent: &Path, prefix: &str) -> Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    Ok(builder.prefix(prefix).tempdir_in(parent)?)
 }
 
 fn replace_in(json: &mut Value, old: &str, new: &str) {

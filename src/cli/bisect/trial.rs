@@ -2,7 +2,7 @@
 
 use super::process::{self, End, Limit, PASS};
 use super::range::Range;
-use super::scratch::{Scratch, private_folder};
+use super::scratch::Scratch;
 use super::wanted::{Outcome, Wanted};
 use super::{build_folders, command};
 use crate::cli::output::complain;
@@ -78,7 +78,7 @@ impl<'t> Trial<'t> {
 
         let all_logs = cache::folder("bisect")?;
         cache::keep_newest(&all_logs, KEPT_CALLS - 1);
-        let logs = private_folder(&all_logs, "")?.keep();
+        let logs = cache::private_folder(&all_logs, "")?.keep();
         complain(format!("the log of each run is kept in {}", logs.display()));
         let (runs, narrowed, limit) = (Vec::new(), None, Limit::NONE);
         Ok(Self {

@@ -37,7 +37,7 @@ pub fn base_branch(checkout: &Path) -> Option<String> {
 }
 
 /// Only a clone records it. Otherwise it is sure if just one of the usual names exists.
-fn default_branch(checkout: &Path, remote: &str) -> Option<String> {
+pub fn default_branch(checkout: &Path, remote: &str) -> Option<String> {
     if let Ok(branch) = ask(checkout, &["symbolic-ref", "--short", &format!("refs/remotes/{remote}/HEAD")]) {
         return Some(branch);
     }

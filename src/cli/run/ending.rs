@@ -4,7 +4,8 @@ use super::platform::Signal;
 use crate::extractor::facts::identify;
 use crate::extractor::project_rules::ProjectRules;
 use crate::model::{Confidence, Finding, Kind, Report};
-use std::io::{self, Read};
+use serde::{Deserialize, Serialize};
+use std::io;
 
 /// The codes that a shell gives.
 const NOT_EXECUTABLE: i32 = 126;
@@ -13,6 +14,7 @@ const SIGNAL_BASE: i32 = 128;
 
 // Only Unix has signals.
 #[cfg_attr(not(unix), allow(dead_code))]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
     /// It was told to stop, and failed with a code of its own, as ninja does.
@@ -76,25 +78,5 @@ impl Ending {
         let is_from_outside = signal.is_some_and(Signal::is_request_to_stop);
         let sure = report.findings.iter().take_while(|found| found.confidence == Confidence::High).count();
         report.findings.insert(if is_from_outside { 0 } else { sure }, finding);
-    }
-}
-
-/// Counts the lines of what is read through it.
-pub struct LineCount<R> {
-    output: R,
-    pub lines: u64,
-}
-
-impl<R> LineCount<R> {
-    pub fn new(output: R) -> Self {
-        Self { output, lines: 0 }
-    }
-}
-
-impl<R: Read> Read for LineCount<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.output.read(buffer)?;
-        self.lines += memchr::memchr_iter(b'\n', &buffer[..count]).count() as u64;
-        Ok(count)
     }
 }

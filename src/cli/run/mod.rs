@@ -1,37 +1,44 @@
 //! `buildtriage run`: wraps a build without changing its output or its result.
 
+mod conclusion;
 mod ending;
+pub mod kept;
 #[cfg(not(unix))]
 mod other;
 mod pumps;
+mod reading;
+mod status;
 #[cfg(unix)]
 mod unix;
+mod warnings;
 
 #[cfg(not(unix))]
 use other as platform;
 #[cfg(unix)]
 use unix as platform;
 
+pub use conclusion::{Facts, again, conclude};
 pub use platform::{Group, Interrupts};
+pub use reading::{Reading, read};
 
 use super::args::Flags;
-use super::detect::repository;
+use super::detect::{self, Detection, repository};
+use super::gather;
 use super::options::Setup;
 use super::output::{self, Sharing, complain};
-use super::{gather, guarded};
 use crate::explain::Generator;
-use crate::input::Log;
 use crate::model::{Build, Report, Verdict};
-use crate::support::text::{clipped, file_name};
+use crate::support::text::{clipped, file_name, rfc3339};
 use crate::triage::Triage;
-use anyhow::Result;
-use ending::{Ending, LineCount};
+use anyhow::Context;
+use ending::Ending;
+use kept::{KeptRun, Record};
 use platform::Running;
 use pumps::{PumpState, Pumps};
 use std::ffi::OsString;
-use std::io;
+use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
@@ -40,45 +47,57 @@ use std::time::UNIX_EPOCH;
 const NAME_BYTES: usize = 200;
 
 /// Ends as the command did, whatever becomes of the diagnosis.
-pub fn run(words: &[OsString], flags: &Flags) -> u8 {
-    let mut setup = Setup::read(flags);
-    for error in setup.errors.drain(..) {
-        complain(format!("{error:#}; the build runs without this option"));
-    }
+pub fn run(words: &[OsString], is_quiet: bool, flags: &Flags) -> u8 {
     let texts: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let name = name_of(&texts);
-    let program = file_name(&texts[0]).to_owned();
-    setup.triage.explainer.command = texts;
+    let go_on_without = |error: anyhow::Error| complain(format!("{error:#}; the build runs without this option"));
+    let mut flags = flags.clone();
+    let defaults = detect::project::apply(&mut flags).map_err(go_on_without).unwrap_or_default();
+    let detection = Detection::before_build(&mut flags, defaults, &texts);
+    let mut setup = Setup::read(&flags);
+    setup.errors.drain(..).for_each(go_on_without);
+    let build = build_before(&flags);
+    let mut kept = KeptRun::begin().map_err(|error| setup.warnings.push(format!("the log is not kept: {error:#}")));
+    let mut kept = kept.as_mut().ok().and_then(Option::as_mut);
 
-    let started = UNIX_EPOCH.elapsed().ok().and_then(|time| time.as_secs().try_into().ok());
-    // Before the build, which may edit tracked files.
-    let state = repository::state(flags.source.as_deref().unwrap_or(Path::new("."))).unwrap_or_default();
-    let known = Build { started: started.and_then(crate::support::text::rfc3339), ..state };
+    let create = |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {}", path.display()));
+    let log_files = flags.log_copies().filter_map(|path| create(path).map_err(go_on_without).ok()).collect();
+
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
-    let state = Arc::new(PumpState::default());
-    let (ending, mut results, last_line) = match platform::start(command) {
+    let state = Arc::new(PumpState::new(is_quiet, log_files));
+    let name = name_of(&texts);
+    let (ending, reading) = match platform::start(command, is_quiet) {
         Ok((running, pipes)) => {
-            let mut output = LineCount::new(Pumps::start(pipes, &state));
-            let (ending, results) = follow(running, &mut output, &state, &name, &setup.triage);
-            (ending, results, output.lines)
+            follow(running, Pumps::start(pipes, &state), kept.as_deref_mut(), &state, &name, &setup.triage)
         }
         Err(error) => {
             let ending = Ending::not_started(&words[0].to_string_lossy(), &error);
-            complain(ending.describe(&program).unwrap_or_default());
-            (ending, vec![Ok(Report { input: name, verdict: Verdict::Failed, ..Report::default() })], 0)
+            complain(ending.describe(file_name(&texts[0])).unwrap_or_default());
+            (ending, Reading::of(Report { input: name, verdict: Verdict::Failed, ..Report::default() }))
         }
     };
     state.complaints().into_iter().for_each(complain);
 
     // A panic has been reported by the time it is caught, and the command's result still stands.
     let _ = catch_unwind(AssertUnwindSafe(|| {
-        for report in results.iter_mut().flatten() {
-            report.build = Build { settings: settings(flags), ..known.clone() }.or(std::mem::take(&mut report.build));
-            ending.add_to(report, &program, last_line, &setup.triage.scan_options.rules);
+        let detected = detection.after_build(&mut flags, &texts);
+        let build = Build { settings: settings(&flags), ..build };
+        let facts = Facts { command: texts, ending: ending.clone(), build, detected };
+        let mut result = conclude(reading, &facts, &flags, &mut setup.triage);
+        if let Some((kept, report)) = kept.zip(result.as_mut().ok()) {
+            match kept.finish(Record::of(facts, &flags), report) {
+                Ok(log) => (report.kept_log, report.again) = (log, again(&flags)),
+                Err(error) => report.warnings.push(format!("the log is not kept: {error:#}")),
+            }
         }
-        let diagnosis = gather(results, &setup.warnings, flags, &setup.triage);
-        output::deliver(&diagnosis, flags, &[], Sharing::AfterBuild { at_line_start: state.is_at_line_start() })
+        if let Some(report) = result.as_mut().ok().filter(|report| !report.again.is_last_run) {
+            report.again.needs_patch_file = true;
+        }
+        let diagnosis =
+            gather(vec![result], &setup.warnings, &Flags { history: false, ..flags.clone() }, &setup.triage);
+        let sharing =
+            if is_quiet { Sharing::Alone } else { Sharing::AfterBuild { at_line_start: state.is_at_line_start() } };
+        output::deliver(&diagnosis, &flags, &[], sharing)
     }));
     if let Ending::Killed(signal) = ending {
         signal.die_of_it_if_request_to_stop();
@@ -89,6 +108,13 @@ pub fn run(words: &[OsString], flags: &Flags) -> u8 {
 
 pub fn name_of(words: &[String]) -> String {
     clipped(&words.join(" "), NAME_BYTES)
+}
+
+/// The build may edit tracked files, so the checkout is looked at first.
+fn build_before(flags: &Flags) -> Build {
+    let checkout = flags.source.as_deref().or((!flags.no_detect).then_some(Path::new(".")));
+    let started = UNIX_EPOCH.elapsed().ok().and_then(|time| rfc3339(time.as_secs().try_into().ok()?));
+    Build { started, ..checkout.and_then(repository::state).unwrap_or_default() }
 }
 
 /// What may set this build apart from another of the same sources.
@@ -102,14 +128,15 @@ fn settings(flags: &Flags) -> Vec<String> {
     settings
 }
 
-/// Diagnoses the output as it comes, and waits for the command.
+/// Reads the output as it comes, and waits for the command.
 fn follow(
     running: Running,
-    output: &mut impl io::Read,
+    output: Pumps,
+    kept: Option<&mut KeptRun>,
     state: &PumpState,
     name: &str,
     triage: &Triage,
-) -> (Ending, Vec<Result<Report>>) {
+) -> (Ending, Reading) {
     std::thread::scope(|scope| {
         let (sender, exit) = std::sync::mpsc::channel();
         let waiter = scope.spawn(move || {
@@ -120,9 +147,7 @@ fn follow(
             ending
         });
         let verdict = || if exit.recv() == Ok(0) { Verdict::Passed } else { Verdict::Failed };
-        let results = guarded(name, || triage.diagnose_log(Log::of_command(name, &mut *output, verdict)));
-        // Reading the pumps cannot fail; this waits for the output if the diagnosis stopped early.
-        let _ = io::copy(output, &mut io::sink());
-        (waiter.join().unwrap_or(Ending::UNKNOWN), results)
+        let reading = read(output, kept, name, verdict, triage);
+        (waiter.join().unwrap_or(Ending::UNKNOWN), reading)
     })
 }

@@ -1,13 +1,17 @@
 //! Runs a command where there are no signals. A Windows console sends Ctrl-C to the command itself.
 
 use super::ending::Ending;
-use super::pumps::{Pipe, StdStream};
+use super::pumps::{Pipe, StdStream, one_pipe};
 use std::process::{Child, Command};
 use std::{fmt, io};
 
 pub struct Running(Child);
 
-pub fn start(mut command: Command) -> io::Result<(Running, Vec<Pipe>)> {
+pub fn start(mut command: Command, is_quiet: bool) -> io::Result<(Running, Vec<Pipe>)> {
+    if is_quiet {
+        let pipes = one_pipe(&mut command)?;
+        return Ok((Running(command.spawn()?), pipes));
+    }
     let (stdout, stdout_writer) = io::pipe()?;
     let (stderr, stderr_writer) = io::pipe()?;
     let child = command.stdout(stdout_writer).stderr(stderr_writer).spawn()?;
@@ -52,7 +56,7 @@ impl Interrupts {
 }
 
 /// There is none.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub enum Signal {}
 
 impl Signal {

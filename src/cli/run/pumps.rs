@@ -1,7 +1,10 @@
 //! Passes a command's output through as it comes, and offers a copy of it as one stream.
 
+use super::status::Status;
 use crate::cli::output::write_patiently;
-use std::io::{self, Cursor, Read};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Write};
+use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -28,9 +31,19 @@ pub enum StdStream {
 /// Our end of one of the command's streams.
 pub type Pipe = (StdStream, Box<dyn Read + Send>);
 
+/// For output that nobody sees as it comes. It keeps the order of the two streams.
+pub fn one_pipe(command: &mut Command) -> io::Result<Vec<Pipe>> {
+    let (reader, writer) = io::pipe()?;
+    command.stdout(writer.try_clone()?).stderr(writer);
+    Ok(vec![(StdStream::Stdout, Box::new(reader))])
+}
+
 /// What the threads that pump, read and wait tell one another.
 #[derive(Default)]
 pub struct PumpState {
+    is_quiet: bool,
+    /// They get the output too.
+    files: Vec<File>,
     exited_at: OnceLock<Instant>,
     is_cut_off: AtomicBool,
     stdout_is_mid_line: AtomicBool,
@@ -54,6 +67,10 @@ impl Flow {
 }
 
 impl PumpState {
+    pub fn new(is_quiet: bool, files: Vec<File>) -> Self {
+        Self { is_quiet, files, ..Self::default() }
+    }
+
     pub fn note_exit(&self) {
         self.exited_at.get_or_init(Instant::now);
     }
@@ -101,6 +118,7 @@ pub struct Pumps {
     unfinished: [Vec<u8>; 2],
     current: Cursor<Vec<u8>>,
     shared: Arc<PumpState>,
+    status: Option<Status>,
 }
 
 impl Pumps {
@@ -113,13 +131,23 @@ impl Pumps {
             let shared = shared.clone();
             std::thread::spawn(move || pump(index, pipe, &sender, &shared));
         }
-        Self { chunks, unfinished: Default::default(), current: Cursor::default(), shared: shared.clone() }
+        Self {
+            chunks,
+            unfinished: Default::default(),
+            current: Cursor::default(),
+            shared: shared.clone(),
+            status: shared.is_quiet.then(Status::start),
+        }
     }
 
     /// `None` once the pipes are closed, or only a daemon can be holding them open.
     fn next_chunk(&mut self) -> Option<(StdStream, Vec<u8>)> {
         while !self.shared.is_cut_off.load(Relaxed) {
-            match self.chunks.recv_timeout(TICK) {
+            let received = self.chunks.recv_timeout(TICK);
+            if let Some(status) = &mut self.status {
+                status.update(received.as_ref().map_or(&[], |(_, chunk)| chunk));
+            }
+            match received {
                 Err(RecvTimeoutError::Disconnected) => return None,
                 received => {
                     self.shared.is_cut_off.store(self.shared.only_a_daemon_is_left(), Relaxed);
@@ -177,7 +205,11 @@ fn pump(index: usize, (stream, mut pipe): Pipe, copy: &SyncSender<(StdStream, Ve
             continue;
         }
         shared.note_read(index, chunk.len());
+        if let Err(error) = shared.files.iter().try_for_each(|mut file| file.write_all(chunk)) {
+            drop(shared.write_error.set(error));
+        }
         let written = match stream {
+            _ if shared.is_quiet => Ok(()),
             StdStream::Stdout => {
                 shared.stdout_is_mid_line.store(!chunk.ends_with(b"\n"), Relaxed);
                 write_patiently(io::stdout().lock(), chunk)

@@ -56,7 +56,7 @@ pub fn imported(comparison: &Comparison) -> Option<String> {
 /// The failing files, and then the modules of the checkout that they can use.
 pub fn reached(footprint: &Footprint) -> Vec<String> {
     let project = footprint.project;
-    let tests = footprint.finding.tests.iter().filter_map(|test| test.file.as_ref().map(String::as_str));
+    let tests = footprint.finding.tests.iter().filter_map(|test| test.file.as_deref());
     let in_names = footprint.finding.tests.iter().filter_map(|test| test.name.split("::").next());
     let mut modules = Vec::new();
     for file in footprint.places.iter().map(|place| place.file.as_str()).chain(tests).chain(in_names) {

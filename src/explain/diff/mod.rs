@@ -9,6 +9,7 @@ mod pool;
 pub use git::Span;
 
 use crate::model::{Commit, ListedCommit, Report};
+use crate::support::text::{normal_path, path_ends_with};
 use anyhow::Result;
 use std::path::Path;
 
@@ -77,6 +78,16 @@ impl Change {
         }
         let has_files = !change.files.is_empty() || change.commits.iter().any(|commit| !commit.files.is_empty());
         has_files.then_some(change)
+    }
+
+    /// The changed file's path, if the change wrote this line. A log may name the file from any folder.
+    pub fn writer_of(&self, logged: &str, line: usize) -> Option<&str> {
+        let logged = normal_path(logged);
+        let is_it = |file: &&ChangedFile| {
+            path_ends_with(&logged, &file.path) || path_ends_with(&file.path, logged.trim_start_matches("../"))
+        };
+        let mut files = self.files.iter().filter(is_it);
+        files.find(|file| file.line_before(line).is_none()).map(|file| file.path.as_str())
     }
 
     fn of_commits(mut commits: Vec<ChangedCommit>) -> Self {

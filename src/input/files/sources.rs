@@ -10,6 +10,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
+/// What only such a tree has at its top. A folder of a job's artifacts often holds `CMakeCache.txt` beside its logs.
+const BUILD_TREE_FILES: &[&str] = &["build.ninja", "cmake_install.cmake", "config.status"];
+const SOURCE_TREE_FILES: &[&str] = &[
+    "CMakeLists.txt", "meson.build", "BUILD.gn", "MODULE.bazel", "configure.ac", "Makefile", "Cargo.toml", "go.mod",
+    "package.json", "pyproject.toml", "pom.xml", "build.gradle",
+];
+
 /// One input, not yet opened.
 pub enum Source {
     Stdin,
@@ -28,6 +35,7 @@ pub fn expand(inputs: &[PathBuf], notice: &mut dyn FnMut(String)) -> Vec<Source>
             Some(url) if url.starts_with("http://") || url.starts_with("https://") => {
                 sources.push(Source::Url(url.to_owned()))
             }
+            _ if let Some(advice) = advice_on_tree(input) => sources.push(Source::Unreadable(advice)),
             _ if input.is_dir() => sources.extend(walk(input, notice)),
             // A shell's pattern catches as much as a folder holds. A pipe must not be read twice.
             _ if inputs.len() > 1 && input.is_file() => sources.extend(file_unless_no_log(input.clone(), notice)),
@@ -38,6 +46,23 @@ pub fn expand(inputs: &[PathBuf], notice: &mut dyn FnMut(String)) -> Vec<Source>
         sources.push(Source::Unreadable(format!("{}: none of the inputs is a log", inputs[0].display())));
     }
     sources
+}
+
+/// Nearly all of a source or build tree's text would be taken for logs.
+fn advice_on_tree(folder: &Path) -> Option<String> {
+    let has_any = |names: &[&str]| names.iter().any(|name| folder.join(name).is_file());
+    let (what, option) = if has_any(BUILD_TREE_FILES) {
+        ("a build tree", "--build-dir")
+    } else if has_any(SOURCE_TREE_FILES) {
+        ("a source tree", "--source")
+    } else {
+        return None;
+    };
+    Some(format!(
+        "{}: it is {what}, not a folder of logs; name the logs and give the tree as {option}, \
+        or build with: buildtriage run -- COMMAND",
+        folder.display()
+    ))
 }
 
 fn file_unless_no_log(path: PathBuf, notice: &mut dyn FnMut(String)) -> Option<Source> {

@@ -1,18 +1,24 @@
 //! A link is an input. Each CI service has one file or folder, which turns its URLs into [`Job`]s.
 
+mod azure;
 mod buildbot;
+mod buildkite;
 mod forge;
 mod github;
 mod gitlab;
 mod http;
 mod jenkins;
+mod raw;
 mod records;
+pub mod remote;
 
 pub use github::comment;
 
 use super::{Log, LogVerdict};
 use crate::model::{Build, ListedCommit, Unread, Verdict};
 use anyhow::Result;
+use std::io::Read;
+use std::time::Duration;
 
 /// How many runs of one job `--history` asks for.
 const RECENT_RUNS: usize = 20;
@@ -36,6 +42,8 @@ pub enum Wanted {
     Failures,
     /// For `--history`: recent runs of each job, failed or not.
     RecentRuns,
+    /// For `checks`: the failures, also those of other services that report here, and what still runs.
+    Checks,
 }
 
 /// What a link leads to.
@@ -46,6 +54,27 @@ pub struct Found {
     pub warnings: Vec<String>,
     /// What belongs to the link and has no result that we could read. While there is one, the link has not passed.
     pub unread: Vec<Unread>,
+    pub progress: Progress,
+}
+
+/// For [`Wanted::Checks`].
+#[derive(Default)]
+pub struct Progress {
+    /// The commit that is checked.
+    pub revision: Option<String>,
+    pub has_failure: bool,
+    /// No run or check has been started yet.
+    pub is_empty: bool,
+    /// The names of the jobs and checks that have not ended.
+    pub running: Vec<String>,
+    /// How long the service's limits ask to wait before the same questions are put again.
+    pub pause: Duration,
+}
+
+/// What a URL leads to.
+pub enum Linked {
+    Jobs(Found),
+    File(Box<dyn Read>),
 }
 
 /// One run of one job. Making one downloads no log.
@@ -77,18 +106,44 @@ pub trait Job: Send + Sync {
     }
 }
 
+struct Service {
+    claims: fn(&str) -> bool,
+    jobs_at: fn(ServiceLink, Wanted) -> Result<Found>,
+}
+
+const SERVICES: &[Service] = &[
+    Service { claims: buildbot::claims, jobs_at: buildbot::jobs_at },
+    Service { claims: azure::claims, jobs_at: azure::jobs_at },
+    Service { claims: buildkite::claims, jobs_at: buildkite::jobs_at },
+    Service { claims: gitlab::claims, jobs_at: gitlab::jobs_at },
+    Service { claims: github::claims, jobs_at: github::jobs_at },
+    Service { claims: jenkins::claims, jobs_at: jenkins::jobs_at },
+];
+
+fn service_of(url: &str) -> Option<&'static Service> {
+    SERVICES.iter().find(|service| (service.claims)(url))
+}
+
 pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
-    if buildbot::claims(link.url) {
-        buildbot::jobs_at(link, wanted)
-    } else if gitlab::claims(link.url) {
-        gitlab::jobs_at(link, wanted)
-    } else if github::claims(link.url) {
-        github::jobs_at(link, wanted)
-    } else if jenkins::claims(link.url) {
-        jenkins::jobs_at(link, wanted)
-    } else {
-        // A master's address may have any form.
-        buildbot::jobs_at(link, wanted)
+    // A master's address may have any form.
+    service_of(link.url).map_or(buildbot::jobs_at as fn(_, _) -> _, |service| service.jobs_at)(link, wanted)
+}
+
+/// For a URL that the user gave.
+pub fn open(url: &str, wanted: Wanted) -> Result<Linked> {
+    let link = ServiceLink { url, is_from_user: true };
+    if raw::names_a_file(url) {
+        return raw::open(link).map(Linked::File);
+    }
+    if service_of(url).is_some() {
+        return jobs_at(link, wanted).map(Linked::Jobs);
+    }
+    match raw::open(link) {
+        Ok(file) => Ok(Linked::File(file)),
+        Err(error) if http::is_unreachable(&error) => Err(error),
+        Err(error) => buildbot::jobs_at(link, wanted)
+            .map(Linked::Jobs)
+            .map_err(|of_master| if of_master.is::<buildbot::NoMaster>() { error } else { of_master }),
     }
 }
 

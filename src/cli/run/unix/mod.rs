@@ -9,7 +9,7 @@ pub use group::{Group, Interrupts};
 pub use signal::Signal;
 
 use super::ending::Ending;
-use super::pumps::Pipe;
+use super::pumps::{Pipe, one_pipe};
 use forwarder::{Forwarder, Listener};
 use std::io;
 use std::os::unix::process::ExitStatusExt;
@@ -20,8 +20,9 @@ pub struct Running {
     forwarder: Forwarder,
 }
 
-pub fn start(mut command: Command) -> io::Result<(Running, Vec<Pipe>)> {
-    let (pipes, terminals) = streams::connect(&mut command)?;
+pub fn start(mut command: Command, is_quiet: bool) -> io::Result<(Running, Vec<Pipe>)> {
+    let (pipes, terminals) =
+        if is_quiet { (one_pipe(&mut command)?, Vec::new()) } else { streams::connect(&mut command)? };
     #[cfg(target_os = "linux")]
     share_our_death(&mut command);
     // Before the child starts, so that no signal falls in between.

@@ -7,7 +7,7 @@ use rustix::process::{Resource, Rlimit, setrlimit};
 use signal_hook::low_level::{emulate_default_handler, signal_name};
 use std::fmt;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
 pub struct Signal(pub(super) i32);
 
 impl Signal {

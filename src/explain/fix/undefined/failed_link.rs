@@ -1,7 +1,7 @@
 //! The link that failed: what goes into it, and which of its parts needs a symbol.
 
 use crate::explain::fix::Inquiry;
-use crate::explain::objects::{Lookup, is_archive, is_library, is_object};
+use crate::explain::objects::{Lookup, is_archive, is_library, is_object, source_of_use};
 use crate::model::Symbol;
 use crate::support::text::{file_name, is_source, stem};
 
@@ -76,16 +76,8 @@ impl<'c, 'a> FailedLink<'c, 'a> {
         }
     }
 
-    /// The file of the checkout that the linker names as using the symbol, by its own name or by its object's.
+    /// The file of the checkout that the linker names as using the symbol.
     pub fn source_that_uses(&self, symbol: &Symbol, candidates: &[String]) -> Option<String> {
-        symbol.uses().find_map(|(site, _)| {
-            let unit = file_name(site.trim_end_matches(')').rsplit('(').next()?).split(':').next()?;
-            let is_it = |file: &&String| {
-                let name = stem(file);
-                is_source(file) && (stem(unit) == name || is_object(unit) && stem(unit).ends_with(&format!("-{name}")))
-            };
-            let mut same_name = candidates.iter().filter(is_it);
-            same_name.next().filter(|_| same_name.next().is_none()).cloned()
-        })
+        symbol.uses().find_map(|(site, _)| source_of_use(site, candidates).cloned())
     }
 }

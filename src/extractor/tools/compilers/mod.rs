@@ -9,3 +9,5 @@ mod distcc;
 mod emscripten;
 mod sccache;
 mod vendor_compilers;
+
+pub use compiler::{WARNING_MARK, warning_in};

@@ -14,8 +14,17 @@ use master::Master;
 use rayon::prelude::*;
 use std::sync::Arc;
 
+#[derive(Debug)]
+pub struct NoMaster;
+
+impl std::fmt::Display for NoMaster {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("no Buildbot master answers there")
+    }
+}
+
 pub fn claims(url: &str) -> bool {
-    pattern!(r"(?:#/?|/api/v2/)build(?:ers|requests)\b").matches(url)
+    pattern!(r"(?:#/?|/api/v2/)build(?:ers|requests)\b|/api/v2/?$").matches(url)
 }
 
 pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
@@ -71,10 +80,7 @@ fn builder_id(master: &Master, builder: &str) -> Result<u64> {
 
 /// Of each builder that the master still has. Unless recent runs are wanted, only those that are red.
 fn latest_builds(master: &Arc<Master>, wanted: Wanted, found: &mut Found) -> Result<Vec<RemoteBuild>> {
-    let mut builders = master.all("builders", "builders").context(
-        "it is no link to a run on GitHub, GitLab or Jenkins, and no Buildbot master answers there \
-         (for a plain log: curl -fsSL URL | buildtriage)",
-    )?;
+    let mut builders = master.all("builders", "builders").context(NoMaster)?;
     builders.retain(|builder| builder["masterids"].is_null() || !items(&builder["masterids"]).is_empty());
     let ids: Vec<u64> = builders.iter().filter_map(|builder| builder["builderid"].as_u64()).collect();
     let latest: Vec<_> = ids.par_iter().map(|id| RemoteBuild::latest(master, *id)).collect();

@@ -1,8 +1,8 @@
 //! Which jobs a link stands for.
 
 use super::job::{ForgeJob, earlier_runs};
-use super::{Attempts, Check, Forge, JobRecord, Run, Standing, State, Subject};
-use crate::input::services::{FAILURES_SO_FAR, Found, NO_FAILURE_YET, Outcome, RECENT_RUNS, Wanted, unread};
+use super::{Attempts, Check, Forge, JobRecord, Run, Standing, State, Subject, outside};
+use crate::input::services::{FAILURES_SO_FAR, Found, NO_FAILURE_YET, Outcome, Progress, RECENT_RUNS, Wanted, unread};
 use crate::model::{Build, Verdict};
 use crate::support::text::{counted, listed};
 use anyhow::{Result, bail, ensure};
@@ -15,16 +15,16 @@ const NO_RUNS: &str = "it has no runs";
 
 pub fn jobs_of(forge: Arc<dyn Forge>, subject: Subject, url: &str, wanted: Wanted) -> Result<Found> {
     match (subject, wanted) {
-        (Subject::Whole(standing), Wanted::Failures) => failures(&forge, standing, url),
         (Subject::Whole(Standing { runs, unread, .. }), Wanted::RecentRuns) => {
             ensure!(!runs.is_empty(), NO_RUNS);
             Ok(Found { unread, ..recent_runs(&forge, &runs, None)? })
         }
+        (Subject::Whole(standing), _) => failures(&forge, standing, url, wanted),
         (Subject::Job(run, job), Wanted::RecentRuns) => recent_runs(&forge, &[*run], Some(&job.name)),
-        (Subject::Job(_, job), Wanted::Failures) if job.state == State::Running => {
+        (Subject::Job(_, job), _) if job.state == State::Running => {
             bail!("the job is still running; try again when it has ended")
         }
-        (Subject::Job(run, job), Wanted::Failures) => {
+        (Subject::Job(run, job), _) => {
             let mut found = Found::default();
             if job.state == State::Forgiven {
                 found.warnings.push("this job is allowed to fail".to_owned());
@@ -35,14 +35,15 @@ pub fn jobs_of(forge: Arc<dyn Forge>, subject: Subject, url: &str, wanted: Wante
     }
 }
 
-fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Found> {
-    let Standing { runs, checks, unread: unread_lists } = standing;
-    ensure!(!runs.is_empty() || !checks.is_empty() || !unread_lists.is_empty(), NO_RUNS);
+fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str, wanted: Wanted) -> Result<Found> {
+    let Standing { runs, checks, build: checked, unread: unread_lists } = standing;
+    let is_empty = runs.is_empty() && checks.is_empty() && unread_lists.is_empty();
+    ensure!(!is_empty || wanted == Wanted::Checks, NO_RUNS);
     let mut found = Found { unread: unread_lists, ..Found::default() };
     let mut has_passed = runs.iter().any(|run| run.state == State::Passed || run.is_ours)
         || checks.iter().any(|check| check.state == State::Passed);
     let mut cancelled = Vec::new();
-    let mut is_running = false;
+    let mut running = Vec::new();
     for run in runs.iter().filter(|run| !matches!(run.state, State::Passed | State::Skipped)) {
         if run.state == State::Unapproved {
             found.unread.push(unread(&run.url, "the run awaits approval"));
@@ -61,12 +62,13 @@ fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Fou
             }
             State::Paused => {
                 has_passed |= has_job(State::Passed);
-                is_running |= has_job(State::Running);
                 found.warnings.push(format!("{} waits at a manual or delayed job; only what ran is judged", run.url));
             }
             _ => {}
         }
-        is_running |= run.state == State::Running && !(run.is_ours && is_only_ours_left(&jobs));
+        if !(run.is_ours && is_only_ours_left(&jobs)) {
+            running.extend(running_in(&run, &jobs));
+        }
         for job in jobs {
             match job.state {
                 State::Failed => found.add(ForgeJob::known(forge, &run, job)),
@@ -83,14 +85,27 @@ fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Fou
         let count = counted(names.len(), "cancelled job");
         found.warnings.push(format!("{count} not read: {}", listed(&names, NAMES_LISTED)));
     }
-    checks.into_iter().for_each(|check| add_check(check, &mut found));
-    if is_running {
-        if found.jobs.is_empty() {
-            bail!(NO_FAILURE_YET);
+    for check in checks {
+        match (wanted, check.state) {
+            (Wanted::Checks, State::Running) => running.push(check.name),
+            (Wanted::Checks, State::Failed) => match outside::add(&check, &checked, forge, &mut found) {
+                Ok(true) => {}
+                Ok(false) => add_check(check, "its service is not one that buildtriage reads", &mut found),
+                Err(error) => add_check(check, &format!("its log could not be read: {error:#}"), &mut found),
+            },
+            _ => add_check(check, "its log is not fetched", &mut found),
         }
-        found.warnings.push(FAILURES_SO_FAR.to_owned());
     }
-    if found.jobs.is_empty() {
+    let has_failure = !found.jobs.is_empty();
+    if !running.is_empty() && has_failure {
+        found.warnings.push(FAILURES_SO_FAR.to_owned());
+    } else if !running.is_empty() {
+        ensure!(wanted == Wanted::Checks, NO_FAILURE_YET);
+        found.unread.push(unread(url, format!("still running: {}", listed(&running, NAMES_LISTED))));
+    }
+    let revision = checked.revision.or(runs.first().and_then(|run| run.build.revision.clone()));
+    found.progress = Progress { revision, has_failure, is_empty, running, pause: forge.client().pause() };
+    if !has_failure {
         let verdict = if has_passed && found.unread.is_empty() { Verdict::Passed } else { Verdict::Unknown };
         let build = runs.first().map(|run| Build { number: None, ..run.build.clone() }).unwrap_or_default();
         found.add(Outcome { url: url.to_owned(), verdict, build, ..Outcome::default() });
@@ -98,8 +113,19 @@ fn failures(forge: &Arc<dyn Forge>, standing: Standing, url: &str) -> Result<Fou
     Ok(found)
 }
 
-/// Its link is named and not followed, since the user did not ask for that host.
-fn add_check(check: Check, found: &mut Found) {
+/// A run may have no job that runs, while it waits for a runner or for its next stage.
+fn running_in(run: &Run, jobs: &[JobRecord]) -> Vec<String> {
+    let names: Vec<String> =
+        jobs.iter().filter(|job| job.state == State::Running).map(|job| job.name.clone()).collect();
+    match run.state {
+        State::Running if names.is_empty() => vec![run.build.builder.clone().unwrap_or(run.url.clone())],
+        State::Running | State::Paused => names,
+        _ => Vec::new(),
+    }
+}
+
+/// Names it with its link. `why_unread` is for one that failed.
+fn add_check(check: Check, why_unread: &str, found: &mut Found) {
     let how = match check.state {
         State::Passed | State::Forgiven | State::Skipped => return,
         State::Failed => "failed",
@@ -111,7 +137,7 @@ fn add_check(check: Check, found: &mut Found) {
     let reason = format!("the check {} {how}{summary}", check.name);
     if check.state == State::Failed {
         let build = Build { builder: Some(check.name), ..Build::default() };
-        let unread = vec![unread(&check.url, reason + "; its log is not fetched")];
+        let unread = vec![unread(&check.url, format!("{reason}; {why_unread}"))];
         found.add(Outcome { url: check.url, verdict: Verdict::Failed, build, unread });
     } else {
         found.unread.push(unread(&check.url, reason));

@@ -117,20 +117,22 @@ impl Job for ForgeJob {
     }
 
     fn diff(&self) -> Result<Option<String>> {
+        let Some(repository) = self.forge.repository() else { return Ok(None) };
         if self.run.build.is_of_pull_request() {
-            return self.forge.review_diff(&self.run);
+            return repository.review_diff(&self.run);
         }
         let before = self.runs_before_change()?.into_iter().find_map(|run| run.build.revision);
         let range = before.zip(self.run.build.revision.as_ref());
-        range.map(|(from, to)| self.forge.diff_between(&from, to)).transpose()
+        range.map(|(from, to)| repository.diff_between(&from, to)).transpose()
     }
 
     fn commits_since(&self, earlier: &Build, own: &Build) -> Result<Vec<ListedCommit>> {
+        let Some(repository) = self.forge.repository() else { return Ok(Vec::new()) };
         let range = earlier.revision.as_ref().zip(own.revision.as_ref());
         let Some((from, to)) = range.filter(|(from, to)| from != to) else { return Ok(Vec::new()) };
-        let mut commits = self.forge.commits_between(from, to)?;
+        let mut commits = repository.commits_between(from, to)?;
         for listed in commits.iter_mut().rev().take(COMMITS_WITH_FILES) {
-            listed.files = self.forge.files_of(&listed.commit.revision)?;
+            listed.files = repository.files_of(&listed.commit.revision)?;
         }
         Ok(commits)
     }

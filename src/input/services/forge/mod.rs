@@ -1,15 +1,19 @@
-//! What GitHub and GitLab share: runs that have named jobs, on a branch or for a pull request.
+//! What GitHub, GitLab, Azure Pipelines and Buildkite share: runs that have named jobs, on a branch or for a pull request.
 
 mod choice;
 mod job;
+mod outside;
 
 pub use choice::jobs_of;
 
+use super::http::Client;
 use crate::input::Log;
 use crate::model::{Build, ListedCommit, Step, Unread, Verdict};
 use anyhow::Result;
 
 pub trait Forge: Send + Sync {
+    fn client(&self) -> &Client;
+
     /// Those of the runs that it triggered too. Of a job that was retried, `Attempts::Last` gives one.
     fn jobs(&self, run: &Run, attempts: Attempts) -> Result<Vec<JobRecord>>;
 
@@ -20,8 +24,17 @@ pub trait Forge: Send + Sync {
     fn add_text(&self, job: &JobRecord, log: &mut Log) -> Result<()>;
 
     /// The branch that a run's pull request is to be merged into.
-    fn target_branch(&self, run: &Run) -> Result<Option<String>>;
+    fn target_branch(&self, run: &Run) -> Result<Option<String>> {
+        Ok(run.build.base_branch.clone().filter(|branch| !branch.is_empty()))
+    }
 
+    /// `None` for a service that only builds what another one holds.
+    fn repository(&self) -> Option<&dyn Repository> {
+        None
+    }
+}
+
+pub trait Repository {
     /// Of the run's pull request, as it was then.
     fn review_diff(&self, run: &Run) -> Result<Option<String>>;
 
@@ -31,6 +44,9 @@ pub trait Forge: Send + Sync {
     fn commits_between(&self, from: &str, to: &str) -> Result<Vec<ListedCommit>>;
 
     fn files_of(&self, revision: &str) -> Result<Vec<String>>;
+
+    /// What other services say of a branch's newest commit.
+    fn checks_of(&self, branch: &str) -> Result<Vec<Check>>;
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +84,13 @@ pub struct Run {
     pub is_ours: bool,
 }
 
+impl Run {
+    /// It stands for a commit that only other services have checked.
+    fn of(build: Build) -> Self {
+        Self { id: 0, url: String::new(), state: State::Failed, build, record: serde_json::Value::Null, is_ours: false }
+    }
+}
+
 #[derive(Clone)]
 pub struct JobRecord {
     pub name: String,
@@ -81,6 +104,7 @@ pub struct JobRecord {
 }
 
 /// What a program outside the service's own runs says of a commit.
+#[derive(Clone)]
 pub struct Check {
     pub name: String,
     pub url: String,
@@ -94,6 +118,8 @@ pub struct Standing {
     /// One run, or the latest of each workflow.
     pub runs: Vec<Run>,
     pub checks: Vec<Check>,
+    /// The commit that the checks are of, and its pull request.
+    pub build: Build,
     /// Lists that could not be read, or not to their end.
     pub unread: Vec<Unread>,
 }
@@ -105,6 +131,7 @@ impl From<Vec<Run>> for Standing {
 }
 
 /// What a link names.
+#[expect(clippy::large_enum_variant, reason = "there is one for each link")]
 pub enum Subject {
     Whole(Standing),
     Job(Box<Run>, Box<JobRecord>),

@@ -23,10 +23,12 @@ impl GitHub {
         let pull = self.get(&format!("/pulls/{number}"))?;
         let head = text(&pull["head"]["sha"]).with_context(|| self.client.not_json())?;
         let mut standing = self.runs_of_commit(&head)?;
+        standing.build.base_branch = text(&pull["base"]["ref"]).or(Some(String::new()));
+        standing.build.change_url = Some(format!("{}/pull/{number}", self.web));
         // The runs of a fork name no pull request, and neither do those of a push to its branch.
         for run in &mut standing.runs {
-            run.build.base_branch = text(&pull["base"]["ref"]).or(Some(String::new()));
-            run.build.change_url = Some(format!("{}/pull/{number}", self.web));
+            run.build.base_branch = standing.build.base_branch.clone();
+            run.build.change_url = standing.build.change_url.clone();
         }
         Ok((standing, head))
     }
@@ -37,6 +39,7 @@ impl GitHub {
         let records = self.client.pages(&query, "workflow_runs")?;
         let runs = records.iter().map(|record| self.run(record)).collect::<Result<_>>()?;
         let mut standing = Standing::from(newest_of_each_event(runs));
+        standing.build.revision = Some(hash.to_owned());
         if records.len() >= MOST_RUNS_FOUND {
             let reason = format!("GitHub lists only the newest {MOST_RUNS_FOUND} runs of a commit");
             standing.unread.push(unread(&format!("{}/commit/{hash}", self.web), reason));

@@ -5,11 +5,12 @@ mod checks;
 pub mod comment;
 mod event;
 mod latest;
+pub mod pulls;
 mod steps;
 mod token;
 mod workflow;
 
-use super::forge::{self, Attempts, Forge, JobRecord, Run, Standing, State, Subject};
+use super::forge::{self, Attempts, Check, Forge, JobRecord, Repository, Run, Standing, State, Subject};
 use super::http::{self, Client, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, subject, text};
 use super::{Found, ServiceLink, Wanted};
@@ -47,7 +48,7 @@ pub fn claims(url: &str) -> bool {
     is_page || Origin::split(url).is_ok_and(|(origin, _)| is_public(&origin))
 }
 
-fn is_public(origin: &Origin) -> bool {
+pub fn is_public(origin: &Origin) -> bool {
     origin.host().trim_start_matches("www.") == PUBLIC_HOST
 }
 
@@ -117,7 +118,7 @@ impl GitHub {
         let parts = path_parts(page);
         let with_checks = |mut standing: Standing, revision: &str| {
             // They have no earlier runs to show.
-            if wanted == Wanted::Failures {
+            if wanted != Wanted::RecentRuns {
                 self.add_checks(revision, &mut standing);
             }
             standing
@@ -256,6 +257,10 @@ impl GitHub {
 }
 
 impl Forge for GitHub {
+    fn client(&self) -> &Client {
+        &self.client
+    }
+
     fn jobs(&self, run: &Run, attempts: Attempts) -> Result<Vec<JobRecord>> {
         let list = match (run.record["wanted_attempt"].as_str(), attempts) {
             (_, Attempts::All) => "jobs?filter=all".to_owned(),
@@ -312,6 +317,18 @@ impl Forge for GitHub {
         }
         let Some(number) = self.pull_request(run)? else { return Ok(None) };
         Ok(text(&self.get(&format!("/pulls/{number}"))?["base"]["ref"]))
+    }
+
+    fn repository(&self) -> Option<&dyn Repository> {
+        Some(self)
+    }
+}
+
+impl Repository for GitHub {
+    fn checks_of(&self, branch: &str) -> Result<Vec<Check>> {
+        let mut standing = Standing::default();
+        self.add_checks(branch, &mut standing);
+        Ok(standing.checks)
     }
 
     fn review_diff(&self, run: &Run) -> Result<Option<String>> {

@@ -1,8 +1,10 @@
 //! GitLab's pipelines, through its REST API.
 
+pub mod merge_requests;
 mod reason;
+mod statuses;
 
-use super::forge::{self, Attempts, Forge, JobRecord, Run, State, Subject};
+use super::forge::{self, Attempts, Check, Forge, JobRecord, Repository, Run, Standing, State, Subject};
 use super::http::{self, Client, Credentials, Origin, PAGE};
 use super::records::{decoded, encoded, items, listed_commit, path_parts, text};
 use super::{Found, MOST_NESTING, ServiceLink, Wanted, unread};
@@ -30,6 +32,19 @@ pub fn claims(url: &str) -> bool {
 }
 
 pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
+    let (gitlab, page) = at(link)?;
+    let mut subject = gitlab.subject(&page)?;
+    if let Subject::Whole(standing) = &mut subject
+        && wanted == Wanted::Checks
+    {
+        gitlab.add_statuses(standing);
+    }
+    let url = format!("{}/-/{page}", gitlab.web);
+    forge::jobs_of(Arc::new(gitlab), subject, &url, wanted)
+}
+
+/// The link's project, and the page in it.
+fn at(link: ServiceLink) -> Result<(GitLab, String)> {
     let (mut site, path) = Origin::split(link.url)?;
     if site.host_and_port() == PUBLIC_HOST {
         site = Origin::https(PUBLIC_HOST);
@@ -49,9 +64,7 @@ pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
         projects,
         client: Client::new("GitLab", site, Credentials::token(link, token, how_to_give))?,
     };
-    let subject = gitlab.subject(page)?;
-    let url = format!("{}/-/{page}", gitlab.web);
-    forge::jobs_of(Arc::new(gitlab), subject, &url, wanted)
+    Ok((gitlab, page.to_owned()))
 }
 
 fn state(record: &Value) -> State {
@@ -109,7 +122,7 @@ impl GitLab {
                 return Ok(Subject::Job(Box::new(run), Box::new(self.job(&job, &self.api))));
             }
             ["pipelines", pipeline, ..] => vec![self.run(&self.get(&format!("/pipelines/{pipeline}"))?)?],
-            ["merge_requests", number, ..] => self.runs_of_merge_request(number)?,
+            ["merge_requests", number, ..] => return Ok(Subject::Whole(self.standing_of_merge_request(number)?)),
             ["tree" | "commits", ..] => self.runs_of_branch(Some(decoded(&parts[1..].join("/"))))?,
             ["pipelines"] => {
                 self.runs_of_branch(pattern!(r"[?&]ref=([^&#]+)").groups(page).map(|[branch]| decoded(branch)))?
@@ -119,19 +132,23 @@ impl GitLab {
         Ok(Subject::Whole(runs.into()))
     }
 
-    fn runs_of_merge_request(&self, number: &str) -> Result<Vec<Run>> {
+    fn standing_of_merge_request(&self, number: &str) -> Result<Standing> {
         let request = self.get(&format!("/merge_requests/{number}"))?;
+        let build = Build {
+            revision: text(&request["sha"]),
+            base_branch: text(&request["target_branch"]).or(Some(String::new())),
+            change_url: Some(format!("{}/-/merge_requests/{number}", self.web)),
+            ..Build::default()
+        };
         let pipeline = match &request["head_pipeline"] {
             Value::Null => self.get(&format!("/merge_requests/{number}/pipelines"))?[0].clone(),
             pipeline => pipeline.clone(),
         };
-        if pipeline.is_null() {
-            return Ok(Vec::new());
+        let mut runs = if pipeline.is_null() { Vec::new() } else { vec![self.run(&pipeline)?] };
+        for run in &mut runs {
+            (run.build.base_branch, run.build.change_url) = (build.base_branch.clone(), build.change_url.clone());
         }
-        let mut run = self.run(&pipeline)?;
-        run.build.base_branch = text(&request["target_branch"]).or(Some(String::new()));
-        run.build.change_url = Some(format!("{}/-/merge_requests/{number}", self.web));
-        Ok(vec![run])
+        Ok(Standing { runs, build, ..Standing::default() })
     }
 
     /// Without a name it is the project's default branch.
@@ -239,6 +256,10 @@ impl GitLab {
 }
 
 impl Forge for GitLab {
+    fn client(&self) -> &Client {
+        &self.client
+    }
+
     fn jobs(&self, run: &Run, attempts: Attempts) -> Result<Vec<JobRecord>> {
         self.jobs_below(&run.record, attempts, 0)
     }
@@ -272,10 +293,22 @@ impl Forge for GitLab {
         Ok(text(&self.get(&request)?["target_branch"]))
     }
 
+    fn repository(&self) -> Option<&dyn Repository> {
+        Some(self)
+    }
+}
+
+impl Repository for GitLab {
+    fn checks_of(&self, branch: &str) -> Result<Vec<Check>> {
+        let head = self.get(&format!("/repository/commits/{}", encoded(branch)))?;
+        self.statuses(&self.api, head["id"].as_str().unwrap_or(branch))
+    }
+
     fn review_diff(&self, run: &Run) -> Result<Option<String>> {
         let Some(path) = self.merge_request(run) else { return Ok(None) };
         let request = self.get(&path)?;
-        let is_outdated = request["head_pipeline"]["id"].as_u64().is_some_and(|latest| latest != run.id);
+        let is_outdated =
+            request["head_pipeline"]["id"].as_u64().is_some_and(|latest| latest != run.id) && !run.record.is_null();
         let diff = match (text(&request["target_branch"]), &run.build.revision) {
             (Some(target), Some(own)) if is_outdated => self.diff_between(&target, own)?,
             _ => as_git_diff(&self.client.pages(&format!("{}{path}/diffs", self.api), "")?),

@@ -29,6 +29,15 @@ impl Credentials {
         Self { header, secret: token.unwrap_or_default(), how_to_give }
     }
 
+    /// A token that is sent as the password of no user.
+    pub fn nameless(token: String) -> Self {
+        Self {
+            header: Some(format!("Basic {}", BASE64_STANDARD.encode(format!(":{token}")))),
+            secret: token,
+            ..Self::default()
+        }
+    }
+
     /// A name and a password, from the URL or else from `.netrc`.
     pub fn password(link: ServiceLink, origin: &Origin) -> Result<Self> {
         let basic = |user: &str, password: &str| Self {

@@ -4,6 +4,7 @@ mod credentials;
 mod origin;
 mod pause;
 mod proxy;
+mod quota;
 
 pub use credentials::Credentials;
 pub use origin::Origin;
@@ -43,6 +44,7 @@ pub struct Client {
     agent: ureq::Agent,
     /// The jobs of a run ask for the same records, and services count requests.
     answers: Mutex<HashMap<String, Arc<Answer>>>,
+    quota: Mutex<quota::Quota>,
 }
 
 struct Answer {
@@ -82,6 +84,11 @@ pub fn is_missing(error: &anyhow::Error) -> bool {
         .is_some_and(|Refusal { status, .. }| matches!(*status, StatusCode::NOT_FOUND | StatusCode::GONE))
 }
 
+/// Whether no server answered at all.
+pub fn is_unreachable(error: &anyhow::Error) -> bool {
+    error.to_string().starts_with("the connection ")
+}
+
 /// Whether the server said that it had the thing once.
 pub fn is_gone(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|Refusal { status, .. }| *status == StatusCode::GONE)
@@ -89,7 +96,14 @@ pub fn is_gone(error: &anyhow::Error) -> bool {
 
 impl Client {
     pub fn new(service: &'static str, origin: Origin, credentials: Credentials) -> Result<Self> {
-        Ok(Self { service, agent: agent_for(&origin)?, origin, credentials, answers: Mutex::default() })
+        Ok(Self {
+            service,
+            agent: agent_for(&origin)?,
+            origin,
+            credentials,
+            answers: Mutex::default(),
+            quota: Mutex::default(),
+        })
     }
 
     /// `path` starts at the origin, with a slash.
@@ -125,6 +139,16 @@ impl Client {
     /// Follows a redirect to another host, which gets no credentials.
     pub fn stored_log(&self, path: &str) -> Result<Box<dyn Read>> {
         text_of(self.get(path, Request::StoredLog)?)
+    }
+
+    /// As it is, from wherever the server keeps it.
+    pub fn file(&self, path: &str) -> Result<Box<dyn Read>> {
+        Ok(Box::new(Download(self.get(path, Request::StoredLog)?.into_body().into_reader())))
+    }
+
+    /// How long to wait before making this client's requests again.
+    pub fn pause(&self) -> Duration {
+        self.quota.lock().unwrap_or_else(PoisonError::into_inner).pause()
     }
 
     /// It is sent once, and follows no redirect.
@@ -171,6 +195,7 @@ impl Client {
             authorization = authorization.filter(|_| is_own);
             let url = format!("{origin}{path}");
             let response = pause::patiently(self.service, || send(&agent, &url, authorization, request))?;
+            self.quota.lock().unwrap_or_else(PoisonError::into_inner).note(&response);
             if response.status() == StatusCode::OK {
                 return Ok(response);
             }
@@ -202,7 +227,10 @@ impl Client {
         }
         let (service, advice) = (self.service, self.credentials.advice());
         let message = match status {
-            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => format!("{service} denies access ({answer}); {advice}"),
+            // Azure sends its page for signing in with the last of these.
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN | StatusCode::NON_AUTHORITATIVE_INFORMATION => {
+                format!("{service} denies access ({answer}); {advice}")
+            }
             StatusCode::NOT_FOUND => {
                 format!("{service} has no such build or log ({answer}); if it is private, {advice}")
             }

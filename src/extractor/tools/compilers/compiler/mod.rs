@@ -66,6 +66,16 @@ static TOOL: Tool = Tool::new(&[
 const PROMOTED_WARNING: &str =
     "this is a warning that the build's flags turn into an error; another compiler may not give it";
 
+/// Every line that [`warning_in`] reads has it.
+pub const WARNING_MARK: &str = "warning";
+
+/// The place and the message of a warning about a line of source.
+pub fn warning_in(line: &str) -> Option<(Location, &str)> {
+    let [file, line, column, message] =
+        pattern!(r"^\s*((?:[A-Za-z]:)?[^:(]+)[:(](\d+)(?:[:,](\d+))?\)? ?: warning:? (.+)").groups(line)?;
+    Some((Location::new(file, line, column), message.trim_end()))
+}
+
 /// A warning's text can hold anything.
 fn read_warning(at: Cursor, _: &mut Notes) -> Option<Role> {
     let text = at.text();
