@@ -56,6 +56,8 @@ pub fn run(words: &[OsString], folder: &Path, log: &Path, limit: Limit, interrup
         .stderr(log.try_clone()?);
     // Python takes a file for unchanged if it has the same size and is of the same second.
     command.env("PWD", folder).env("PYTHONDONTWRITEBYTECODE", "1");
+    // Otherwise ccache may give objects whose debugging information, and so a linker's message, names the checkout.
+    command.env_remove("CCACHE_NOHASHDIR").env("CCACHE_HASHDIR", "1");
     for name in REPOSITORY_VARIABLES {
         command.env_remove(name);
     }
