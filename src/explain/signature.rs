@@ -47,6 +47,12 @@ impl Wanted {
         }
     }
 
+    /// How the source may spell it. An underscore at its start is the name's own or the platform's.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        let whole = Some(self.qualified.as_str()).filter(|name| name.starts_with('_') && !name.contains(':'));
+        whole.into_iter().chain([self.identifier.as_str()])
+    }
+
     /// The class or namespace that holds it.
     pub fn scope(&self) -> Option<String> {
         self.qualified.rsplit("::").nth(1).map(str::to_owned)

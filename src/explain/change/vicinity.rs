@@ -26,9 +26,9 @@ pub fn may_matter(comparison: &Comparison, file: &ChangedFile) -> bool {
     file.code_edits.iter().any(|edit| {
         let last_line = edit.line + edit.added.len();
         let is_in_block = block.as_ref().is_some_and(|block| edit.line <= *block.end() && last_line >= *block.start());
-        let is_elsewhere = block.is_some() && !footprint.is_test() && stays_in_a_body(edit);
+        let is_elsewhere = (block.is_some() || footprint.is_link()) && !footprint.is_test() && stays_in_a_body(edit);
         let has_name = || edit.lines().any(|line| names.iter().any(|name| has_word(line, name)));
-        is_in_block || has_name() || !is_elsewhere && !only_adds_definitions(edit)
+        has_name() || (is_in_block || !is_elsewhere) && !only_adds_definitions(edit)
     })
 }
 

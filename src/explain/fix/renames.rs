@@ -77,6 +77,10 @@ pub fn advise(inquiry: &Inquiry, missing: &str, is_member: bool) -> Option<Advic
     if !is_declared_anew && !is_enumerator || left.is_empty() {
         return None;
     }
+    // Where the new name is the one that is missing, more uses of it mend nothing.
+    if missing == new && left.iter().all(|found| found.look == Look::Use) {
+        return None;
+    }
     let deed = format!("renamed {old} to {new}");
     // Later commits may have followed the rename in some of its uses.
     let home =
@@ -139,6 +143,9 @@ fn is_one_thing(inquiry: &Inquiry, old: &str, is_member: bool, left: &[Occurrenc
     let may_be_librarys = left.iter().any(|found| found.is_function) || matches!(old, "first" | "second");
     let is_failing = |found: &Occurrence| inquiry.place() == Some((&found.file, found.line));
     if is_member && is_lowercase && may_be_librarys && !left.iter().all(is_failing) {
+        return false;
+    }
+    if left.iter().any(|found| found.qualifier == "std") {
         return false;
     }
     let count = |places: &[Occurrence], look| places.iter().filter(|found| found.look == look).count();

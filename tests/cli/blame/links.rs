@@ -144,3 +144,45 @@ fn a_test_of_rust_is_linked_to_the_function_that_it_calls_and_rerun_no_wider() {
     assert_has(&text, "related: likely, since it changed total");
     assert_has(&text, "cargo test --offline --test till adds");
 }
+
+#[test]
+fn a_renamed_macro_that_starts_with_an_underscore_is_followed_from_a_link_error() {
+    let Some(shop) = Checkout::with(C_SHOP, &["make"]) else { return };
+    shop.commit("Wrap", "echo '#define _weigh weigh' >>cart.h; sed -i 's/= weigh/= _weigh/' till.c; git tag -d start");
+    shop.must("git tag start");
+    shop.commit("Guilty", "sed -i s/_weigh/_heft/ cart.h");
+    shop.commit("Header", "echo '#define SPARE 1' >>cart.h");
+    let found = finding(&shop, "make CFLAGS=-std=c89");
+    assert_eq!(named(&found), ["Guilty"]);
+    assert_has(&found["fix"]["patch"], "+  int heavy = _heft(0);");
+}
+
+#[test]
+fn a_rename_is_not_finished_where_the_new_name_is_the_missing_one() {
+    let header = "#ifdef OLD\n#define scale weigh\n#endif\nint scale(int);\n";
+    let [cart, till] =
+        ["cart", "till"].map(|name| format!("#include \"old.h\"\nint {name}() {{ return scale(1); }}\n"));
+    let Some(shop) = Checkout::with(&[("old.h", header), ("cart.cpp", &cart), ("till.cpp", &till)], &["c++"]) else {
+        return;
+    };
+    shop.commit(
+        "Guilty",
+        "sed -i 's/define scale/define balance/' old.h; sed -i s/scale/balance/ cart.cpp; sed -i '$d' old.h",
+    );
+    let found = finding(&shop, "c++ -c cart.cpp");
+    assert_eq!((named(&found), &found["fix"]), (vec!["Guilty"], &Value::Null));
+}
+
+#[test]
+fn an_older_error_is_not_laid_on_an_edit_beside_it() {
+    for older in ["int spare(int count) { return cuont; }", "int spare(void) { int absent(void); return absent(); }"] {
+        let Some(shop) = Checkout::with(C_SHOP, &["make"]) else { return };
+        shop.commit("Older", &format!("echo '{older}' >>cart.c"));
+        shop.must("git tag -f start");
+        shop.commit(
+            "Innocent",
+            "printf '\\nint other(void) { return 1; }\\n' >>cart.c; sed -i 's/return grams/return +grams/' cart.c",
+        );
+        assert_eq!(finding(&shop, "make")["change"]["relation"], "unknown", "{older}");
+    }
+}

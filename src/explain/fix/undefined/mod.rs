@@ -128,10 +128,12 @@ fn gaps(link: &FailedLink, wanted: &[Wanted], definitions: &[Vec<&Definition>]) 
     let inquiry = link.inquiry;
     let mut known: Vec<Option<Gap>> = Vec::new();
     for (index, symbol) in wanted.iter().enumerate() {
-        let name = &symbol.identifier;
-        let renamed =
-            || if index < RENAMES_LOOKED_UP { renames::advise(inquiry, name, symbol.scope().is_some()) } else { None };
-        let by_change = renamed().or_else(|| declarations::deleted(inquiry, name, Look::Definition)).map(Gap::Other);
+        let by_name = |name: &str| {
+            let renamed = || renames::advise(inquiry, name, symbol.scope().is_some());
+            let renamed = (index < RENAMES_LOOKED_UP).then(renamed).flatten();
+            renamed.or_else(|| declarations::deleted(inquiry, name, Look::Definition))
+        };
+        let by_change = symbol.spellings().find_map(by_name).map(Gap::Other);
         let built = || gap::built(link, symbol, definitions[index].first()?);
         let system = system::library_of(&symbol.name).filter(|_| !inquiry.finding.facts.is_from_msvc).map(Gap::System);
         known.push(system.or(by_change).or_else(built));
