@@ -149,6 +149,18 @@ mod tests {
     }
 
     #[test]
+    fn a_faults_name_that_a_compiler_does_not_know_is_no_fault() {
+        for message in [
+            "'ENOSPC' undeclared here (not in a function)",
+            "use of undeclared identifier 'ECONNREFUSED'",
+            "no member named 'bad_alloc' in namespace 'std'",
+        ] {
+            cause(&format!("a.cpp:4:9: error: {message}"), CompileError, 1);
+        }
+        cause("terminate called after throwing an instance of 'std::bad_alloc'", OutOfMemory, 1);
+    }
+
+    #[test]
     fn only_a_servers_answer_is_a_status() {
         let fault = |line| cause(line, Network, 1).fault.map(|fault| (fault.nature, fault.http_status));
         assert_eq!(fault("curl: (7) Failed to connect to h port 443 after 404 ms"), Some((Nature::Transient, None)));

@@ -56,7 +56,7 @@ pub fn fault_in(text: &str) -> Option<Kind> {
     let is_reported = |phrase: &&str| text.match_indices(phrase).any(|(start, _)| is_report(&text, start, phrase));
     owners
         .into_iter()
-        .map(|owner| FAULTS[owner])
+        .map(|owner| FAULTS[usize::from(owner)])
         .find(|(_, phrases)| phrases.iter().any(is_reported))
         .map(|(kind, _)| kind)
 }
@@ -75,7 +75,7 @@ fn is_report(text: &str, start: usize, phrase: &str) -> bool {
         word_start.ends_with(['_', '/', '\\']) || pattern!(r"^(?:_|\.(?:[ch]|cc|cpp|py|java|rs|o)\b)").matches(after);
     let is_setting = pattern!(r#"^[a-z]*"?(?: ?=|: +(?:false|no|off|\d+ ?(?:m?s|sec\w*)?),?$|\.\.\. ?(?:yes|no|ok)$)"#)
         .matches(after);
-    if is_in_flag || is_in_name || is_setting {
+    if is_in_flag || is_in_name || is_setting || !phrase.contains(' ') && is_about_a_name(text) {
         return false;
     }
     // The phrase has only the start of an HTTP status.
@@ -83,6 +83,16 @@ fn is_report(text: &str, start: usize, phrase: &str) -> bool {
         return http_status(&text[start..]).is_some();
     }
     true
+}
+
+/// `ENOSPC` and `bad_alloc` are names in source code too, which a compiler or a linker may complain of.
+fn is_about_a_name(text: &str) -> bool {
+    pattern!(
+        r"\bundeclared\b|\bnot (?:been )?(?:declared|defined)\b|\bundefined(?::| reference| symbol)|\bredefin",
+        r"|\b(?:no|not a) member\b|\bno type named\b|\bdoes not name\b|\bhas no attribute\b",
+        r"|\bcannot find (?:value|type|name)\b|\bunresolved (?:import|external)\b|\bduplicate case\b"
+    )
+    .matches(text)
 }
 
 /// A number is a status only beside the words that servers and their clients put with one.
