@@ -2,10 +2,11 @@
 
 use super::standard_headers::{self, StandardHeader};
 use super::{Advice, Inquiry, Trace, declarations, renames};
-use crate::explain::code::{Look, has_name, includes, is_code, is_header, occurrences};
+use crate::explain::code::{Look, has_name, includes, is_code, is_header, is_name_character, occurrences};
 use crate::explain::diff::Edit;
 use crate::explain::edit::{Replacement, folder_of};
 use crate::model::{Misuse, Misused};
+use crate::support::pattern::pattern;
 use crate::support::text::{file_name, listed, push_new};
 
 const HEADERS_LISTED: usize = 3;
@@ -17,10 +18,10 @@ pub fn advise(inquiry: &Inquiry) -> Option<Advice> {
         if facts.lacks_declaration {
             return removed_includes(inquiry, None, Need::Presumed);
         }
-        let name = facts.names.first()?;
-        // A macro that is missing shows as a slip of syntax.
+        let Some(name) = facts.names.first() else { return missing_macro(inquiry) };
         return declarations::with_other_signature(inquiry, name)
             .or_else(|| removed_includes(inquiry, Some((name, None)), Need::Shown))
+            .or_else(|| missing_macro(inquiry))
             .or_else(|| declarations::respecified(inquiry, name, "its other declarations disagree"));
     };
     if how == Misused::BadCall {
@@ -48,6 +49,15 @@ fn open_files(inquiry: &Inquiry) -> Vec<String> {
     let finding = inquiry.finding;
     let places = finding.location.iter().chain(&finding.origin).chain(&finding.include_chain);
     places.map(|place| place.file.clone()).collect()
+}
+
+/// A macro that is missing shows as a slip of syntax.
+fn missing_macro(inquiry: &Inquiry) -> Option<Advice> {
+    let (file, line) = inquiry.place()?;
+    let text = inquiry.text(file)?;
+    let words = text.lines().nth(line.checked_sub(1)?)?.split(|character| !is_name_character(character));
+    let mut macros = words.filter(|word| pattern!(r"^[A-Z][A-Z0-9]*_[A-Z0-9_]+$").matches(word));
+    removed_includes(inquiry, Some((macros.next()?, None)), Need::Shown)
 }
 
 /// How it must be known that the failing line needs a removed header.

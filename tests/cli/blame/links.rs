@@ -186,3 +186,14 @@ fn an_older_error_is_not_laid_on_an_edit_beside_it() {
         assert_eq!(finding(&shop, "make")["change"]["relation"], "unknown", "{older}");
     }
 }
+
+#[test]
+fn a_slip_of_syntax_is_laid_on_the_include_that_had_its_macro() {
+    let cart = "#include \"api.h\"\n\nclass Base {};\n\nclass SHOP_API Cart : public Base {};\n";
+    let Some(shop) = Checkout::with(&[("api.h", "#define SHOP_API\n"), ("cart.cpp", cart)], &["c++"]) else { return };
+    shop.commit("Guilty", "sed -i 1d cart.cpp");
+    shop.commit("Innocent", "echo 'int spare;' >>cart.cpp");
+    let found = finding(&shop, "c++ -c cart.cpp");
+    assert_eq!(named(&found), ["Guilty"]);
+    assert_has(&found["fix"]["patch"], "+#include");
+}
