@@ -39,7 +39,7 @@ impl Fitting {
         if self == Self::Kept {
             lead.traits = traits();
         } else {
-            let entries = traits().into_iter().filter_map(|(_, name)| WEIGHTS.get_key_value(name.as_str()));
+            let entries = traits().into_iter().filter_map(|(_, name)| WEIGHTS.get_key_value(name));
             lead.fitted_reasons.extend(entries.map(|(name, weight)| Reason::Fitted(name, *weight)));
         }
     }

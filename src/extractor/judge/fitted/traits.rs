@@ -17,7 +17,7 @@ pub enum Class {
 }
 
 /// With the words in which `--why` and the file of weights give it.
-pub type Trait = (Class, String);
+pub type Trait = (Class, &'static str);
 
 pub struct PassageLine<'a> {
     pub line: Line<'a>,
@@ -42,28 +42,31 @@ fn is_alarming(line: &PassageLine) -> bool {
     line.strength >= Strength::Complaint
 }
 
-/// The name of the first range that holds `count`.
-fn among(count: usize, ends: &[usize]) -> String {
-    match ends.iter().position(|end| count <= *end) {
-        Some(0) => format!("up to {}", ends[0]),
-        Some(index) => format!("{} to {}", ends[index - 1] + 1, ends[index]),
-        None => format!("over {}", ends[ends.len() - 1]),
-    }
+/// The name of the first range that holds `count`. Each is given by its end.
+fn among(count: usize, ranges: &[(usize, &'static str)], beyond: &'static str) -> &'static str {
+    ranges.iter().find(|(end, _)| count <= *end).map_or(beyond, |(_, name)| name)
 }
 
-fn those_that_hold(traits: &[(bool, &str)]) -> Vec<String> {
-    traits.iter().filter(|(holds, _)| *holds).map(|(_, name)| (*name).to_owned()).collect()
+fn those_that_hold(traits: &[(bool, &'static str)]) -> Vec<&'static str> {
+    traits.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect()
 }
 
-fn loudness(strength: Strength) -> &'static str {
+/// A saying's two names: of the line above, and of the line below.
+macro_rules! on_either_side {
+    ($saying:literal) => {
+        [concat!("the line above ", $saying), concat!("the line below ", $saying)]
+    };
+}
+
+fn loudness(strength: Strength) -> [&'static str; 2] {
     match strength {
-        Strength::Plain => "is plain",
-        Strength::Warning => "is a warning",
-        Strength::Consequence => "only reports a failure",
-        Strength::Complaint => "complains",
-        Strength::Mention => "mentions an error",
-        Strength::Error => "starts as an error",
-        _ => "has a known form",
+        Strength::Plain => on_either_side!("is plain"),
+        Strength::Warning => on_either_side!("is a warning"),
+        Strength::Consequence => on_either_side!("only reports a failure"),
+        Strength::Complaint => on_either_side!("complains"),
+        Strength::Mention => on_either_side!("mentions an error"),
+        Strength::Error => on_either_side!("starts as an error"),
+        _ => on_either_side!("has a known form"),
     }
 }
 
@@ -73,7 +76,7 @@ fn count_words(text: &str) -> usize {
     pieces.flat_map(|piece| piece.split(|c: char| !c.is_ascii_alphabetic())).filter(|word| word.len() > 1).count()
 }
 
-fn shape(own: &PassageLine) -> Vec<String> {
+fn shape(own: &PassageLine) -> Vec<&'static str> {
     let text = own.line.trimmed();
     let mut traits = those_that_hold(&[
         (own.has_place, "it names a place in a file"),
@@ -86,33 +89,33 @@ fn shape(own: &PassageLine) -> Vec<String> {
         (text.starts_with(|c: char| c.is_ascii_digit()), "it starts with a number"),
         (text.starts_with(['*', '-', '!']) || !text.is_char_boundary(1), "it starts with a mark"),
     ]);
-    traits.push(format!("{} words", among(count_words(text), &[1, 3, 7, 15])));
+    let words = [(1, "up to 1 words"), (3, "2 to 3 words"), (7, "4 to 7 words"), (15, "8 to 15 words")];
+    traits.push(among(count_words(text), &words, "over 15 words"));
     traits
 }
 
-fn meaning(own: &PassageLine) -> Vec<String> {
+fn meaning(own: &PassageLine) -> Vec<&'static str> {
     let absence = own.is_absence.then_some("it misses a file");
-    meanings_of(own.line.trimmed()).chain(absence).map(str::to_owned).collect()
+    meanings_of(own.line.trimmed()).chain(absence).collect()
 }
 
-fn neighbours(lines: &[PassageLine], index: usize) -> Vec<String> {
+fn neighbours(lines: &[PassageLine], index: usize) -> Vec<&'static str> {
     let (own, above) = (&lines[index], &lines[..index]);
     let follows_quiet = !above.iter().rev().take(QUIET_LINES).any(is_alarming);
     let mut traits = those_that_hold(&[(is_alarming(own) && follows_quiet, "it is the first alarm after quiet lines")]);
-    for (side, other) in [("above", above.last()), ("below", lines.get(index + 1))] {
+    for (side, other) in [above.last(), lines.get(index + 1)].into_iter().enumerate() {
         let Some(other) = other else { continue };
-        let sayings = those_that_hold(&[
-            (true, loudness(other.strength)),
-            (other.line.indent() > own.line.indent(), "is indented more"),
-            (other.line.indent() < own.line.indent(), "is indented less"),
-            (other.line.trimmed().ends_with(':'), "ends in a colon"),
-        ]);
-        traits.extend(sayings.iter().map(|saying| format!("the line {side} {saying}")));
+        traits.extend(those_that_hold(&[
+            (true, loudness(other.strength)[side]),
+            (other.line.indent() > own.line.indent(), on_either_side!("is indented more")[side]),
+            (other.line.indent() < own.line.indent(), on_either_side!("is indented less")[side]),
+            (other.line.trimmed().ends_with(':'), on_either_side!("ends in a colon")[side]),
+        ]));
     }
     traits
 }
 
-fn place(lines: &[PassageLine], index: usize) -> Vec<String> {
+fn place(lines: &[PassageLine], index: usize) -> Vec<&'static str> {
     let (above, own, below) = (&lines[..index], &lines[index], &lines[index + 1..]);
     let is_loudest = above.iter().all(|other| other.strength < own.strength)
         && below.iter().all(|other| other.strength <= own.strength);
@@ -121,8 +124,16 @@ fn place(lines: &[PassageLine], index: usize) -> Vec<String> {
         (!lines.iter().any(is_alarming), "nothing in the passage alarms"),
         (is_loudest && is_alarming(own), "it is the first of the loudest lines"),
     ]);
-    traits.push(format!("{} lines of output below it", among(below.len(), &[0, 2, 5, 15, 40, 100])));
-    traits
-        .push(format!("{} alarms above it", among(above.iter().filter(|line| is_alarming(line)).count(), &[0, 2, 8])));
+    let lengths = [
+        (0, "up to 0 lines of output below it"),
+        (2, "1 to 2 lines of output below it"),
+        (5, "3 to 5 lines of output below it"),
+        (15, "6 to 15 lines of output below it"),
+        (40, "16 to 40 lines of output below it"),
+        (100, "41 to 100 lines of output below it"),
+    ];
+    traits.push(among(below.len(), &lengths, "over 100 lines of output below it"));
+    let alarms = [(0, "up to 0 alarms above it"), (2, "1 to 2 alarms above it"), (8, "3 to 8 alarms above it")];
+    traits.push(among(above.iter().filter(|line| is_alarming(line)).count(), &alarms, "over 8 alarms above it"));
     traits
 }

@@ -9,7 +9,7 @@ fn traits(output: &str, log_line: u64) -> Vec<String> {
     let script = format!("{output} | %close command failed");
     let extractor = reading(&script, &options, |extractor| extractor.reader.judge.fitting = Fitting::Kept);
     let lead = extractor.reader.judge.candidates.leads.iter().find(|lead| lead.at.line == log_line).unwrap();
-    lead.traits.iter().map(|(_, name)| name.clone()).collect()
+    lead.traits.iter().map(|(_, name)| name.to_string()).collect()
 }
 
 fn has(output: &str, log_line: u64, name: &str) -> bool {
