@@ -1,12 +1,13 @@
 //! Decides which rules see a line, and in which order.
 
 use super::judge::{Epilogue, Unclaimed};
+use super::search::Search;
 use super::tools::helpers::{epilogue, faults, vague_line};
 use crate::extractor::project_rules::ProjectRules;
-use crate::parser::lines::{Block, KnownStarts, Vocabulary};
+use crate::parser::lines::{KnownStarts, Vocabulary};
 use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
 use crate::parser::prelude::found;
-use crate::parser::{Cursor, Event, Facts, Fit, Follow, Line, Notes, Problem, Role, Rule, Tool};
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool};
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
@@ -15,9 +16,7 @@ pub struct Rulebook {
     relays: Vec<&'static str>,
     known_starts: KnownStarts,
     /// Without one, every rule sees every line. The answer is the same.
-    prefilter: Option<Arc<Prefilter>>,
-    /// Rules before this one have only anchored literals, so a line that they claim need not be searched.
-    first_unanchored: Owner,
+    search: Option<Search>,
     /// Where the quotation rules are.
     quotations: std::ops::Range<Owner>,
 }
@@ -51,7 +50,11 @@ impl Rulebook {
     }
 
     pub fn vocabulary(&'static self) -> Vocabulary {
-        Vocabulary { relays: &self.relays, known_starts: &Self::built_in().known_starts }
+        Vocabulary {
+            relays: &self.relays,
+            known_starts: &Self::built_in().known_starts,
+            takes_shortcuts: self.search.is_some(),
+        }
     }
 
     pub fn rules_by_name() -> Vec<&'static Rule> {
@@ -65,7 +68,7 @@ impl Rulebook {
     pub fn new(mut rules: Vec<&'static Rule>, is_filtered: bool) -> Self {
         rules.sort_by_cached_key(|rule| (rule.fit, !is_anchored(rule)));
         let mut prefilter = Prefilter::new();
-        for (owner, rule) in rules.iter().enumerate() {
+        for (owner, rule) in (0..).zip(&rules) {
             for literal in rule.literals {
                 match literal.as_bytes() {
                     [ANCHOR, start @ ..] => prefilter.add_start(start, owner),
@@ -73,38 +76,17 @@ impl Rulebook {
                 }
             }
         }
-        let first_of = |fit| rules.partition_point(|rule| rule.fit < fit);
+        let first_of = |fit| rules.partition_point(|rule| rule.fit < fit) as Owner;
+        let first_unanchored = rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0) as Owner;
         let literals = rules.iter().flat_map(|rule| rule.literals);
         Self {
             known_starts: KnownStarts::new(literals.filter_map(|literal| literal.as_bytes().strip_prefix(&[ANCHOR]))),
             relays: Tool::all().flat_map(|tool| tool.relays).copied().collect(),
-            prefilter: is_filtered.then(|| Arc::new(prefilter)),
-            first_unanchored: rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0),
+            search: is_filtered.then(|| Search { prefilter: Arc::new(prefilter), first_unanchored }),
             quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),
             rules,
         }
     }
-}
-
-#[inline(always)]
-fn find_starts(prefilter: &Prefilter, line: Line, owners: &mut Vec<Owner>) {
-    prefilter.find_starts(line.bytes(), owners);
-    if !line.relay().is_empty() {
-        prefilter.find_starts(line.relay().as_bytes(), owners);
-    }
-}
-
-/// Searches a block ahead of the dispatcher, which then passes over the lines without a literal.
-pub fn dismiss_lines(prefilter: &Prefilter, block: &mut Block) {
-    let mut owners = Vec::new();
-    block.dismiss_unless(|line| {
-        owners.clear();
-        find_starts(prefilter, line, &mut owners);
-        if owners.is_empty() {
-            prefilter.find_inner(line.bytes(), &mut owners);
-        }
-        !owners.is_empty()
-    });
 }
 
 /// The number of the project's `[[cause]]` rules in the prefilter.
@@ -115,7 +97,7 @@ pub struct Dispatcher<'o> {
     rulebook: &'static Rulebook,
     project: &'o ProjectRules,
     /// The rulebook's, with the project's literals if it has any.
-    prefilter: Option<Arc<Prefilter>>,
+    pub search: Option<Search>,
     /// One of the project's patterns has no literal.
     project_sees_all: bool,
     /// Like the prefilter, it may change no answer, and is off with it.
@@ -130,33 +112,28 @@ pub struct Dispatcher<'o> {
 
 impl<'o> Dispatcher<'o> {
     pub fn new(rulebook: &'static Rulebook, project: &'o ProjectRules) -> Self {
-        let mut prefilter = rulebook.prefilter.clone();
-        let mut project_sees_all = prefilter.is_none();
+        let mut search = rulebook.search.clone();
+        let mut project_sees_all = search.is_none();
         for literals in project.literals_of_causes(SHORTEST_INNER_LITERAL) {
-            let (Some(literals), Some(prefilter)) = (literals, &mut prefilter) else {
+            let (Some(literals), Some(search)) = (literals, &mut search) else {
                 project_sees_all = true;
                 continue;
             };
             for literal in literals {
-                Arc::make_mut(prefilter).add_inner(&literal, PROJECT);
+                Arc::make_mut(&mut search.prefilter).add_inner(&literal, PROJECT);
             }
         }
         Self {
             rulebook,
             project,
-            prefilter,
+            search,
             project_sees_all,
-            may_skim: rulebook.prefilter.is_some() && !project.has_ignores(),
+            may_skim: rulebook.search.is_some() && !project.has_ignores(),
             notes: Notes::default(),
             owners: Vec::new(),
             #[cfg(test)]
             acted: Default::default(),
         }
-    }
-
-    /// The prefilter, if a line that it dismisses is for no rule.
-    pub fn prefilter(&self) -> Option<Arc<Prefilter>> {
-        if self.project_sees_all { None } else { self.prefilter.clone() }
     }
 
     /// No scope of a tool runs on into another part.
@@ -240,47 +217,34 @@ impl<'o> Dispatcher<'o> {
     #[inline(always)]
     fn ask_rules(&mut self, at: Cursor) -> Option<Role> {
         let line = at.line();
-        if line.is_dismissed() {
+        self.notes.channel = line.channel();
+        let hits = line.hits();
+        if hits.is_empty() && !self.project_sees_all {
             return None;
         }
-        let text = line.bytes();
-        self.owners.clear();
-        match &self.prefilter {
-            Some(prefilter) => {
-                find_starts(prefilter, line, &mut self.owners);
-            }
-            None => self.owners.extend(0..self.rulebook.rules.len()),
-        }
-        self.notes.channel = line.channel();
-        self.order_owners(0);
+        let first_unanchored = self.search.as_ref().map_or(0, |search| search.first_unanchored);
         let mut asked = 0;
-        while let Some(owner) = self.owners.get(asked).filter(|owner| **owner < self.rulebook.first_unanchored) {
+        while let Some(owner) = hits.get(asked).filter(|owner| **owner < first_unanchored) {
             asked += 1;
             if let Some(role) = self.ask(*owner, at) {
                 return Some(role);
             }
         }
-        if let Some(prefilter) = &self.prefilter {
-            prefilter.find_inner(text, &mut self.owners);
-        }
-        if self.owners.len() == asked && !self.project_sees_all {
-            return None;
-        }
-        self.order_owners(asked);
         self.ask_remaining(asked, at)
-    }
-
-    #[inline]
-    fn order_owners(&mut self, from: usize) {
-        if self.owners.len() > from + 1 {
-            self.owners[from..].sort_unstable();
-            self.owners.dedup();
-        }
     }
 
     /// The wrappers, then the quotation rules, then the project's, then the tools'.
     #[inline(never)]
     fn ask_remaining(&mut self, from: usize, at: Cursor) -> Option<Role> {
+        at.line().hits().clone_into(&mut self.owners);
+        match &self.search {
+            Some(search) if at.line().is_partly_searched() => search.complete(at.line().bytes(), &mut self.owners),
+            Some(_) => {}
+            None => self.owners.extend(0..self.rulebook.rules.len() as Owner),
+        }
+        if self.owners.len() == from && !self.project_sees_all {
+            return None;
+        }
         let quotations = self.rulebook.quotations.clone();
         let wrappers_end = self.owners.partition_point(|owner| *owner < quotations.start).max(from);
         let tools_start = self.owners.partition_point(|owner| *owner < quotations.end);
@@ -314,7 +278,7 @@ impl<'o> Dispatcher<'o> {
 
     #[inline(always)]
     fn ask(&mut self, owner: Owner, at: Cursor) -> Option<Role> {
-        let rule = self.rulebook.rules[owner];
+        let rule = self.rulebook.rules[usize::from(owner)];
         self.notes.current_rule = rule.name;
         #[cfg(test)]
         let events_before = self.notes.events.len() + self.notes.last_events.len();

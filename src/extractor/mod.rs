@@ -6,6 +6,7 @@ mod judge;
 pub mod project_rules;
 #[cfg(test)]
 mod rule_tests;
+mod search;
 pub mod test_output;
 #[cfg(test)]
 pub mod testing;
@@ -53,6 +54,8 @@ pub struct Extractor<'o> {
     splitter: Splitter,
     window: Window,
     reader: LineReader<'o>,
+    /// By default as many as suit the machine.
+    workers: Option<usize>,
 }
 
 /// All that works on clean lines. It is another thread's, so it shares no cache line with the splitter.
@@ -84,6 +87,7 @@ impl<'o> Extractor<'o> {
             splitter: Splitter::new(rulebook.vocabulary()),
             window: Window::default(),
             reader,
+            workers: None,
         }
     }
 
@@ -95,6 +99,7 @@ impl<'o> Extractor<'o> {
             (chunk, Rest::End(outcome)) => {
                 let mut block = Block::default();
                 self.splitter.split(chunk, &mut block);
+                self.reader.dispatcher.search.iter().for_each(|search| search.search(&mut block));
                 self.window.push(block, &mut |at| self.reader.read_line(at));
                 outcome
             }

@@ -22,7 +22,17 @@ fn rulebook(is_reversed: bool, is_filtered: bool) -> &'static Rulebook {
 }
 
 fn answer(log: &[u8], options: &Options, rulebook: &'static Rulebook, block_bytes: Option<usize>) -> serde_json::Value {
-    let mut extractor = Extractor::with_rulebook(options, rulebook);
+    answer_of_workers(log, options, rulebook, block_bytes, None)
+}
+
+fn answer_of_workers(
+    log: &[u8],
+    options: &Options,
+    rulebook: &'static Rulebook,
+    block_bytes: Option<usize>,
+    workers: Option<usize>,
+) -> serde_json::Value {
+    let mut extractor = Extractor { workers, ..Extractor::with_rulebook(options, rulebook) };
     if let Some(bytes) = block_bytes {
         extractor.chunker.set_chunk_bytes(bytes);
     }
@@ -130,13 +140,15 @@ fn every_example_gives_what_it_states() {
 }
 
 #[test]
-fn neither_the_prefilter_nor_the_blocks_change_an_answer() {
+fn neither_the_prefilter_nor_the_blocks_nor_the_workers_change_an_answer() {
     let options = Options { keeps_passed_over: true, context_lines: 2, ..Options::default() };
     let unfiltered = rulebook(false, false);
     assert_none_differs(|log| {
         [log.to_vec(), padded(log, 120)].iter().any(|log| {
-            answer(log, &options, unfiltered, None)
-                != answer(log, &options, Rulebook::built_in(), Some(TINY_BLOCK_BYTES))
+            let plain = answer(log, &options, unfiltered, None);
+            [(TINY_BLOCK_BYTES, 2), (701, 5), (3001, 1)].into_iter().any(|(bytes, workers)| {
+                plain != answer_of_workers(log, &options, Rulebook::built_in(), Some(bytes), Some(workers))
+            })
         })
     });
 }

@@ -1,70 +1,169 @@
-//! A large log goes through three threads: one reads chunks, one makes clean lines of them, and one judges those.
+//! Shares a large log among threads. The caller's reads the chunks, and one other judges the blocks in their order.
+//! Each that has nothing of its own to do makes the next chunk a block and searches it, and further ones do only that.
 
 use super::Extractor;
-use super::dispatch::dismiss_lines;
+use super::search::Search;
 use crate::parser::lines::{Block, Chunk, Rest, Splitter};
-use crate::parser::prefilter::Prefilter;
+use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read};
-use std::sync::mpsc::{Receiver, SyncSender, TrySendError, channel, sync_channel};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// How many may wait between two threads.
-const CHUNKS_IN_FLIGHT: usize = 2;
-const BLOCKS_IN_FLIGHT: usize = 4;
+/// Only one thread can clean and only one can judge, and each is about a third of the work.
+const MOST_WORKERS: usize = 4;
+/// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
+const CHUNKS_AHEAD: usize = 3;
+
+pub fn workers_for_this_machine() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
+}
+
+struct Work<'w> {
+    queues: Mutex<Queues<'w>>,
+    has_changed: Condvar,
+    search: Option<Search>,
+}
+
+#[derive(Default)]
+struct Queues<'w> {
+    /// Each with its number, and a spent block for its lines.
+    chunks: VecDeque<(usize, Chunk, Block)>,
+    /// Missing while a thread uses it.
+    splitter: Option<&'w mut Splitter>,
+    blocks: BTreeMap<usize, Block>,
+    spent: Vec<Block>,
+    read: usize,
+    judged: usize,
+    is_all_read: bool,
+    has_panic: bool,
+}
+
+type Guard<'g, 'w> = MutexGuard<'g, Queues<'w>>;
 
 impl Extractor<'_> {
     pub(super) fn read_in_threads(&mut self, input: &mut dyn Read, first: Chunk) -> io::Result<()> {
-        let Self { chunker, splitter, window, reader } = self;
-        let prefilter = reader.dispatcher.prefilter();
-        let (send_chunk, chunks) = sync_channel(CHUNKS_IN_FLIGHT);
-        let (send_block, blocks) = sync_channel(BLOCKS_IN_FLIGHT);
-        let (send_spent, spent) = channel();
+        let workers = self.workers.unwrap_or_else(workers_for_this_machine);
+        let Self { chunker, splitter, window, reader, .. } = self;
+        let queues = Mutex::new(Queues { splitter: Some(splitter), ..Queues::default() });
+        let work = &Work { queues, has_changed: Condvar::new(), search: reader.dispatcher.search.clone() };
+        work.add_chunk(first, Block::default(), false);
         std::thread::scope(|scope| {
-            scope.spawn(move || clean(splitter, prefilter.as_deref(), chunks, &send_block));
+            let _alarm = PanicAlarm(work);
             scope.spawn(move || {
-                for block in blocks {
-                    if let Some(block) = window.push(block, &mut |at| reader.read_line(at)) {
-                        // The reader may have finished, and then needs no memory.
-                        let _ = send_spent.send(block);
-                    }
+                let _alarm = PanicAlarm(work);
+                while let Some(block) = work.help_until(|queues| queues.blocks.remove(&queues.judged)) {
+                    let spent = window.push(block, &mut |at| reader.read_line(at));
+                    work.change(|queues| {
+                        queues.judged += 1;
+                        queues.spent.extend(spent);
+                    });
                 }
             });
-            // Moved here, so that the other threads end when this closure does.
-            let send_chunk = send_chunk;
-            let (mut chunk, mut block, mut rest) = (first, Block::default(), Rest::More);
-            // A thread is gone only if it has panicked, which the scope passes on.
-            while send_chunk.send((chunk, block)).is_ok() {
+            for _ in 2..workers {
+                scope.spawn(|| {
+                    let _alarm = PanicAlarm(work);
+                    work.help_to_the_end();
+                });
+            }
+            let has_room = |queues: &Queues| queues.read - queues.judged < CHUNKS_AHEAD * workers;
+            while let Some(mut block) =
+                work.help_until(|queues| has_room(queues).then(|| queues.spent.pop().unwrap_or_default()))
+            {
+                let (chunk, rest) = chunker.read(input, block.take_memory());
+                work.add_chunk(chunk, block, matches!(rest, Rest::End(_)));
                 if let Rest::End(outcome) = rest {
+                    work.help_to_the_end();
                     return outcome;
                 }
-                block = spent.try_recv().unwrap_or_default();
-                (chunk, rest) = chunker.read(input, block.take_memory());
             }
+            // Another thread has panicked, which the scope passes on.
             Ok(())
         })
     }
 }
 
-/// Each chunk comes with a spent block for its lines.
-fn clean(
-    splitter: &mut Splitter,
-    prefilter: Option<&Prefilter>,
-    chunks: Receiver<(Chunk, Block)>,
-    judge: &SyncSender<Block>,
-) {
-    for (chunk, mut block) in chunks {
-        splitter.split(chunk, &mut block);
-        let is_sent = match judge.try_send(block) {
-            // The judge is behind, so this thread takes some of its work.
-            Err(TrySendError::Full(mut block)) => {
-                if let Some(prefilter) = prefilter {
-                    dismiss_lines(prefilter, &mut block);
-                }
-                judge.send(block).is_ok()
+impl<'w> Work<'w> {
+    fn lock(&self) -> Guard<'_, 'w> {
+        self.queues.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Queues<'w>)) {
+        change(&mut self.lock());
+        self.has_changed.notify_all();
+    }
+
+    fn add_chunk(&self, chunk: Chunk, block: Block, is_last: bool) {
+        self.change(|queues| {
+            queues.chunks.push_back((queues.read, chunk, block));
+            queues.read += 1;
+            queues.is_all_read = is_last;
+        });
+    }
+
+    /// Makes blocks until the thread's own task can be taken. `None` once the log is judged.
+    fn help_until<T>(&self, mut take_own: impl FnMut(&mut Queues) -> Option<T>) -> Option<T> {
+        let mut queues = self.lock();
+        while !(queues.has_panic || queues.is_all_read && queues.judged == queues.read) {
+            if let Some(own) = take_own(&mut queues) {
+                return Some(own);
             }
-            sent => sent.is_ok(),
-        };
-        if !is_sent {
-            return;
+            if !queues.chunks.is_empty()
+                && let Some(splitter) = queues.splitter.take()
+                && let Some((number, chunk, block)) = queues.chunks.pop_front()
+            {
+                drop(queues);
+                self.make_block(number, chunk, block, splitter);
+                queues = self.lock();
+            } else {
+                queues = self.has_changed.wait(queues).unwrap_or_else(PoisonError::into_inner);
+            }
         }
+        None
+    }
+
+    fn help_to_the_end(&self) {
+        self.help_until(|_| None::<()>);
+    }
+
+    fn make_block(&self, number: usize, chunk: Chunk, mut block: Block, splitter: &'w mut Splitter) {
+        splitter.split(chunk, &mut block);
+        self.change(|queues| queues.splitter = Some(splitter));
+        if let Some(search) = &self.search {
+            search.search(&mut block);
+        }
+        self.change(|queues| drop(queues.blocks.insert(number, block)));
+    }
+}
+
+/// Keeps the other threads from waiting for one that has panicked.
+struct PanicAlarm<'a, 'w>(&'a Work<'w>);
+
+impl Drop for PanicAlarm<'_, '_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.change(|queues| queues.has_panic = true);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::extractor::{Extractor, Options};
+    use std::io::Read;
+
+    struct Panics;
+
+    impl Read for Panics {
+        fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+            panic!("a bug in a decoder")
+        }
+    }
+
+    #[test]
+    fn a_panic_leaves_no_thread_waiting() {
+        let outcome = std::panic::catch_unwind(|| {
+            let (log, options) = ("packing a picture\n".repeat(100_000), Options::default());
+            Extractor { workers: Some(4), ..Extractor::new(&options) }.read(&mut log.as_bytes().chain(Panics))
+        });
+        assert!(outcome.is_err());
     }
 }

@@ -22,7 +22,7 @@ const BYTE_CLASSES: usize = 64;
 const FOLD: u32 = 0xA0A0_A0A0;
 
 /// The number by which the caller knows the owner of a literal.
-pub type Owner = usize;
+pub type Owner = u16;
 
 /// One way to come upon a literal, as a link in a list.
 #[derive(Clone, Copy)]
@@ -45,8 +45,9 @@ const END: u32 = 0;
 pub struct Prefilter {
     literals: Vec<(Box<[u8]>, Owner)>,
     entries: Vec<Entry>,
-    /// The lists of anchored literals, by their first two bytes.
-    starts: Box<[u32; BYTE_CLASSES * BYTE_CLASSES]>,
+    /// The lists of anchored literals: by the hash of their first sample, or if they are shorter by their first two bytes.
+    starts: Box<[u32; SAMPLE_HASHES / HASHES_PER_LIST]>,
+    short_starts: Box<[u32; BYTE_CLASSES * BYTE_CLASSES]>,
     /// For each hash: whether an inner literal has a sample with it.
     sample_hashes: Box<[bool; SAMPLE_HASHES]>,
     /// The lists of inner literals, by the upper bits of those hashes.
@@ -63,6 +64,7 @@ impl Prefilter {
             literals: Vec::new(),
             entries: vec![Entry { word: 0, mask: 0, case_bits: 0, offset: 0, literal: 0, next: END }],
             starts: table(END),
+            short_starts: table(END),
             sample_hashes: table(false),
             inner: table(END),
         }
@@ -80,15 +82,16 @@ impl Prefilter {
 
     /// Adds a literal that must start the line.
     pub fn add_start(&mut self, bytes: &[u8], owner: Owner) {
-        let seconds = match bytes.get(1) {
-            Some(second) => class(*second)..class(*second) + 1,
-            None => 0..BYTE_CLASSES,
-        };
         let entry = self.add_literal(bytes, owner);
-        for second in seconds {
-            let list = &mut self.starts[class(bytes[0]) * BYTE_CLASSES + second];
+        let mut add = |list: &mut u32| {
             let next = std::mem::replace(list, self.entries.len() as u32);
             self.entries.push(Entry { next, ..entry });
+        };
+        let first = class(bytes[0]) * BYTE_CLASSES;
+        match bytes.len() {
+            1 => self.short_starts[first..][..BYTE_CLASSES].iter_mut().for_each(add),
+            ..SAMPLE_BYTES => add(&mut self.short_starts[first + class(bytes[1])]),
+            _ => add(&mut self.starts[hash(bytes) / HASHES_PER_LIST]),
         }
     }
 
@@ -128,11 +131,19 @@ impl Prefilter {
     #[inline(always)]
     pub fn find_starts(&self, line: &[u8], owners: &mut Vec<Owner>) {
         let word = first_word(line);
-        let mut next = self.starts[class(word as u8) * BYTE_CLASSES + class((word >> 8) as u8)];
-        while next != END {
-            let entry = &self.entries[next as usize];
-            owners.extend(self.owner_at(entry, line, word));
-            next = entry.next;
+        let short = self.short_starts[class(word as u8) * BYTE_CLASSES + class((word >> 8) as u8)];
+        let long = self.starts[hash(&word.to_le_bytes()) / HASHES_PER_LIST];
+        if short | long == END {
+            return;
+        }
+        for mut next in [short, long] {
+            while next != END {
+                let entry = &self.entries[next as usize];
+                if let Some(owner) = self.owner_at(entry, line, word) {
+                    owners.push(owner);
+                }
+                next = entry.next;
+            }
         }
     }
 
@@ -269,7 +280,7 @@ const COMMON_TEXT: &str = "     warning: error failure fatal building build/ com
     exec runner work cmake make lib/ /lib .cpp not found in type https://llvm info configure connection resolving unused \
     running run passed example protocol unknown command all json debug shared default python space of to the be \
     internal exception timing  export value : warning: x86_64.amd64. ==> /reg sed- option: loading downloading \
-    information format operator ing to ing pro ing for es:   change return";
+    information format operator ing to ing pro ing for es:   change return: not found: no. ng out .proto .config  warn s: un on of";
 
 #[cfg(test)]
 mod tests {
@@ -283,7 +294,7 @@ mod tests {
             line in "[abAB@`]{0,200}",
         ) {
             let mut prefilter = Prefilter::new();
-            for (owner, literal) in literals.iter().enumerate() {
+            for (owner, literal) in (0..).zip(&literals) {
                 match literal.strip_prefix('^') {
                     Some(start) => prefilter.add_start(start.as_bytes(), owner),
                     None => prefilter.add_inner(literal.as_bytes(), owner),
@@ -293,7 +304,7 @@ mod tests {
             prefilter.find_starts(line.as_bytes(), &mut found);
             prefilter.find_inner(line.as_bytes(), &mut found);
             found.sort();
-            let held: Vec<Owner> = (0..literals.len()).filter(|owner| holds(&line, &literals[*owner])).collect();
+            let held: Vec<Owner> = (0..).zip(&literals).filter(|(_, literal)| holds(&line, literal)).map(|(owner, _)| owner).collect();
             prop_assert_eq!(found, held);
         }
     }

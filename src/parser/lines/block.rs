@@ -1,7 +1,9 @@
 //! A stretch of clean lines in one buffer, so that a line costs no allocation.
 
 use crate::model::Evidence;
+use crate::parser::prefilter::Owner;
 use std::cell::Cell;
+use std::ops::Range;
 
 /// One of several outputs that are interleaved and told apart by a prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,8 +60,9 @@ pub(super) struct Span {
     text_start: u32,
     end: u32,
     marks: Marks,
-    /// It holds no rule's literal. If that is not known yet, it is false.
-    is_dismissed: bool,
+    /// Its part of the block's hits.
+    hits: Range<u32>,
+    is_partly_searched: bool,
     role: Cell<Role>,
 }
 
@@ -81,6 +84,7 @@ pub struct Block {
     /// Lines that had colour inside them, or were joined, until the block is finished.
     rewritten: String,
     spans: Vec<Span>,
+    hits: Vec<Owner>,
     /// By where the line starts.
     pub(super) pieces: Vec<(u32, Vec<Piece>)>,
 }
@@ -108,10 +112,17 @@ impl Block {
         std::mem::take(&mut self.text).into_bytes()
     }
 
-    /// Marks the lines that `may_matter` returns false for.
-    pub fn dismiss_unless(&mut self, mut may_matter: impl FnMut(Line) -> bool) {
+    /// Keeps for each line what `search` adds to the list, which is empty at first, and whether it says that there may be more.
+    #[inline(always)]
+    pub fn search(&mut self, search: impl Fn(Line, &mut Vec<Owner>) -> bool) {
+        let mut own = Vec::new();
         for index in 0..self.spans.len() {
-            self.spans[index].is_dismissed = !may_matter(self.line(index));
+            let is_partly_searched = search(self.line(index), &mut own);
+            if !own.is_empty() {
+                self.spans[index].is_partly_searched = is_partly_searched;
+                self.spans[index].hits = self.hits.len() as u32..(self.hits.len() + own.len()) as u32;
+                self.hits.extend(own.drain(..));
+            }
         }
     }
 
@@ -120,6 +131,7 @@ impl Block {
         self.raw_bytes = raw_bytes;
         self.rewritten.clear();
         self.spans.clear();
+        self.hits.clear();
         self.pieces.clear();
     }
 
@@ -141,30 +153,23 @@ impl Block {
     pub(super) fn push_rewritten(&mut self, number: u64, text: &str, marks: Marks) {
         let start = self.next_rewritten(marks);
         self.rewritten.push_str(text);
-        self.spans.push(Span::new(number, start, &text.as_bytes()[usize::from(marks.relay_bytes)..], marks));
+        let own = &text.as_bytes()[usize::from(marks.relay_bytes)..];
+        self.push_raw(number, start, own, own.trim_ascii_end().len() - own.trim_ascii().len(), marks);
     }
 
     /// Adds a line whose text is in the chunk at `start`.
     #[inline(always)]
-    pub(super) fn push_raw(&mut self, number: u64, start: usize, text: &[u8], marks: Marks) {
-        self.spans.push(Span::new(number, start, text, marks));
-    }
-}
-
-impl Span {
-    #[inline(always)]
-    fn new(number: u64, start: usize, text: &[u8], marks: Marks) -> Self {
-        let text = text.trim_ascii_end();
-        let end = start + text.len();
-        Self {
+    pub(super) fn push_raw(&mut self, number: u64, start: usize, text: &[u8], indent: usize, marks: Marks) {
+        self.spans.push(Span {
             number,
             start: start as u32,
-            text_start: (end - text.trim_ascii_start().len()) as u32,
-            end: end as u32,
+            text_start: (start + indent) as u32,
+            end: (start + text.trim_ascii_end().len()) as u32,
             marks,
-            is_dismissed: false,
+            hits: 0..0,
+            is_partly_searched: false,
             role: Cell::default(),
-        }
+        });
     }
 }
 
@@ -192,8 +197,12 @@ impl<'a> Line<'a> {
     }
 
     #[inline(always)]
-    pub fn is_dismissed(self) -> bool {
-        self.span.is_dismissed
+    pub fn hits(self) -> &'a [Owner] {
+        &self.block.hits[self.span.hits.start as usize..self.span.hits.end as usize]
+    }
+
+    pub fn is_partly_searched(self) -> bool {
+        self.span.is_partly_searched
     }
 
     pub fn number(self) -> u64 {

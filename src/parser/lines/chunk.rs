@@ -1,8 +1,10 @@
 //! Reads a log in chunks of text that end at a line's end.
 
 use super::SAMPLE_LINES;
-use super::spelled_colour::has_spelled_escapes;
+use super::stops::stops;
 use crate::support::limits::LINE_BYTES;
+use encoding_rs::UTF_8;
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 /// Large enough that handing a chunk to another thread costs little, and small enough to stay in the cache.
@@ -18,7 +20,8 @@ pub struct Chunker {
 
 pub struct Chunk {
     pub(super) text: String,
-    pub(super) may_spell_escapes: bool,
+    /// The last is the end of the text.
+    pub(super) stops: Vec<u32>,
     pub(super) ends_part: bool,
     /// Of lines that were too long to hold.
     pub(super) dropped_bytes: usize,
@@ -45,10 +48,16 @@ impl Chunker {
     pub fn read(&mut self, input: &mut dyn Read, mut bytes: Vec<u8>) -> (Chunk, Rest) {
         let rest = self.read_whole_lines(input, &mut bytes);
         self.is_inside_part = matches!(rest, Rest::More);
-        let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
+        let text = match UTF_8.decode_without_bom_handling(&bytes).0 {
+            Cow::Owned(mended) => mended,
+            // SAFETY: the decoder borrows only valid UTF-8.
+            Cow::Borrowed(_) => unsafe { String::from_utf8_unchecked(bytes) },
+        };
+        let mut stops = stops(text.as_bytes());
+        stops.push(text.len() as u32);
         let chunk = Chunk {
-            may_spell_escapes: has_spelled_escapes(&text),
             text,
+            stops,
             ends_part: !self.is_inside_part,
             dropped_bytes: std::mem::take(&mut self.dropped_bytes),
         };

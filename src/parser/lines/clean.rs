@@ -2,11 +2,12 @@
 
 use super::block::Marks;
 use super::environment::Environment;
-use super::escapes::{is_visible, push_without_escapes};
+use super::escapes::push_without_escapes;
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
-use super::shared_prefix::{Constant, Form, Names, RUN, Tag, split_tag};
-use super::spelled_colour::{has_spelled_escapes, without_spelled_escapes};
+use super::shared_prefix::{Constant, Form, Names, RUN, Tag, may_have_tag, split_tag};
+use super::spelled_colour::without_spelled_escapes;
+use super::stops::Oddities;
 use super::stream_letters::{has_stream_letters, without_stream_letter};
 use super::streams::{StreamMark, Streams};
 use super::{Block, KnownStarts, Vocabulary};
@@ -14,6 +15,8 @@ use crate::support::text::contains_any;
 
 /// Starts the relay that stands for the job and the step that `gh` puts before every line.
 pub const HEADING: &str = "##[heading]";
+/// Some tools spell a CR out.
+const SPELLED_RETURN: &str = "␍";
 
 #[derive(Clone, Copy)]
 pub struct RawLine<'t> {
@@ -21,9 +24,7 @@ pub struct RawLine<'t> {
     pub text: &'t str,
     /// Where the text is in the block.
     pub start: usize,
-    /// It is ASCII without controls.
-    pub is_printable: bool,
-    pub may_spell_escapes: bool,
+    pub oddities: Oddities,
 }
 
 struct Tagged {
@@ -47,9 +48,8 @@ pub struct Cleaner {
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
     streams: Option<Streams>,
-    /// The log has none of the above but prefixes.
+    /// The log has none of the above but prefixes, and the shortcut for such logs is on.
     is_plain: bool,
-    heading: String,
     /// The number that the next line has if no blank one comes between; 0 after a blank one.
     next_number: u64,
     scratch: String,
@@ -61,13 +61,16 @@ impl Cleaner {
         let without_constant = Self::new(sample, vocabulary, None).cleaned(sample);
         let lines: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
         let constant = Constant::for_sample(&lines, vocabulary.known_starts);
+        let has_constant = !constant.is_empty();
         let mut cleaner = Self::new(sample, vocabulary, Some(constant.clone()));
         cleaner.streams = Streams::for_sample(sample);
         if cleaner.streams.is_none() {
             let cleaned = Self::new(sample, vocabulary, Some(constant)).cleaned(sample);
             cleaner.rejoiner = Rejoiner::for_sample(sample, &cleaned);
         }
-        cleaner.is_plain &= cleaner.rejoiner.is_none() && cleaner.streams.is_none();
+        let has_no_layout = cleaner.rejoiner.is_none() && cleaner.streams.is_none() && !has_constant;
+        cleaner.is_plain =
+            vocabulary.takes_shortcuts && has_no_layout && !cleaner.has_stream_letters && !cleaner.has_html_entities;
         cleaner
     }
 
@@ -79,7 +82,6 @@ impl Cleaner {
         Self {
             prefixes: Prefixes::for_sample(sample, vocabulary.relays),
             known_starts: vocabulary.known_starts,
-            is_plain: !has_html_entities && !has_stream_letters && constant.as_ref().is_none_or(Constant::is_empty),
             constant,
             names: Names::default(),
             tagged: Vec::new(),
@@ -88,7 +90,7 @@ impl Cleaner {
             environment: Environment::default(),
             rejoiner: None,
             streams: None,
-            heading: String::new(),
+            is_plain: false,
             next_number: 1,
             scratch: String::new(),
         }
@@ -100,7 +102,7 @@ impl Cleaner {
         block.start(raw.len());
         let mut start = 0;
         for (number, text) in (1..).zip(sample) {
-            self.add(RawLine { number, text, start, is_printable: false, may_spell_escapes: true }, &mut block);
+            self.add(RawLine { number, text, start, oddities: Oddities::of(text) }, &mut block);
             start += text.len();
         }
         self.finish(&mut block);
@@ -108,50 +110,45 @@ impl Cleaner {
         block
     }
 
-    /// The length of the current job and step with their tabs, if `bytes` start with them; otherwise 0.
     #[inline(always)]
-    pub fn repeated_heading(&self, bytes: &[u8]) -> usize {
-        let length = self.heading.len();
-        let is_repeated = length > 0 && bytes.get(length) == Some(&b'\t') && bytes.starts_with(self.heading.as_bytes());
-        if is_repeated { length + 1 } else { 0 }
-    }
-
-    /// Adds a printable line that needs nothing but the removal of its time and of a repeated heading of that length.
-    /// Returns false if it may need more. `start` is where the block has it.
-    #[inline(always)]
-    pub fn add_quickly(&mut self, number: u64, line: &[u8], heading: usize, start: usize, block: &mut Block) -> bool {
-        let Some(text) = self.prefixes.strip_quickly(&line[heading..], heading > 0) else { return false };
-        if !self.is_plain || !self.tagged.is_empty() || self.environment.may_hide(text) {
-            return false;
+    pub fn add(&mut self, raw: RawLine, block: &mut Block) {
+        let bytes = raw.text.as_bytes();
+        if self.is_plain
+            && raw.oddities == Oddities::default()
+            && self.tagged.is_empty()
+            && bytes.last() != SPELLED_RETURN.as_bytes().last()
+            && let Some((text, indent)) = self.prefixes.strip_quickly(bytes)
+            && !self.environment.may_hide(text)
+        {
+            let marks = Marks { follows_blank: raw.number > self.next_number, ..Marks::default() };
+            self.next_number = raw.number + 1;
+            block.push_raw(raw.number, raw.start + bytes.len() - text.len(), text, indent, marks);
+        } else {
+            self.add_any(raw.number, raw.text, raw.start, raw.oddities, block);
         }
-        let marks = Marks { follows_blank: number > self.next_number, ..Marks::default() };
-        self.next_number = number + 1;
-        block.push_raw(number, start + line.len() - text.len(), text, marks);
-        true
     }
 
     #[inline(never)]
-    pub fn add(&mut self, mut raw: RawLine, block: &mut Block) {
-        // Some tools spell a CR out.
-        raw.text = raw.text.strip_suffix('␍').unwrap_or(raw.text);
-        let spells_escapes = raw.may_spell_escapes && has_spelled_escapes(raw.text);
-        let is_verbatim = !spells_escapes && !self.has_stream_letters && !self.has_html_entities;
-        if is_verbatim && (raw.is_printable || is_visible(raw.text)) {
-            self.add_visible(raw.number, raw.text, Some(raw.start), block);
-            return;
+    fn add_any(&mut self, number: u64, text: &str, start: usize, oddities: Oddities, block: &mut Block) {
+        let text = text.strip_suffix(SPELLED_RETURN).unwrap_or(text);
+        if oddities == Oddities::default() && !self.has_stream_letters && !self.has_html_entities {
+            self.add_visible(number, text, Some(start), block);
+        } else {
+            self.add_rewritten(RawLine { number, text, start, oddities }, block);
         }
+    }
+
+    fn add_rewritten(&mut self, raw: RawLine, block: &mut Block) {
         let mut visible = std::mem::take(&mut self.scratch);
         visible.clear();
-        let mut text = raw.text;
-        if self.has_stream_letters {
-            text = without_stream_letter(text);
-        }
+        let text = if self.has_stream_letters { without_stream_letter(raw.text) } else { raw.text };
         if self.has_html_entities {
-            push_without_escapes(&html_escape::decode_html_entities(text), &mut visible);
+            let decoded = html_escape::decode_html_entities(text);
+            push_without_escapes(&decoded, Oddities::of(&decoded), &mut visible);
         } else {
-            push_without_escapes(text, &mut visible);
+            push_without_escapes(text, raw.oddities, &mut visible);
         }
-        if spells_escapes {
+        if raw.oddities.spells_escape {
             visible = without_spelled_escapes(&visible);
         }
         self.add_visible(raw.number, &visible, None, block);
@@ -160,36 +157,46 @@ impl Cleaner {
 
     /// `start` is where the block has this very text, if it has.
     fn add_visible(&mut self, number: u64, visible: &str, start: Option<usize>, block: &mut Block) {
-        let mut line = self.prefixes.strip(visible);
-        if !line.heading.is_empty() && line.heading != self.heading {
-            self.add_heading(number, line.heading, block);
+        let mut line = Stripped { text: visible, ..Stripped::default() };
+        self.prefixes.strip(&mut line);
+        if line.has_new_heading {
+            self.add_heading(number, block);
         }
-        if let Some(rest) = self.constant.as_ref().and_then(|constant| constant.strip(line.text)) {
-            self.go_on_after_prefix(&mut line, rest);
+        if let Some(constant) = &self.constant {
+            if !constant.is_empty()
+                && let Some(rest) = constant.strip(line.text)
+            {
+                self.go_on_after_prefix(&mut line, rest);
+            }
+            if (may_have_tag(line.text.as_bytes(), line.indent) || !self.tagged.is_empty())
+                && self.holds_back(number, &mut line, block)
+            {
+                return;
+            }
         }
-        let tag = if self.constant.is_some() { split_tag(line.text) } else { None };
-        if let Some(tag) = tag
-            && (self.names.has(&tag) || !self.known_starts.begin(line.text.trim_ascii_start()))
-        {
-            let continues_run = self.tagged.first().is_some_and(|first| first.form == tag.form);
-            if !continues_run {
-                self.release_tagged(block);
-            }
-            if continues_run || !self.names.has(&tag) {
-                self.tagged.push(Tagged {
-                    number,
-                    text: line.text.to_owned(),
-                    marks: line.marks,
-                    form: tag.form,
-                    stream: line.stream,
-                });
-                return self.learn_tags(block);
-            }
-            self.strip_tag(&mut line, tag);
-        } else {
+        self.push(number, visible, &line, start, block);
+    }
+
+    /// Takes off a tag that is known to be a prefix, or holds the line back until that is known.
+    #[inline(never)]
+    fn holds_back(&mut self, number: u64, line: &mut Stripped, block: &mut Block) -> bool {
+        let may_be_prefix = |tag: &Tag| self.names.has(tag) || !self.known_starts.begin(&line.text[line.indent..]);
+        let Some(tag) = split_tag(line.text).filter(may_be_prefix) else {
+            self.release_tagged(block);
+            return false;
+        };
+        let continues_run = self.tagged.first().is_some_and(|first| first.form == tag.form);
+        if !continues_run {
             self.release_tagged(block);
         }
-        self.push(number, visible, line, start, block);
+        if !continues_run && self.names.has(&tag) {
+            self.strip_tag(line, tag);
+            return false;
+        }
+        let Stripped { text, marks, stream, .. } = *line;
+        self.tagged.push(Tagged { number, text: text.to_owned(), marks, form: tag.form, stream });
+        self.learn_tags(block);
+        true
     }
 
     fn go_on_after_prefix<'t>(&mut self, line: &mut Stripped<'t>, rest: &'t str) {
@@ -219,6 +226,7 @@ impl Cleaner {
         for held in std::mem::take(&mut self.tagged) {
             let mut line = Stripped {
                 text: &held.text,
+                indent: held.text.len() - held.text.trim_ascii_start().len(),
                 marks: Marks { relay_bytes: 0, ..held.marks },
                 stream: held.stream,
                 ..Stripped::default()
@@ -226,15 +234,15 @@ impl Cleaner {
             if let Some(tag) = split_tag(&held.text).filter(|tag| self.names.has(tag)) {
                 self.strip_tag(&mut line, tag);
             }
-            self.push(held.number, &held.text, line, None, block);
+            self.push(held.number, &held.text, &line, None, block);
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, number: u64, visible: &str, line: Stripped, start: Option<usize>, block: &mut Block) {
-        let Stripped { text, mut marks, stream, .. } = line;
+    fn push(&mut self, number: u64, visible: &str, line: &Stripped, start: Option<usize>, block: &mut Block) {
+        let Stripped { text, indent, mut marks, stream, .. } = *line;
         marks.follows_blank = number > self.next_number;
-        if text.trim_ascii_start().is_empty() {
+        if indent == text.len() {
             // What is left of a line after its last CR is no blank line.
             if number >= self.next_number {
                 self.next_number = 0;
@@ -255,17 +263,16 @@ impl Cleaner {
         }
         match (&mut self.rejoiner, start) {
             (Some(rejoiner), _) => rejoiner.push(number, with_relay(), marks, block),
-            (None, Some(start)) => block.push_raw(number, start + offset, text.as_bytes(), marks),
+            (None, Some(start)) => block.push_raw(number, start + offset, text.as_bytes(), indent, marks),
             (None, None) => block.push_rewritten(number, with_relay(), marks),
         }
     }
 
     /// A new job or step becomes a line without text, which has them as its relay.
     #[cold]
-    fn add_heading(&mut self, number: u64, heading: &str, block: &mut Block) {
+    fn add_heading(&mut self, number: u64, block: &mut Block) {
         self.finish(block);
-        self.heading = heading.to_owned();
-        let relay = format!("{}{heading}", HEADING);
+        let relay = format!("{HEADING}{}", self.prefixes.heading());
         block.push_rewritten(number, &relay, Marks { relay_bytes: relay.len() as u16, ..Marks::default() });
     }
 
@@ -296,7 +303,8 @@ mod tests {
         let mut block = Block::default();
         let (chunk, _) = Chunker::new().read(&mut raw.as_bytes(), Vec::new());
         let known_starts = Box::leak(Box::new(KnownStarts::new([])));
-        Splitter::new(Vocabulary { relays: &["cargo:warning="], known_starts }).split(chunk, &mut block);
+        Splitter::new(Vocabulary { relays: &["cargo:warning="], known_starts, takes_shortcuts: true })
+            .split(chunk, &mut block);
         block.line(block.len() - 1).text().to_owned()
     }
 

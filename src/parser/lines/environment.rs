@@ -19,10 +19,13 @@ impl Environment {
         may_be_header || is_indented_header || *self != Self::Outside || is_entry(line)
     }
 
+    #[inline(always)]
     pub fn hides(&mut self, line: &str) -> bool {
-        if !self.may_hide(line.as_bytes()) {
-            return false;
-        }
+        self.may_hide(line.as_bytes()) && self.read(line)
+    }
+
+    /// Returns whether it is hidden.
+    fn read(&mut self, line: &str) -> bool {
         let text = line.trim_ascii();
         if *self == Self::Inside {
             if starts_with_any(text, &["using PTY:", "```", "Sincerely,", "Step ", "program finished"]) {

@@ -2,23 +2,16 @@
 //!
 //! anstream decides what a line shows. A line with nothing but colour takes a faster way, which a test holds to anstream.
 
-use super::split::printable_run;
+use super::stops::Oddities;
 use crate::support::pattern::pattern;
 use crate::support::text::contains_any;
 
 pub const ESCAPE: u8 = 0x1b;
 
-/// Whether the text has no control but tabs, and no no-break space.
-pub fn is_visible(text: &str) -> bool {
-    // Colour is the usual reason, and comes early. The rest has no early exit, so that it is vectorised.
-    memchr::memchr2(ESCAPE, 0xC2, text.as_bytes()).is_none()
-        && !text.bytes().fold(false, |found, byte| found | (byte < b' ' && byte != b'\t'))
-}
-
 /// Appends `raw` as a terminal would show it.
-pub fn push_without_escapes(raw: &str, out: &mut String) {
+pub fn push_without_escapes(raw: &str, oddities: Oddities, out: &mut String) {
     let start = out.len();
-    if !push_without_colour(raw, out) {
+    if oddities.has_control || !push_without_colour(raw, out) {
         out.truncate(start);
         // Buildkite's timestamps and Jenkins' notes are not well-formed sequences.
         let mut visible = raw.to_owned();
@@ -33,26 +26,15 @@ pub fn push_without_escapes(raw: &str, out: &mut String) {
 /// A coloured log has colour on most lines, and anstream's parser looks at each of their bytes.
 /// Returns false at anything else.
 fn push_without_colour(raw: &str, out: &mut String) -> bool {
-    let bytes = raw.as_bytes();
-    let (mut kept_from, mut at) = (0, 0);
-    loop {
-        at += printable_run(&bytes[at..]);
-        match bytes[at..] {
-            [] => break,
-            [ESCAPE, b'[', b'8', b'm', ..] | [0xC2, 0xA0, ..] => return false,
-            [ESCAPE, b'[', ..] => {
-                out.push_str(&raw[kept_from..at]);
-                at += 2;
-                at += bytes[at..].iter().take_while(|byte| matches!(byte, b'0'..=b';')).count();
-                if !bytes.get(at).is_some_and(u8::is_ascii_alphabetic) {
-                    return false;
-                }
-                at += 1;
-                kept_from = at;
-            }
-            [b'\t' | 0x80.., ..] => at += 1,
-            _ => return false,
+    let mut kept_from = 0;
+    for escape in memchr::memchr_iter(ESCAPE, raw.as_bytes()) {
+        let Some(sequence) = raw.as_bytes()[escape + 1..].strip_prefix(b"[") else { return false };
+        let parameters = sequence.iter().take_while(|byte| matches!(byte, b'0'..=b';')).count();
+        if sequence.starts_with(b"8m") || !sequence.get(parameters).is_some_and(u8::is_ascii_alphabetic) {
+            return false;
         }
+        out.push_str(&raw[kept_from..escape]);
+        kept_from = escape + "\x1b[".len() + parameters + 1;
     }
     out.push_str(&raw[kept_from..]);
     true
@@ -60,14 +42,14 @@ fn push_without_colour(raw: &str, out: &mut String) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::push_without_escapes;
+    use super::*;
     use proptest::prelude::*;
 
     proptest! {
         #[test]
         fn the_faster_way_gives_what_anstream_gives(line in r"(\x1b\[[0-9;:]{0,4}[mKA]?|[a-z\[ é\t]{0,20}|\x1b){0,8}") {
             let mut shown = String::new();
-            push_without_escapes(&line, &mut shown);
+            push_without_escapes(&line, Oddities::of(&line), &mut shown);
             prop_assume!(!line.contains("[8mha"));
             prop_assert_eq!(shown, anstream::adapter::strip_str(&line).to_string());
         }

@@ -12,6 +12,7 @@ mod rejoin;
 mod shared_prefix;
 mod spelled_colour;
 mod split;
+mod stops;
 mod stream_letters;
 mod streams;
 mod template;
@@ -30,6 +31,8 @@ pub use window::{Cursor, Window};
 pub struct Vocabulary {
     pub relays: &'static [&'static str],
     pub known_starts: &'static KnownStarts,
+    /// The answer is the same without them.
+    pub takes_shortcuts: bool,
 }
 
 /// How a log is laid out is learned from so many of its first lines, however long they are.

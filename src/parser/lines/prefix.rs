@@ -8,17 +8,21 @@ use crate::support::text::{head, leading_digits, split_digits, starts_with_any};
 
 /// Wrappers nest, but not without end.
 const MOST_PREFIXES: usize = 12;
+/// Its first byte.
+const BYTE_ORDER_MARK: u8 = 0xEF;
 /// What follows a heading.
 const DATE: &[u8; 11] = b"9999-99-99T";
 
 pub struct Prefixes {
     relays: &'static [&'static str],
-    /// For the first and the second byte of a line: whether any relay has it there.
-    relay_bytes: [[bool; 256]; 2],
+    /// For each of the first three bytes of a line: a bit for each relay that has it there.
+    relay_bits: [[u64; 256]; 3],
     /// `3: ` is a test's channel only once a runner has announced one.
     numbers_tests: bool,
     /// Every line starts with its job and its step, as `gh run view --log` prints them.
     has_headings: bool,
+    /// The current job and step, with a tab after each.
+    heading: String,
     /// The next line most likely starts in the same way.
     last_time: Template,
     /// The quote depth at which the kernel test robot has said that `>>` marks what is new.
@@ -29,83 +33,100 @@ pub struct Prefixes {
 #[derive(Default)]
 pub struct Stripped<'t> {
     pub text: &'t str,
+    /// The bytes of white space that the text starts with.
+    pub indent: usize,
     pub marks: Marks,
     pub stream: Option<StreamMark>,
-    /// The job and the step, with a tab between them.
-    pub heading: &'t str,
+    pub has_new_heading: bool,
 }
 
 impl Prefixes {
     pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
-        let mut relay_bytes = [[false; 256]; 2];
-        for relay in relays {
-            relay_bytes[0][usize::from(relay.as_bytes()[0])] = true;
-            relay_bytes[1][usize::from(relay.as_bytes()[1])] = true;
+        let mut relay_bits = [[0; 256]; 3];
+        for (bit, relay) in (0..u64::BITS).cycle().zip(relays) {
+            for (bits, byte) in relay_bits.iter_mut().zip(relay.bytes()) {
+                bits[usize::from(byte)] |= 1 << bit;
+            }
         }
         let has_headings = sample.iter().any(|line| split_heading(line).is_some());
         Self {
             relays,
-            relay_bytes,
+            relay_bits,
             numbers_tests: false,
             has_headings,
+            heading: String::new(),
             last_time: Template::default(),
             robot_depth: None,
         }
     }
 
-    /// The line without its time, if that is the only prefix that it can have. This is what most lines need.
-    #[inline(always)]
-    pub fn strip_quickly<'t>(&self, line: &'t [u8], follows_heading: bool) -> Option<&'t [u8]> {
-        if self.has_headings && !(follows_heading && skip_shape(line, DATE).is_some()) {
-            return None;
-        }
-        let rest = self.last_time.strip(line).unwrap_or(line);
-        let start = rest.trim_ascii_start();
-        let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
-        let may_have_prefix = match start {
-            [] | [_] | [b'>' | b'#' | b'(' | b':', ..] => true,
-            [.., b'>', b')'] | [.., b'>' | b'<', b')', b':'] => true,
-            [b'[', inside @ ..] if matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')) => false,
-            [b'[', ..] => true,
-            _ if may_have_tag(rest) => true,
-            [b'0'..=b'9', ..] => !matches!(after_digits(start), Some(b' ')),
-            [b'A'..=b'S', _, _, b' ', _, _, b' ', _, _, b':', ..] => true,
-            [first, second, ..] => {
-                self.relay_bytes[0][usize::from(*first)] && self.relay_bytes[1][usize::from(*second)]
-            }
-        };
-        (!may_have_prefix).then_some(rest)
+    /// The job and the step, with a tab between them.
+    pub fn heading(&self) -> &str {
+        self.heading.strip_suffix('\t').unwrap_or_default()
     }
 
-    pub fn strip<'t>(&mut self, text: &'t str) -> Stripped<'t> {
-        let mut line = Stripped { text, ..Stripped::default() };
-        if self.has_headings
-            && let Some((heading, rest)) = split_heading(text)
-        {
-            line.heading = heading;
-            line.text = rest;
+    /// The line without its heading and its time, and its indent, if it can have no other prefix. Most lines are so.
+    #[inline(always)]
+    pub fn strip_quickly<'t>(&self, line: &'t [u8]) -> Option<(&'t [u8], usize)> {
+        let line = if self.has_headings { self.after_same_heading(line)? } else { line };
+        let rest = self.last_time.strip(line).unwrap_or(line);
+        let start = rest.trim_ascii_start();
+        let indent = rest.len() - start.len();
+        let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
+        let may_have_prefix = match start {
+            [] | [b'>' | b'#' | b'(' | b':' | BYTE_ORDER_MARK, ..] => true,
+            [b'[', inside @ ..] => !matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')),
+            [b'0'..=b'9', ..] => after_digits(start) != Some(b' '),
+            [_, _, _, b' ', _, _, b' ', _, _, b':', ..] => true,
+            _ => false,
+        };
+        let needs_more =
+            may_have_prefix || self.may_have_relay(start) || may_have_tag(rest, indent) || ends_in_brackets(rest);
+        (!needs_more).then_some((rest, indent))
+    }
+
+    #[inline(always)]
+    fn after_same_heading<'t>(&self, line: &'t [u8]) -> Option<&'t [u8]> {
+        let rest = line.strip_prefix(self.heading.as_bytes())?;
+        (!self.heading.is_empty() && skip_shape(rest, DATE).is_some()).then_some(rest)
+    }
+
+    pub fn strip(&mut self, line: &mut Stripped) {
+        let text = line.text;
+        if self.has_headings {
+            self.strip_heading(line);
         }
         if let Some(rest) = self.last_time.strip(line.text.as_bytes())
             && !starts_with_stream(rest)
             && !rest.starts_with(b":")
         {
             line.text = &line.text[line.text.len() - rest.len()..];
-        } else if let Some(rest) = strip_time(line.text, &mut line) {
+        } else if let Some(rest) = strip_time(line.text, line) {
             self.last_time = Template::of(&line.text.as_bytes()[..line.text.len() - rest.len()]);
             line.text = rest;
         }
-        self.strip_more(&mut line);
+        self.strip_more(line);
         if line.marks.quote_depth > 0 {
             line.marks.follows_quote_mark = text.strip_suffix(line.text).is_some_and(|prefix| prefix.ends_with("> "));
         }
-        self.tell_robot_mark(text, &mut line);
-        line
+        self.tell_robot_mark(text, line);
+    }
+
+    #[inline(always)]
+    fn strip_heading(&mut self, line: &mut Stripped) {
+        if self.after_same_heading(line.text.as_bytes()).is_some() {
+            line.text = &line.text[self.heading.len()..];
+        } else if let Some((heading, rest)) = split_heading(line.text) {
+            line.has_new_heading = heading != self.heading();
+            self.heading = format!("{heading}\t");
+            line.text = rest;
+        }
     }
 
     /// The robot's `>>` is no quote, so it becomes the line's relay.
     fn tell_robot_mark(&mut self, whole: &str, line: &mut Stripped) {
         const MARK: &str = ">> ";
-        if line.text.trim_ascii_end().trim_end_matches(':').ends_with(')') && line.text.contains(" prefixed by >>") {
+        if ends_in_brackets(line.text.as_bytes()) && line.text.contains(" prefixed by >>") {
             self.robot_depth = Some(line.marks.quote_depth);
         } else if let Some(depth) = self.robot_depth
             && line.marks.quote_depth.checked_sub(depth) == Some(2)
@@ -124,45 +145,51 @@ impl Prefixes {
             if let Some(rest) = self.strip_shape(start, line) {
                 line.marks.relay_bytes = 0;
                 line.text = rest;
-            } else if let Some(rest) = self.strip_relay(start) {
+            } else if self.may_have_relay(start.as_bytes())
+                && let Some(rest) = self.strip_relay(start)
+            {
                 line.marks.relay_bytes = (start.len() - rest.len()) as u16;
                 line.text = rest;
             } else {
-                break;
+                line.indent = line.text.len() - start.len();
+                return;
             }
         }
+        line.indent = line.text.len() - line.text.trim_ascii_start().len();
     }
 
     /// `start` is the line's text without its indentation.
     #[inline(always)]
     fn strip_shape<'t>(&mut self, start: &'t str, line: &mut Stripped<'t>) -> Option<&'t str> {
-        match start.as_bytes().first()? {
+        match *start.as_bytes().first()? {
             b'>' => strip_quotes(start, &mut line.marks.quote_depth),
             b'#' => strip_numbered_step(start, &mut line.marks).or_else(|| strip_time(start.strip_prefix("# ")?, line)),
             b'0'..=b'9' => strip_time(start, line).or_else(|| self.strip_counter(start, line)),
             b'[' => strip_time(line.text, line).or_else(|| strip_seconds(line.text)),
             b'(' | b'A'..=b'S' => strip_time(line.text, line),
-            0xEF => start.strip_prefix('\u{feff}'),
+            BYTE_ORDER_MARK => start.strip_prefix('\u{feff}'),
             _ => None,
         }
     }
 
     #[inline(always)]
-    fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
-        let [first, second] = start.as_bytes().first_chunk()?.map(usize::from);
-        if self.relay_bytes[0][first] && self.relay_bytes[1][second] { self.strip_listed_relay(start) } else { None }
+    fn may_have_relay(&self, start: &[u8]) -> bool {
+        let bits = |index: usize| self.relay_bits[index][usize::from(start[index])];
+        start.len() >= 3 && bits(0) & bits(1) & bits(2) != 0
     }
 
-    fn strip_listed_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
+    fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
         let first_two = start.as_bytes().first_chunk::<2>();
         for relay in self.relays {
             if relay.as_bytes().first_chunk::<2>() != first_two {
                 continue;
             }
-            if let Some((before, after)) = relay.split_once('9')
-                && let Some((_, rest)) = start.strip_prefix(before).and_then(split_digits)
+            let shared =
+                relay.bytes().zip(start.bytes()).take_while(|(own, other)| own == other && *own != b'9').count();
+            if relay.as_bytes().get(shared) == Some(&b'9')
+                && let Some((_, rest)) = split_digits(&start[shared..])
             {
-                return rest.strip_prefix(after);
+                return rest.strip_prefix(&relay[shared + 1..]);
             }
             if let Some(rest) = start.strip_prefix(relay) {
                 return Some(rest);
@@ -201,6 +228,11 @@ impl Prefixes {
         let is_a_version = digits.len() + fraction.len() < 4;
         if is_a_version { None } else { rest.strip_prefix(' ') }
     }
+}
+
+#[inline(always)]
+fn ends_in_brackets(text: &[u8]) -> bool {
+    matches!(text.trim_ascii_end(), [.., b'>' | b'<', b')'] | [.., b'>' | b'<', b')', b':'])
 }
 
 /// The command that does nothing, with which CMake starts a link and lit marks a line.

@@ -155,7 +155,15 @@ pub struct Tag<'t> {
 
 /// Whether the line may have a tag. It looks at a few bytes, since every line is asked.
 #[inline(always)]
-pub fn may_have_tag(line: &[u8]) -> bool {
+pub fn may_have_tag(line: &[u8], indent: usize) -> bool {
+    match line[indent..] {
+        [b'[', first, ..] if first > b'9' => true,
+        _ => indent == 0 && first_word_may_be_tag(line),
+    }
+}
+
+#[inline(always)]
+fn first_word_may_be_tag(line: &[u8]) -> bool {
     const EACH_BYTE: u64 = u64::MAX / 0xFF;
     let mut name_end = 0;
     for word in line.as_chunks::<8>().0.iter().take(LONGEST_NAME / 8) {
@@ -184,7 +192,7 @@ pub fn split_tag(line: &str) -> Option<Tag<'_>> {
             return None;
         }
         (Form::Bracket, name, &rest[1..])
-    } else if may_have_tag(line.as_bytes()) {
+    } else if first_word_may_be_tag(line.as_bytes()) {
         let (word, rest) = line.split_at(line.find(' ').unwrap_or(line.len()));
         match word.as_bytes().last()? {
             b'>' => (Form::Arrow, &word[..word.len() - 1], rest),

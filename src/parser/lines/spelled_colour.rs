@@ -2,17 +2,15 @@
 
 use super::escapes::ESCAPE;
 use crate::support::pattern::pattern;
-use memchr::memmem::Finder;
-use std::sync::LazyLock;
 
-/// Whether the text has colour whose ESC was spelled out or lost. If a line has, so has every block that holds it.
-pub fn has_spelled_escapes(text: &str) -> bool {
-    static RESET: LazyLock<Finder> = LazyLock::new(|| Finder::new("[0m"));
-    static ERASE: LazyLock<Finder> = LazyLock::new(|| Finder::new("[K"));
-    static CARET: LazyLock<Finder> = LazyLock::new(|| Finder::new("^[["));
-    let bytes = text.as_bytes();
-    let lacks_escape = |at: usize| at == 0 || bytes[at - 1] != ESCAPE;
-    RESET.find_iter(bytes).any(lacks_escape) || ERASE.find_iter(bytes).any(lacks_escape) || CARET.find(bytes).is_some()
+/// Whether the bracket there shows that its line has colour whose ESC was spelled out or lost.
+#[inline(always)]
+pub fn is_spelled_at(bytes: &[u8], bracket: usize) -> bool {
+    match (bytes[..bracket].last(), &bytes[bracket + 1..]) {
+        (Some(&ESCAPE), _) => false,
+        (Some(b'^'), [b'[', ..]) | (_, [b'0', b'm', ..] | [b'K', ..]) => true,
+        _ => false,
+    }
 }
 
 /// `gh run view --log` spells all colour in this way, and the regex below is slower over a whole log of it.

@@ -1,10 +1,10 @@
 //! Cuts chunks into numbered lines of bounded length.
 
 use super::clean::{Cleaner, RawLine};
+use super::stops::Oddities;
 use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
 use crate::support::limits::LINE_BYTES;
 use crate::support::text::{counted, head};
-use wide::{i8x32, u8x32};
 
 /// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
 #[repr(align(128))]
@@ -41,7 +41,7 @@ impl Splitter {
         self.dropped_bytes += chunk.dropped_bytes;
         let learn = || Cleaner::for_sample(&sample_of(&chunk.text), self.vocabulary);
         let mut cleaner = self.cleaner.take().unwrap_or_else(learn);
-        self.add_lines(&chunk.text, chunk.may_spell_escapes, &mut cleaner, block);
+        self.add_lines(&chunk, &mut cleaner, block);
         if chunk.ends_part {
             cleaner.finish(block);
             self.line_ends += 1;
@@ -52,45 +52,41 @@ impl Splitter {
     }
 
     #[inline(never)]
-    fn add_lines(&mut self, raw: &str, may_spell_escapes: bool, cleaner: &mut Cleaner, block: &mut Block) {
-        let bytes = raw.as_bytes();
-        let mut start = 0;
-        while start < bytes.len() {
-            let heading = cleaner.repeated_heading(&bytes[start..]);
-            let mut end = start + heading + printable_run(&bytes[start + heading..]);
-            let is_printable = matches!(bytes.get(end), None | Some(b'\n' | b'\r'));
-            let number = self.line_ends + 1;
-            // Every escape has a bracket, however it is spelled.
-            let may_spell_escapes =
-                may_spell_escapes && (!is_printable || memchr::memchr(b'[', &bytes[start..end]).is_some());
-            let is_ordinary = is_printable && !may_spell_escapes && end - start <= LINE_BYTES;
-            if !(is_ordinary && cleaner.add_quickly(number, &bytes[start..end], heading, start, block)) {
-                if !is_printable {
-                    end += memchr::memchr2(b'\n', b'\r', &bytes[end..]).unwrap_or(bytes.len() - end);
-                    // A log that was truncated while it was being written goes on after a hole of NULs.
-                    start += bytes[start..end].iter().take_while(|byte| **byte == 0).count();
+    fn add_lines(&mut self, chunk: &Chunk, cleaner: &mut Cleaner, block: &mut Block) {
+        let bytes = chunk.text.as_bytes();
+        let (mut start, mut oddities) = (0, Oddities::default());
+        for stop in chunk.stops.iter().map(|stop| *stop as usize) {
+            let byte = bytes.get(stop).copied();
+            if byte == Some(0) && stop == start {
+                // A log that was truncated while it was being written goes on after a hole of NULs.
+                start += 1;
+                continue;
+            }
+            if !matches!(byte, None | Some(b'\n' | b'\r')) {
+                oddities.note(bytes, stop);
+                continue;
+            }
+            if start < stop {
+                let mut line = RawLine { number: self.line_ends + 1, text: &chunk.text[start..stop], start, oddities };
+                if line.text.len() > LINE_BYTES {
+                    line = self.cut(line);
                 }
-                if start < end {
-                    let text = self.within_limit(&raw[start..end]);
-                    cleaner.add(RawLine { number, text, start, is_printable, may_spell_escapes }, block);
-                    if bytes.get(end) == Some(&b'\r') {
-                        cleaner.note_return();
-                    }
+                cleaner.add(line, block);
+                if byte == Some(b'\r') {
+                    cleaner.note_return();
                 }
             }
-            self.line_ends += u64::from(bytes.get(end) == Some(&b'\n'));
-            start = end + 1;
+            self.line_ends += u64::from(byte == Some(b'\n'));
+            (start, oddities) = (stop + 1, Oddities::default());
         }
     }
 
-    #[inline]
-    fn within_limit<'t>(&mut self, text: &'t str) -> &'t str {
-        if text.len() <= LINE_BYTES {
-            return text;
-        }
+    #[cold]
+    fn cut<'t>(&mut self, line: RawLine<'t>) -> RawLine<'t> {
         self.cut_lines += 1;
-        self.dropped_bytes += text.len() - LINE_BYTES;
-        head(text, LINE_BYTES)
+        self.dropped_bytes += line.text.len() - LINE_BYTES;
+        let text = head(line.text, LINE_BYTES);
+        RawLine { text, oddities: Oddities::of(text), ..line }
     }
 }
 
@@ -105,19 +101,4 @@ fn sample_of(raw: &str) -> Vec<&str> {
         start = end + 1;
     }
     lines
-}
-
-/// How many bytes come before the first that is a control or not ASCII. One search finds both the end of the usual
-/// line and that it has nothing to clean.
-#[inline(always)]
-pub(super) fn printable_run(bytes: &[u8]) -> usize {
-    let (chunks, tail) = bytes.as_chunks::<32>();
-    for (index, chunk) in chunks.iter().enumerate() {
-        // As signed numbers, the bytes that are not ASCII are below the space too.
-        let unusual = u8x32::from(*chunk).cast_signed().simd_lt(i8x32::splat(0x20)).to_bitmask();
-        if unusual != 0 {
-            return 32 * index + unusual.trailing_zeros() as usize;
-        }
-    }
-    32 * chunks.len() + tail.iter().take_while(|byte| (0x20..0x80).contains(*byte)).count()
 }

@@ -38,7 +38,7 @@ const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemor
 pub fn fault_in(text: &str) -> Option<Kind> {
     static PHRASES: LazyLock<Prefilter> = LazyLock::new(|| {
         let mut prefilter = Prefilter::new();
-        for (owner, (_, phrases)) in FAULTS.iter().enumerate() {
+        for (owner, (_, phrases)) in (0..).zip(&FAULTS) {
             for phrase in *phrases {
                 prefilter.add_inner(phrase.as_bytes(), owner);
             }
