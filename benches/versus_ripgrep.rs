@@ -1,9 +1,9 @@
 //! Times the release binary beside ripgrep on generated logs, and checks each answer.
 //!
 //! `cargo bench` makes logs of 200 MB, and `cargo bench -- MEGABYTES` of another size.
-//! It needs `rg`, and GNU `time` for the peak memory.
+//! It needs `rg`, and GNU `time` for the CPU time and the peak memory.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_buildtriage");
+const RIPGREP: [&str; 3] = ["rg", "-n", "error:|FAILED"];
 const FAILURE: &str = "FAILED: bin/till \nc++ main.o -o bin/till\n\
     main.cpp:(.text+0x9): undefined reference to `shop::total(int)'\nninja: build stopped: subcommand failed.\n";
 const CAUSE_WITHIN_FAILURE: usize = 3;
@@ -80,7 +81,7 @@ fn main() -> Result<()> {
     let megabytes: usize = std::env::args().find_map(|argument| argument.parse().ok()).unwrap_or(200);
     let folder = tempfile::tempdir()?;
     let log = folder.path().join("build.log");
-    println!("{:24}{:>10}{:>10}{:>8}{:>10}", "log", "ours, ms", "rg, ms", "ratio", "peak, MB");
+    println!("{:24}{:>10}{:>10}{:>8}{:>11}{:>10}", "log", "ours, ms", "rg, ms", "ratio", "CPU ratio", "peak, MB");
     let mut product = 1.0;
     for (label, entry) in HEALTHY {
         let lines = write_log(&log, entry, |_, bytes| bytes < megabytes * 1_000_000, FAILURE)?;
@@ -117,24 +118,38 @@ fn write_log(
 
 /// Prints one row of medians, and returns the ratio.
 fn compare(label: &str, log: &Path, cause_line: usize, runs: usize) -> Result<f64> {
-    let checked = Command::new("time")
-        .args(["-f", "%M", BINARY, "--format", "json"])
-        .arg(log)
-        .output()
-        .context("GNU time is needed")?;
-    let answer: serde_json::Value = serde_json::from_slice(&checked.stdout)?;
+    let (own, of_ripgrep) = (usage(&[BINARY, "--format", "json"], log)?, usage(&RIPGREP, log)?);
+    let answer: serde_json::Value = serde_json::from_slice(&own.output)?;
     ensure!(answer["reports"][0]["findings"][0]["log_line"] == cause_line, "{label}: the wrong cause");
-    let peak_kilobytes: f64 = String::from_utf8(checked.stderr)?.lines().last().context("no peak memory")?.parse()?;
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..runs {
         ours.push(milliseconds(Command::new(BINARY).arg(log))?);
-        theirs.push(
-            milliseconds(Command::new("rg").args(["-n", "error:|FAILED"]).arg(log)).context("ripgrep is needed")?,
-        );
+        theirs.push(milliseconds(Command::new(RIPGREP[0]).args(&RIPGREP[1..]).arg(log)).context("ripgrep is needed")?);
     }
     let [ours, theirs] = [ours, theirs].map(|mut times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1);
-    println!("{label:24}{ours:10.1}{theirs:10.1}{:8.2}{:10.1}", ours / theirs, peak_kilobytes / 1000.0);
+    // GNU time counts in hundredths of a second.
+    let cpu_ratio = if of_ripgrep.cpu_seconds < 0.02 {
+        "-".to_owned()
+    } else {
+        format!("{:.1}", own.cpu_seconds / of_ripgrep.cpu_seconds)
+    };
+    println!("{label:24}{ours:10.1}{theirs:10.1}{:8.2}{cpu_ratio:>11}{:10.1}", ours / theirs, own.peak_megabytes);
     Ok(ours / theirs)
+}
+
+struct Usage {
+    output: Vec<u8>,
+    cpu_seconds: f64,
+    peak_megabytes: f64,
+}
+
+fn usage(words: &[&str], log: &Path) -> Result<Usage> {
+    let ran =
+        Command::new("time").args(["-f", "%U %S %M"]).args(words).arg(log).output().context("GNU time is needed")?;
+    let last_line = String::from_utf8(ran.stderr)?.lines().last().unwrap_or_default().to_owned();
+    let figures = last_line.split(' ').map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+    let [user, system, kilobytes] = figures[..] else { bail!("GNU time printed {last_line}") };
+    Ok(Usage { output: ran.stdout, cpu_seconds: user + system, peak_megabytes: kilobytes / 1000.0 })
 }
 
 fn milliseconds(command: &mut Command) -> Result<f64> {
