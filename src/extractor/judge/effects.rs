@@ -58,7 +58,12 @@ impl Judge {
             }
             _ => false,
         };
-        if error.is_guess() || self.candidates.errors.iter().rev().any(|earlier| !earlier.is_guess()) {
+        let may_be_explained =
+            matches!(error.finding().kind, Kind::ConfigureError | Kind::CommandError | Kind::MissingHeader);
+        if !may_be_explained
+            || error.is_guess()
+            || self.candidates.errors.iter().rev().any(|earlier| !earlier.is_guess())
+        {
             return;
         }
         let above = self.candidates.leads_since(error.at.position.saturating_sub(RIGHT_ABOVE));

@@ -121,7 +121,7 @@ impl Block {
             if !own.is_empty() {
                 self.spans[index].is_partly_searched = is_partly_searched;
                 self.spans[index].hits = self.hits.len() as u32..(self.hits.len() + own.len()) as u32;
-                self.hits.extend(own.drain(..));
+                self.hits.append(&mut own);
             }
         }
     }

@@ -69,7 +69,7 @@ impl Chunker {
         let mut lines_wanted = if self.is_inside_part { 0 } else { SAMPLE_LINES };
         let mut filled = self.unfinished.len();
         let mut line_start = 0;
-        bytes.resize(bytes.len().max(filled), 0);
+        bytes.resize(filled + if self.is_inside_part { self.chunk_bytes } else { 0 }, 0);
         bytes[..filled].copy_from_slice(&self.unfinished);
         self.unfinished.clear();
         loop {

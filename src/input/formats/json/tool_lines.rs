@@ -6,14 +6,15 @@ use crate::input::formats::rewritten::push_on_one_line;
 use memchr::memmem::Finder;
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 
 /// More than a CI system's time takes, with the names of a job and a step before it.
 const MOST_PREFIX_BYTES: usize = 400;
 
 /// Every log passes through here, so bytes without the start of a record are not even copied.
 pub struct ToolLines<R> {
-    input: R,
+    /// A record is read to its end through the caller's buffer, however small that is.
+    input: BufReader<R>,
     opening: Finder<'static>,
     records: Records,
     /// The start of the current line, which has been passed on. It stops growing just past the limit.
@@ -28,7 +29,7 @@ pub struct ToolLines<R> {
 impl<R: Read> ToolLines<R> {
     pub fn new(input: R) -> Self {
         Self {
-            input,
+            input: BufReader::new(input),
             opening: Finder::new("{\""),
             records: Records::default(),
             prefix: Vec::new(),
