@@ -30,6 +30,12 @@ jobs:
         with: { python-version: "3.13" }
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"
       - run: pip install 'maturin[zig]~=1.17'
+      - name: Make a profile for the optimiser
+        if: endsWith(matrix.target, 'linux-gnu')
+        run: |
+          rustup component add llvm-tools
+          sh .github/profile.sh "$RUNNER_TEMP/profile" "$TARGET"
+          echo "RUSTFLAGS=-Cprofile-use=$RUNNER_TEMP/profile" >>"$GITHUB_ENV"
       - run: maturin build --release --target "$TARGET" --out dist ${{ matrix.options }}
       - run: sh .github/pack.sh "target/$TARGET/release/buildtriage${{ matrix.suffix }}" "$TARGET" dist
       - uses: actions/upload-artifact@v7
