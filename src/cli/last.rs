@@ -8,7 +8,7 @@ use super::run::kept::{self, Kept, Record};
 use super::run::{Reading, again, conclude, name_of, read};
 use super::{FAILURE, NO_FAILURE, TROUBLE, gather};
 use crate::model::{COMMAND_FOLLOWS, Report, Verdict};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
@@ -19,11 +19,7 @@ pub fn last(given: &Flags) -> Result<u8> {
     super::secrets::also_hide(&record.secrets);
     let here = std::env::current_dir()?;
     for copy in given.log_copies() {
-        let Kept::Log(log) = &kept else { bail!(TOO_LONG) };
-        std::io::copy(
-            &mut File::open(log)?,
-            &mut File::create(copy).with_context(|| format!("cannot write {}", copy.display()))?,
-        )?;
+        copy_log(&kept, copy).with_context(|| format!("cannot write {}", copy.display()))?;
     }
     // The log's paths and the commands to reproduce start where the command ran.
     std::env::set_current_dir(&record.folder).with_context(|| format!("the run was in {}", record.folder.display()))?;
@@ -41,12 +37,7 @@ pub fn last(given: &Flags) -> Result<u8> {
         Kept::Report(report) => (Reading::of(Report { is_stored: true, ..*report }), None),
     };
     let mut report = Report { kept_log, ..conclude(reading, &record.facts, &flags, &mut triage)? };
-    let overruled = [
-        ("--source", given.source.is_some()),
-        ("--build-dir", given.build_dir.is_some()),
-        ("--since", given.since.is_some() || given.diff.is_some()),
-    ];
-    report.detected.retain(|used| !overruled.iter().any(|(option, is_given)| *is_given && used.starts_with(option)));
+    report.detected.retain(|used| !is_overruled(used, given));
 
     flags.source = flags.source.and_then(|source| source.canonicalize().ok());
     std::env::set_current_dir(&here)?;
@@ -60,6 +51,21 @@ pub fn last(given: &Flags) -> Result<u8> {
         (true, true) => FAILURE,
         (true, false) => NO_FAILURE,
     })
+}
+
+fn copy_log(kept: &Kept, copy: &Path) -> Result<()> {
+    let Kept::Log(log) = kept else { bail!(TOO_LONG) };
+    ensure!(!(copy.is_file() && same_file::is_same_file(log, copy)?), "it is the kept log itself");
+    std::io::copy(&mut File::open(log)?, &mut File::create(copy)?)?;
+    Ok(())
+}
+
+fn is_overruled(detected: &str, given: &Flags) -> bool {
+    match detected.split(' ').next() {
+        Some("--source") => given.source.is_some(),
+        Some("--build-dir") => given.build_dir.is_some(),
+        _ => given.since.is_some() || given.diff.is_some(),
+    }
 }
 
 /// The options that are given now come first. Their paths start at `here`.

@@ -29,7 +29,6 @@ use super::output::{self, Sharing, complain};
 use crate::explain::Generator;
 use crate::model::{Build, Report, Verdict};
 use crate::support::text::{clipped, file_name, rfc3339};
-use crate::triage::Triage;
 use anyhow::Context;
 use ending::Ending;
 use kept::{KeptRun, Record};
@@ -46,64 +45,101 @@ use std::time::UNIX_EPOCH;
 /// The command line is the report's name, and can be of any length.
 const NAME_BYTES: usize = 200;
 
+/// What is settled before the command starts.
+struct Prepared {
+    command: Vec<String>,
+    flags: Flags,
+    detection: Detection,
+    setup: Setup,
+    build: Build,
+    kept: Option<KeptRun>,
+}
+
 /// Ends as the command did, whatever becomes of the diagnosis.
 pub fn run(words: &[OsString], is_quiet: bool, flags: &Flags) -> u8 {
-    let texts: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
-    let go_on_without = |error: anyhow::Error| complain(format!("{error:#}; the build runs without this option"));
-    let mut flags = flags.clone();
-    let defaults = detect::project::apply(&mut flags).map_err(go_on_without).unwrap_or_default();
-    let detection = Detection::before_build(&mut flags, defaults, &texts);
-    let mut setup = Setup::read(&flags);
-    setup.errors.drain(..).for_each(go_on_without);
-    let build = build_before(&flags);
-    let mut kept = KeptRun::begin().map_err(|error| setup.warnings.push(format!("the log is not kept: {error:#}")));
-    let mut kept = kept.as_mut().ok().and_then(Option::as_mut);
-
+    let mut prepared = Prepared::new(words, flags);
     let create = |path: &PathBuf| File::create(path).with_context(|| format!("cannot write {}", path.display()));
     let log_files = flags.log_copies().filter_map(|path| create(path).map_err(go_on_without).ok()).collect();
+    let state = Arc::new(PumpState::new(is_quiet, log_files));
 
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
-    let state = Arc::new(PumpState::new(is_quiet, log_files));
-    let name = name_of(&texts);
     let (ending, reading) = match platform::start(command, is_quiet) {
-        Ok((running, pipes)) => {
-            follow(running, Pumps::start(pipes, &state), kept.as_deref_mut(), &state, &name, &setup.triage)
-        }
-        Err(error) => {
-            let ending = Ending::not_started(&words[0].to_string_lossy(), &error);
-            complain(ending.describe(file_name(&texts[0])).unwrap_or_default());
-            (ending, Reading::of(Report { input: name, verdict: Verdict::Failed, ..Report::default() }))
-        }
+        Ok((running, pipes)) => prepared.follow(running, Pumps::start(pipes, &state), &state),
+        Err(error) => prepared.not_started(&error),
     };
     state.complaints().into_iter().for_each(complain);
 
+    let sharing =
+        if is_quiet { Sharing::Alone } else { Sharing::AfterBuild { at_line_start: state.is_at_line_start() } };
     // A panic has been reported by the time it is caught, and the command's result still stands.
-    let _ = catch_unwind(AssertUnwindSafe(|| {
-        let detected = detection.after_build(&mut flags, &texts);
-        let build = Build { settings: settings(&flags), ..build };
-        let facts = Facts { command: texts, ending: ending.clone(), build, detected };
-        let mut result = conclude(reading, &facts, &flags, &mut setup.triage);
-        if let Some((kept, report)) = kept.zip(result.as_mut().ok()) {
-            match kept.finish(Record::of(facts, &flags), report) {
-                Ok(log) => (report.kept_log, report.again) = (log, again(&flags)),
-                Err(error) => report.warnings.push(format!("the log is not kept: {error:#}")),
-            }
-        }
-        if let Some(report) = result.as_mut().ok().filter(|report| !report.again.is_last_run) {
-            report.again.needs_patch_file = true;
-        }
-        let diagnosis =
-            gather(vec![result], &setup.warnings, &Flags { history: false, ..flags.clone() }, &setup.triage);
-        let sharing =
-            if is_quiet { Sharing::Alone } else { Sharing::AfterBuild { at_line_start: state.is_at_line_start() } };
-        output::deliver(&diagnosis, &flags, &[], sharing)
-    }));
+    let _ = catch_unwind(AssertUnwindSafe(|| prepared.deliver(ending.clone(), reading, sharing)));
     if let Ending::Killed(signal) = ending {
         signal.die_of_it_if_request_to_stop();
     }
     // Windows has exit codes beyond a byte.
     u8::try_from(ending.code()).unwrap_or_else(|_| std::process::exit(ending.code()))
+}
+
+fn go_on_without(error: anyhow::Error) {
+    complain(format!("{error:#}; the build runs without this option"));
+}
+
+fn not_kept(error: anyhow::Error) -> String {
+    format!("the log is not kept: {error:#}")
+}
+
+impl Prepared {
+    fn new(words: &[OsString], flags: &Flags) -> Self {
+        let command: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
+        let mut flags = Flags { history: false, ..flags.clone() };
+        let defaults = detect::project::apply(&mut flags).map_err(go_on_without).unwrap_or_default();
+        let detection = Detection::before_build(&mut flags, defaults, &command);
+        let mut setup = Setup::read(&flags);
+        setup.errors.drain(..).for_each(go_on_without);
+        let kept = KeptRun::begin().map_err(|error| setup.warnings.push(not_kept(error))).unwrap_or_default();
+        Self { build: build_before(&flags), command, flags, detection, setup, kept }
+    }
+
+    /// Reads the output as it comes, and waits for the command.
+    fn follow(&mut self, running: Running, output: Pumps, state: &PumpState) -> (Ending, Reading) {
+        std::thread::scope(|scope| {
+            let (sender, exit) = std::sync::mpsc::channel();
+            let waiter = scope.spawn(move || {
+                let ending = running.wait();
+                state.note_exit();
+                // Nobody listens if the diagnosis stopped early.
+                let _ = sender.send(ending.code());
+                ending
+            });
+            let verdict = || if exit.recv() == Ok(0) { Verdict::Passed } else { Verdict::Failed };
+            let reading = read(output, self.kept.as_mut(), &name_of(&self.command), verdict, &self.setup.triage);
+            (waiter.join().unwrap_or(Ending::UNKNOWN), reading)
+        })
+    }
+
+    fn not_started(&self, error: &std::io::Error) -> (Ending, Reading) {
+        let ending = Ending::not_started(&self.command[0], error);
+        complain(ending.describe(file_name(&self.command[0])).unwrap_or_default());
+        let report = Report { input: name_of(&self.command), verdict: Verdict::Failed, ..Report::default() };
+        (ending, Reading::of(report))
+    }
+
+    fn deliver(self, ending: Ending, reading: Reading, sharing: Sharing) {
+        let Self { command, mut flags, detection, mut setup, build, kept } = self;
+        let detected = detection.after_build(&mut flags, &command);
+        let facts = Facts { command, ending, build: Build { settings: settings(&flags), ..build }, detected };
+        let mut result = conclude(reading, &facts, &flags, &mut setup.triage);
+        if let Ok(report) = &mut result {
+            report.again.needs_patch_file = true;
+            match kept.map(|mut kept| kept.finish(Record::of(facts, &flags), report)) {
+                Some(Ok(log)) => (report.kept_log, report.again) = (log, again(&flags)),
+                Some(Err(error)) => report.warnings.push(not_kept(error)),
+                None => {}
+            }
+        }
+        output::deliver(&gather(vec![result], &setup.warnings, &flags, &setup.triage), &flags, &[], sharing);
+    }
 }
 
 pub fn name_of(words: &[String]) -> String {
@@ -126,28 +162,4 @@ fn settings(flags: &Flags) -> Vec<String> {
         settings.extend(generator.telling_settings(folder));
     }
     settings
-}
-
-/// Reads the output as it comes, and waits for the command.
-fn follow(
-    running: Running,
-    output: Pumps,
-    kept: Option<&mut KeptRun>,
-    state: &PumpState,
-    name: &str,
-    triage: &Triage,
-) -> (Ending, Reading) {
-    std::thread::scope(|scope| {
-        let (sender, exit) = std::sync::mpsc::channel();
-        let waiter = scope.spawn(move || {
-            let ending = running.wait();
-            state.note_exit();
-            // Nobody listens if the diagnosis stopped early.
-            let _ = sender.send(ending.code());
-            ending
-        });
-        let verdict = || if exit.recv() == Ok(0) { Verdict::Passed } else { Verdict::Failed };
-        let reading = read(output, kept, name, verdict, triage);
-        (waiter.join().unwrap_or(Ending::UNKNOWN), reading)
-    })
 }

@@ -8,6 +8,7 @@ fn it_is_private_and_only_the_last_is_kept() {
     let Some(checkout) = shop(&[]) else { return };
     assert_has(checkout.sh("buildtriage last").err, "this checkout has no run yet");
     checkout.must("umask 0; for word in one two three; do buildtriage run echo $word; done");
+    assert_has(checkout.sh(&format!("buildtriage last --output log=$({FILES})")).err, "the kept log itself");
     assert_eq!(checkout.must(&format!("cat $({FILES})")), "three\n");
     assert_eq!(checkout.must("find ../cache/buildtriage -perm -004 -o -perm -040 -o -perm -002"), "");
     assert_eq!(checkout.must("git status --porcelain --ignored"), "");
