@@ -1,7 +1,7 @@
 //! The GitHub Action, its install script, and the manual's recipes for other CI systems.
 
-use crate::github::{self, TOKEN};
 use crate::server::*;
+use crate::services::github::{self, TOKEN};
 use crate::support::*;
 use serde_json::{Value, json};
 use std::sync::{Arc, Mutex};

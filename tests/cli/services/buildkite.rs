@@ -75,7 +75,7 @@ fn a_build_gives_the_jobs_that_failed_it_and_those_of_a_triggered_build() {
     let lost = ["arm: the job's agent was lost"];
     assert_eq!(
         (ran.code, diagnoses(&ran).join("; ")),
-        (1, [&crate::github::TWO_FAILURES[..], &lost].concat().join("; "))
+        (1, [&super::github::TWO_FAILURES[..], &lost].concat().join("; "))
     );
     assert_eq!(diagnoses(&json(&server, &format!("/builds/3#{}", job_id(6)), &[])), lost);
     assert_eq!(json(&server, "/builds/1", &[]).json()["reports"][0]["verdict"], "passed");

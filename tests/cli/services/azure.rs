@@ -83,7 +83,7 @@ fn a_build_gives_its_failed_jobs_by_their_failed_tasks() {
     let server = azure();
     let ran = json(&server, "/results?buildId=3&view=results", &[]);
     let found = diagnoses(&ran);
-    assert_eq!(found[..2], crate::github::TWO_FAILURES);
+    assert_eq!(found[..2], super::github::TWO_FAILURES);
     assert_eq!((ran.code, &ran.json()["reports"][2]["findings"][0]["kind"]), (1, &json!("timeout")));
     assert!(!ran.out.contains("made-up"));
     assert_eq!(diagnoses(&json(&server, "/results?buildId=3&view=logs&j=mac&t=Link", &[])), found[1..2]);

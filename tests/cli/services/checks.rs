@@ -1,8 +1,8 @@
 //! `buildtriage checks`, against the GitHub, GitLab and Jenkins that the other tests play.
 
+use super::{github, gitlab, jenkins};
 use crate::server::*;
 use crate::support::*;
-use crate::{github, gitlab, jenkins};
 use serde_json::{Value, json};
 
 /// On the branch `cart`, with that remote as `origin`.
