@@ -21,14 +21,15 @@ impl Search {
             // A rule that knows how the line starts will most likely claim it, and then the rest need not be searched.
             let is_put_off = !owners.is_empty();
             if is_put_off {
-                put_in_order(owners)
+                put_in_order(owners);
             } else {
-                self.complete(line.bytes(), owners)
+                self.complete(line.bytes(), owners);
             }
             is_put_off
         });
     }
 
+    /// Adds the owners of the literals that may stand anywhere in the line.
     #[inline(always)]
     pub fn complete(&self, line: &[u8], owners: &mut Vec<Owner>) {
         self.prefilter.find_inner(line, owners);
