@@ -12,14 +12,15 @@ pub struct Search {
 }
 
 impl Search {
-    pub fn search(&self, block: &mut Block) {
+    /// A thread that would otherwise wait for the judge leaves it less to search.
+    pub fn search(&self, block: &mut Block, has_time: bool) {
         block.search(|line, owners| {
             self.prefilter.find_starts(line.bytes(), owners);
             if !line.relay().is_empty() {
                 self.prefilter.find_starts(line.relay().as_bytes(), owners);
             }
             // A rule that knows how the line starts will most likely claim it, and then the rest need not be searched.
-            let is_put_off = !owners.is_empty();
+            let is_put_off = owners.iter().any(|owner| !has_time || *owner < self.first_unanchored);
             if is_put_off {
                 put_in_order(owners);
             } else {

@@ -12,8 +12,9 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 const MOST_WORKERS: usize = 4;
 /// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
 const CHUNKS_AHEAD: usize = 3;
+const BLOCKS_OF_A_BACKLOG: usize = 3;
 
-pub fn workers_for_this_machine() -> usize {
+fn workers_for_this_machine() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
 }
 
@@ -128,7 +129,8 @@ impl<'w> Work<'w> {
         splitter.split(chunk, &mut block);
         self.change(|queues| queues.splitter = Some(splitter));
         if let Some(search) = &self.search {
-            search.search(&mut block);
+            let is_judge_behind = self.lock().blocks.len() >= BLOCKS_OF_A_BACKLOG;
+            search.search(&mut block, is_judge_behind);
         }
         self.change(|queues| drop(queues.blocks.insert(number, block)));
     }
