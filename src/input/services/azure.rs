@@ -32,7 +32,7 @@ pub fn jobs_at(link: ServiceLink, wanted: Wanted) -> Result<Found> {
     let (project, page) = path.split_once("/_build").context("not the link of a build")?;
     let is_public = site.is_https() && (site.host() == "dev.azure.com" || site.host().ends_with(".visualstudio.com"));
     let credentials = match variable(TOKEN_VARIABLE) {
-        Some(token) if is_public && link.is_from_user => Credentials::nameless(token),
+        Some(token) if is_public && link.is_from_user => Credentials::basic("", &token),
         _ if is_public => {
             Credentials::token(link, || None, format!("set {TOKEN_VARIABLE} to a token that can read builds"))
         }

@@ -140,7 +140,7 @@ pub fn open(url: &str, wanted: Wanted) -> Result<Linked> {
     }
     match raw::open(link) {
         Ok(file) => Ok(Linked::File(file)),
-        Err(error) if http::is_unreachable(&error) => Err(error),
+        Err(error) if error.is::<http::Unreachable>() => Err(error),
         Err(error) => buildbot::jobs_at(link, wanted)
             .map(Linked::Jobs)
             .map_err(|of_master| if of_master.is::<buildbot::NoMaster>() { error } else { of_master }),

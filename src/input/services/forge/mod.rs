@@ -104,7 +104,6 @@ pub struct JobRecord {
 }
 
 /// What a program outside the service's own runs says of a commit.
-#[derive(Clone)]
 pub struct Check {
     pub name: String,
     pub url: String,

@@ -48,7 +48,7 @@ pub fn claims(url: &str) -> bool {
     is_page || Origin::split(url).is_ok_and(|(origin, _)| is_public(&origin))
 }
 
-pub fn is_public(origin: &Origin) -> bool {
+fn is_public(origin: &Origin) -> bool {
     origin.host().trim_start_matches("www.") == PUBLIC_HOST
 }
 

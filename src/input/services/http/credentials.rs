@@ -29,28 +29,22 @@ impl Credentials {
         Self { header, secret: token.unwrap_or_default(), how_to_give }
     }
 
-    /// A token that is sent as the password of no user.
-    pub fn nameless(token: String) -> Self {
+    pub fn basic(user: &str, password: &str) -> Self {
         Self {
-            header: Some(format!("Basic {}", BASE64_STANDARD.encode(format!(":{token}")))),
-            secret: token,
+            header: Some(format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}")))),
+            secret: password.to_owned(),
             ..Self::default()
         }
     }
 
     /// A name and a password, from the URL or else from `.netrc`.
     pub fn password(link: ServiceLink, origin: &Origin) -> Result<Self> {
-        let basic = |user: &str, password: &str| Self {
-            header: Some(format!("Basic {}", BASE64_STANDARD.encode(format!("{user}:{password}")))),
-            secret: password.to_owned(),
-            ..Self::default()
-        };
         let url = Url::parse(link.url)?;
         let credentials = if !url.username().is_empty() || url.password().is_some() {
             let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
-            basic(&decoded(url.username()), &decoded(url.password().unwrap_or_default()))
+            Self::basic(&decoded(url.username()), &decoded(url.password().unwrap_or_default()))
         } else if link.is_from_user {
-            in_netrc(origin.host())?.map(|(user, password)| basic(&user, &password)).unwrap_or_default()
+            in_netrc(origin.host())?.map(|(user, password)| Self::basic(&user, &password)).unwrap_or_default()
         } else {
             return Ok(Self::withheld());
         };

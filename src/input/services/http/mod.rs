@@ -77,16 +77,23 @@ impl std::fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+/// No server answered at all.
+#[derive(Debug)]
+pub struct Unreachable(String);
+
+impl std::fmt::Display for Unreachable {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "the connection {}", self.0)
+    }
+}
+
+impl std::error::Error for Unreachable {}
+
 /// Whether the server said that it has no such thing, or no longer.
 pub fn is_missing(error: &anyhow::Error) -> bool {
     error
         .downcast_ref()
         .is_some_and(|Refusal { status, .. }| matches!(*status, StatusCode::NOT_FOUND | StatusCode::GONE))
-}
-
-/// Whether no server answered at all.
-pub fn is_unreachable(error: &anyhow::Error) -> bool {
-    error.to_string().starts_with("the connection ")
 }
 
 /// Whether the server said that it had the thing once.
@@ -274,15 +281,14 @@ fn send(agent: &ureq::Agent, url: &str, authorization: Option<&str>, request: Re
     if let Some(value) = authorization {
         call = call.header("Authorization", value);
     }
-    call.call().map_err(|error| match error {
-        ureq::Error::Timeout(_) => anyhow!("the connection timed out"),
+    let what_happened = |error| match error {
+        ureq::Error::Timeout(_) => "timed out".to_owned(),
         error if error.to_string().contains("certificate") => {
-            anyhow!(
-                "the connection failed: {error}; add its authority to the system's certificates, or set SSL_CERT_FILE"
-            )
+            format!("failed: {error}; add its authority to the system's certificates, or set SSL_CERT_FILE")
         }
-        error => anyhow!("the connection failed: {error}"),
-    })
+        error => format!("failed: {error}"),
+    };
+    Ok(call.call().map_err(|error| Unreachable(what_happened(error)))?)
 }
 
 fn text_of(response: Response<Body>) -> Result<Box<dyn Read>> {
