@@ -33,7 +33,8 @@ pub fn checks(target: Option<&str>, watches: bool, given: &Flags) -> Result<u8> 
     let defaults = detect::project::apply(&mut flags)?;
     let pushed = detect::remote::pushed(&checkout, target)?;
     let pages = remote::pages_of(&pushed.url, pushed.upstream_url.as_deref(), &pushed.target)?;
-    let mut found = settled(&pages, watches).with_context(|| pages.newest.clone())?;
+    let pool = downloads()?;
+    let mut found = pool.install(|| settled(&pages, watches)).with_context(|| pages.newest.clone())?;
 
     let head = repository::state(&checkout).and_then(|state| state.revision);
     let checked = found.progress.revision.clone().map(|revision| Commit { revision, ..Commit::default() });
@@ -46,10 +47,9 @@ pub fn checks(target: Option<&str>, watches: bool, given: &Flags) -> Result<u8> 
         }
         None => {}
     }
-    let Setup { triage, warnings, errors } = Setup::read(&flags);
-    errors.into_iter().next().map_or(Ok(()), Err)?;
+    let Setup { triage, warnings, .. } = Setup::read(&flags).without_error()?;
     let is_running = !found.progress.running.is_empty();
-    let diagnosis = gather(triage.diagnose_found(found)?, &warnings, &flags, &triage);
+    let diagnosis = gather(pool.install(|| triage.diagnose_found(found)), &warnings, &flags, &triage);
     if !output::deliver(&diagnosis, &flags, &[], Sharing::Alone) {
         return Ok(TROUBLE);
     }
@@ -62,7 +62,7 @@ pub fn checks(target: Option<&str>, watches: bool, given: &Flags) -> Result<u8> 
 }
 
 fn look_at(url: &str) -> Result<Found> {
-    downloads()?.install(|| services::jobs_at(ServiceLink { url, is_from_user: true }, Wanted::Checks))
+    services::jobs_at(ServiceLink { url, is_from_user: true }, Wanted::Checks)
 }
 
 fn settled(pages: &Pages, watches: bool) -> Result<Found> {

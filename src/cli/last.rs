@@ -25,8 +25,7 @@ pub fn last(given: &Flags) -> Result<u8> {
     std::env::set_current_dir(&record.folder).with_context(|| format!("the run was in {}", record.folder.display()))?;
     let mut flags = with_record(given, &record, &here);
     project::apply(&mut flags)?;
-    let Setup { mut triage, warnings, errors } = Setup::read(&flags);
-    errors.into_iter().next().map_or(Ok(()), Err)?;
+    let Setup { mut triage, warnings, .. } = Setup::read(&flags).without_error()?;
     let (reading, kept_log) = match kept {
         Kept::Log(log) => {
             let verdict = || if record.facts.ending.code() == 0 { Verdict::Passed } else { Verdict::Failed };

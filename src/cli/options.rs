@@ -47,6 +47,10 @@ impl Setup {
         setup
     }
 
+    pub fn without_error(mut self) -> anyhow::Result<Self> {
+        if self.errors.is_empty() { Ok(self) } else { Err(self.errors.remove(0)) }
+    }
+
     fn change_under_test(&mut self, flags: &Flags) -> Option<Change> {
         if let Some(path) = &flags.diff {
             let change = Change::from_file(path).with_context(|| format!("--diff {}", path.display()));

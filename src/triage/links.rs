@@ -26,20 +26,20 @@ impl Triage {
     pub(super) fn diagnose_link(&self, url: &str) -> Result<Vec<Result<Report>>> {
         let wanted = if self.history { Wanted::RecentRuns } else { Wanted::Failures };
         downloads()?.install(|| match services::open(url, wanted)? {
-            Linked::Jobs(found) => self.diagnose_found(found),
+            Linked::Jobs(found) => Ok(self.diagnose_found(found)),
             Linked::File(bytes) => Ok(self.diagnose_bytes(url, bytes)),
         })
     }
 
-    pub fn diagnose_found(&self, Found { jobs, warnings, unread, .. }: Found) -> Result<Vec<Result<Report>>> {
-        let pool = downloads()?;
+    /// It is to be called on the threads of [`downloads`].
+    pub fn diagnose_found(&self, Found { jobs, warnings, unread, .. }: Found) -> Vec<Result<Report>> {
         self.progress.expect(jobs.len());
         let diagnose = |job: &dyn Job| {
             let result = self.read(job).map(|report| self.explained(job, report));
             self.progress.advance();
             result.with_context(|| job.url())
         };
-        let mut results: Vec<Result<Report>> = pool.install(|| jobs.par_iter().map(|job| diagnose(&**job)).collect());
+        let mut results: Vec<Result<Report>> = jobs.par_iter().map(|job| diagnose(&**job)).collect();
         if self.history {
             add_commits_of_breaks(&jobs, &mut results);
         }
@@ -47,7 +47,7 @@ impl Triage {
             first.warnings.extend(warnings);
             first.unread.extend(unread);
         }
-        Ok(results)
+        results
     }
 
     /// The diagnosis of the build that `excerpt` links to. It is an error if that says less than the excerpt does.

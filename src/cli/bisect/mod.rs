@@ -44,8 +44,7 @@ pub fn bisect(words: &[OsString], log: Option<&Path>, flags: &Flags) -> Result<u
 
     // The trees are the scratch copy's.
     let flags = &Flags { source: None, build_dir: None, since: None, baseline: Vec::new(), history: false, ..flags };
-    let Setup { mut triage, warnings, errors } = Setup::read(flags);
-    errors.into_iter().next().map_or(Ok(()), Err)?;
+    let Setup { mut triage, warnings, .. } = Setup::read(flags).without_error()?;
     let given = log.map(|log| failure_in(log, &triage)).transpose()?;
 
     let interrupts = Interrupts::hold_back()?;
