@@ -2,16 +2,13 @@
 
 use super::args::Flags;
 use super::detect::project;
-use crate::input::Source;
+use crate::input::{SOURCE_TREE_FILES, Source};
 use crate::reporter::Checkout;
 use crate::support::text::normal_path;
 use std::path::{Path, PathBuf};
 
-/// The first of these that the repository has stands for the build as a whole.
-const MAIN_FILES: &[&str] = &[
-    "CMakeLists.txt", "meson.build", "BUILD.gn", "MODULE.bazel", "configure.ac", "Cargo.toml", "go.mod",
-    "package.json", "pyproject.toml", "pom.xml", "build.gradle", "Makefile", ".gitlab-ci.yml", "README.md",
-];
+/// They stand for the build as a whole in a repository that has no build file at its top.
+const OTHER_MAIN_FILES: &[&str] = &[".gitlab-ci.yml", "README.md"];
 
 pub fn find(sources: &[Source], flags: &Flags) -> Checkout {
     let Some(root) = root(flags) else { return Checkout::default() };
@@ -19,7 +16,7 @@ pub fn find(sources: &[Source], flags: &Flags) -> Checkout {
     let mut checkout = Checkout {
         root: Some(text(&root)),
         named_root: flags.source.as_deref().map(text).filter(|root| !root.is_empty()),
-        main_file: MAIN_FILES.iter().find(|name| root.join(name).is_file()).copied(),
+        main_file: SOURCE_TREE_FILES.iter().chain(OTHER_MAIN_FILES).find(|name| root.join(name).is_file()).copied(),
         ..Checkout::default()
     };
     for source in sources {

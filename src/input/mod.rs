@@ -8,7 +8,7 @@ pub mod services;
 
 pub use files::no_log::NoLog;
 pub use files::refusal::is_refusal;
-pub use files::sources::{Source, expand};
+pub use files::sources::{SOURCE_TREE_FILES, Source, expand};
 pub use files::unpack::{read_text, unpack};
 pub use formats::junit::TestReport;
 pub use formats::test_results::{Outcome, Passage, TestCase};

@@ -12,9 +12,10 @@ use walkdir::WalkDir;
 
 /// What only such a tree has at its top. A folder of a job's artifacts often holds `CMakeCache.txt` beside its logs.
 const BUILD_TREE_FILES: &[&str] = &["build.ninja", "cmake_install.cmake", "config.status"];
-const SOURCE_TREE_FILES: &[&str] = &[
-    "CMakeLists.txt", "meson.build", "BUILD.gn", "MODULE.bazel", "configure.ac", "Makefile", "Cargo.toml", "go.mod",
-    "package.json", "pyproject.toml", "pom.xml", "build.gradle",
+/// The most telling first.
+pub const SOURCE_TREE_FILES: &[&str] = &[
+    "CMakeLists.txt", "meson.build", "BUILD.gn", "MODULE.bazel", "configure.ac", "Cargo.toml", "go.mod",
+    "package.json", "pyproject.toml", "pom.xml", "build.gradle", "Makefile",
 ];
 
 /// One input, not yet opened.
