@@ -38,8 +38,6 @@ struct Queues<'w> {
     has_panic: bool,
 }
 
-type Guard<'g, 'w> = MutexGuard<'g, Queues<'w>>;
-
 impl Extractor<'_> {
     pub(super) fn read_in_threads(&mut self, input: &mut dyn Read, first: Chunk) -> io::Result<()> {
         let workers = self.workers.unwrap_or_else(workers_for_this_machine);
@@ -83,7 +81,7 @@ impl Extractor<'_> {
 }
 
 impl<'w> Work<'w> {
-    fn lock(&self) -> Guard<'_, 'w> {
+    fn lock(&self) -> MutexGuard<'_, Queues<'w>> {
         self.queues.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

@@ -51,19 +51,14 @@ impl Judge {
     /// A script that cannot download something says so in words that name no cause, and a generator that dies leaves a
     /// header missing. Only the first error is explained so, since a lead may not pass the errors above it.
     pub(super) fn credit_explanation(&mut self, error: &Candidate) {
-        let explains = |lead: &Candidate| match error.finding().kind {
-            Kind::ConfigureError | Kind::CommandError => lead.finding().kind == Kind::Network,
+        let explains: fn(&Candidate) -> bool = match error.finding().kind {
+            Kind::ConfigureError | Kind::CommandError => |lead| lead.finding().kind == Kind::Network,
             Kind::MissingHeader => {
-                lead.problem.strength == Strength::Exception && lead.finding().kind == Kind::CommandError
+                |lead| lead.problem.strength == Strength::Exception && lead.finding().kind == Kind::CommandError
             }
-            _ => false,
+            _ => return,
         };
-        let may_be_explained =
-            matches!(error.finding().kind, Kind::ConfigureError | Kind::CommandError | Kind::MissingHeader);
-        if !may_be_explained
-            || error.is_guess()
-            || self.candidates.errors.iter().rev().any(|earlier| !earlier.is_guess())
-        {
+        if error.is_guess() || self.candidates.errors.iter().rev().any(|earlier| !earlier.is_guess()) {
             return;
         }
         let above = self.candidates.leads_since(error.at.position.saturating_sub(RIGHT_ABOVE));
