@@ -23,6 +23,10 @@ pub fn find(lines: &[&str], found: &mut Vec<Found>) {
 
 fn find_below(lines: &[&str], index: usize, found: &mut Vec<Found>) {
     let line = lines[index];
+    // Each of the forms below ends in one of these.
+    if !line.trim_end().ends_with(['|', '>', '-', '+', '\\', ',', ':', '=']) {
+        return;
+    }
     let Some(name) = runs(line, is_name_byte).filter(|name| &line[name.clone()] != "-").last() else { return };
     let (before, after) = (&line[..name.start], line[name.end..].trim_start_matches(['"', '\'']).trim());
     let name = &line[name];

@@ -121,16 +121,28 @@ fn by_earlier_words(before: &[&str], last: &str, is_variable: bool) -> Secrecy {
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
 }
 
 fn has_stem(name: &str) -> bool {
+    /// For each byte: a bit for each stem that has it first, and the same for second.
+    static STEM_BITS: [[u16; 256]; 2] = {
+        let mut bits = [[0; 256]; 2];
+        let mut index = 0;
+        while index < 2 * STEMS.len() {
+            let (stem, place) = (index / 2, index % 2);
+            bits[place][STEMS[stem][place] as usize] |= 1 << stem;
+            bits[place][STEMS[stem][place].to_ascii_uppercase() as usize] |= 1 << stem;
+            index += 1;
+        }
+        bits
+    };
     let bytes = name.as_bytes();
-    (0..bytes.len()).any(|at| {
-        let first = bytes[at].to_ascii_lowercase();
-        STEMS.iter().any(|stem| {
-            stem[0] == first && bytes.get(at..at + stem.len()).is_some_and(|part| part.eq_ignore_ascii_case(stem))
-        })
+    (1..bytes.len()).any(|second| {
+        let bits = STEM_BITS[0][usize::from(bytes[second - 1])] & STEM_BITS[1][usize::from(bytes[second])];
+        let is_here =
+            |stem: &[u8]| bytes[second - 1..].get(..stem.len()).is_some_and(|part| part.eq_ignore_ascii_case(stem));
+        bits != 0 && STEMS.iter().any(|stem| is_here(stem))
     })
 }
 

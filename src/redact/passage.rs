@@ -1,6 +1,7 @@
 //! Lines that follow one another, for the secrets that only a neighbouring line gives away.
 
 use super::{Spans, assignments, blocks, commands, pairs, pipes, private_keys, shapes, urls};
+use std::collections::HashMap;
 use std::ops::Range;
 
 /// A secret in the line of that index.
@@ -30,13 +31,11 @@ pub fn find(texts: &[&str], is_test: &dyn Fn(&str) -> bool) -> Vec<Secrets> {
             start += line.len();
         }
     }
+    // A message repeats its line, and the passages of neighbouring findings overlap.
+    let mut known_lines: HashMap<&str, Spans> = HashMap::with_capacity(lines.len());
     for (line, (text, start)) in lines.iter().zip(&places) {
-        let mut spans = Spans::new();
-        urls::find(line, &mut spans);
-        shapes::find(line, &mut spans);
-        assignments::find(line, is_test, &mut spans);
-        commands::find(line, &mut spans);
-        secrets[*text].in_line.extend(spans.into_iter().map(|span| start + span.start..start + span.end));
+        let spans = known_lines.entry(line).or_insert_with(|| find_in_line(line, is_test));
+        secrets[*text].in_line.extend(spans.iter().map(|span| start + span.start..start + span.end));
     }
     let mut found = Vec::new();
     for find_in_passage in [pairs::find, blocks::find, pipes::find] {
@@ -47,6 +46,15 @@ pub fn find(texts: &[&str], is_test: &dyn Fn(&str) -> bool) -> Vec<Secrets> {
         secrets[text].by_neighbour.push(start + span.start..start + span.end);
     }
     secrets
+}
+
+fn find_in_line(line: &str, is_test: &dyn Fn(&str) -> bool) -> Spans {
+    let mut spans = Spans::new();
+    urls::find(line, &mut spans);
+    shapes::find(line, &mut spans);
+    assignments::find(line, is_test, &mut spans);
+    commands::find(line, &mut spans);
+    spans
 }
 
 impl Secrets {

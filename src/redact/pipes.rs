@@ -3,7 +3,7 @@
 use super::passage::Found;
 use super::runs;
 use super::values::{is_hash, is_opaque, is_placeholder, is_random, value_at};
-use crate::support::text::file_name;
+use crate::support::text::{contains_any, file_name};
 use std::ops::Range;
 
 /// Commands and options that read a secret from standard input.
@@ -18,17 +18,16 @@ const PREFIX_WORDS: usize = 2;
 const HERE_STRING: &str = "<<<";
 
 pub fn find(lines: &[&str], found: &mut Vec<Found>) {
-    let readers: Vec<Option<usize>> = lines.iter().map(|line| last_reader(line)).collect();
-    let traces: Vec<bool> = lines.iter().map(|line| is_trace(line)).collect();
-    for (index, line) in lines.iter().enumerate() {
-        if readers[index].is_some() && line.contains("<<") && !line.contains(HERE_STRING) {
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| contains_any(line, &["echo", "printf", "<<"])) {
+        let (reader, is_traced) = (last_reader(line), is_trace(line));
+        if reader.is_some() && line.contains("<<") && !line.contains(HERE_STRING) {
             // The first line of a here-document.
             let next = lines.get(index + 1).filter(|next| next.split(' ').count() == 1 && !is_placeholder(next));
             found.extend(next.map(|next| (index + 1, 0..next.len())));
         }
         let is_traced_reader_within = |reach: usize| {
             let mut near = index.saturating_sub(reach)..lines.len().min(index + reach + 1);
-            near.any(|other| other != index && readers[other].is_some() && traces[other])
+            near.any(|other| other != index && is_trace(lines[other]) && last_reader(lines[other]).is_some())
         };
         let mut read_to = 0;
         for range in words(line) {
@@ -41,10 +40,10 @@ pub fn find(lines: &[&str], found: &mut Vec<Found>) {
             read_to = span.end;
             let (value, after) = (&line[span.clone()], line[span.end..].trim_start_matches(['"', '\'', ' ']));
             let is_secret = if is_here_string {
-                readers[index].is_some()
+                reader.is_some()
             } else if after.starts_with('|') && !after.starts_with("||") {
-                readers[index] > Some(span.end)
-            } else if after.is_empty() && traces[index] {
+                reader > Some(span.end)
+            } else if after.is_empty() && is_traced {
                 // A script also says what it does next, and the passage may end before the login.
                 is_traced_reader_within(1) && !value.contains(' ')
                     || is_traced_reader_within(REACH_IN_LINES) && value.split(' ').any(is_random)
