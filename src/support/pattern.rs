@@ -2,15 +2,30 @@
 //!
 //! They run in ASCII mode: Unicode classes take longer to compile than a small log takes to read. So does the
 //! search for their literals, which the prefilter makes needless, and only regex's engine crate can turn that off.
+//! Most are only asked whether they match, which needs half of what a whole regex compiles.
 
+use regex_automata::Input;
+use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::meta::Regex;
+use regex_automata::nfa::thompson;
 use regex_automata::util::syntax;
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 pub struct Pattern {
     source: &'static str,
-    compiled: OnceLock<Regex>,
+    compiled: OnceLock<Box<Regex>>,
+    matcher: OnceLock<Box<Matcher>>,
+}
+
+struct Matcher {
+    dfa: DFA,
+    /// The states that have been met, for whichever thread gets them first.
+    cache: Mutex<Cache>,
+}
+
+fn ascii_syntax() -> syntax::Config {
+    syntax::Config::new().unicode(false).utf8(false)
 }
 
 /// A `&'static Pattern` from one or more string literals, which are joined.
@@ -34,25 +49,44 @@ pub(crate) use starting_with;
 
 impl Pattern {
     pub const fn new(source: &'static str) -> Self {
-        Self { source, compiled: OnceLock::new() }
+        Self { source, compiled: OnceLock::new(), matcher: OnceLock::new() }
     }
 
     fn regex(&self) -> &Regex {
         self.compiled.get_or_init(|| {
             Regex::builder()
                 .configure(Regex::config().auto_prefilter(false).utf8_empty(false))
-                .syntax(syntax::Config::new().unicode(false).utf8(false))
+                .syntax(ascii_syntax())
                 .build(self.source)
                 .expect("a valid built-in pattern")
+                .into()
         })
     }
 
+    fn matcher(&self) -> &Matcher {
+        self.matcher.get_or_init(|| {
+            let dfa =
+                DFA::builder().syntax(ascii_syntax()).thompson(thompson::Config::new().utf8(false)).build(self.source);
+            let dfa = dfa.expect("a valid built-in pattern");
+            Box::new(Matcher { cache: Mutex::new(dfa.create_cache()), dfa })
+        })
+    }
+
+    /// For `matches`.
     pub fn compile(&self) {
-        self.regex();
+        self.matcher();
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        self.regex().is_match(text.as_bytes())
+        let Matcher { dfa, cache } = self.matcher();
+        match cache.try_lock() {
+            Ok(mut cache) => {
+                let found = dfa.try_search_fwd(&mut cache, &Input::new(text).earliest(true));
+                found.expect("no setting makes it give up").is_some()
+            }
+            // A whole regex has a cache for each thread.
+            Err(_) => self.regex().is_match(text),
+        }
     }
 
     pub fn range(&self, text: &str) -> Option<Range<usize>> {
@@ -103,7 +137,8 @@ inventory::collect!(Listed);
 mod tests {
     #[test]
     fn every_pattern_compiles() {
-        let patterns: Vec<_> = inventory::iter::<super::Listed>().map(|listed| listed.0.regex()).collect();
+        let patterns: Vec<_> =
+            inventory::iter::<super::Listed>().map(|listed| (listed.0.regex(), listed.0.matcher())).collect();
         let compiled = patterns.len();
         assert!(compiled > 100, "only {compiled} patterns were found");
     }

@@ -83,6 +83,11 @@ pub fn clipped(text: &str, bytes: usize) -> String {
 
 /// With each run of white space as one space.
 pub fn flattened(text: &str) -> String {
+    // No early exit, so that it becomes a few vector instructions.
+    let is_printable = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_printable && !text.contains("  ") {
+        return text.trim_ascii().to_owned();
+    }
     let mut flat = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !flat.is_empty() {
@@ -119,7 +124,7 @@ pub fn indentation(line: &str) -> usize {
 }
 
 pub fn contains_any(text: &str, needles: &[&str]) -> bool {
-    needles.iter().any(|needle| find(text, needle).is_some())
+    needles.iter().any(|needle| text.contains(needle))
 }
 
 /// As `str::find`, whose set-up takes longer than a search of one line. An empty needle is never found.
@@ -128,6 +133,13 @@ pub fn find(text: &str, needle: &str) -> Option<usize> {
     let last = needle.len().checked_sub(1)?;
     memchr::memchr_iter(needle[0], text)
         .find(|start| text.get(start + last) == Some(&needle[last]) && text[*start..].starts_with(needle))
+}
+
+/// The text before the first space, and after it. It is faster than `split_once` on so short a word.
+#[inline]
+pub fn split_first_word(text: &str) -> (&str, &str) {
+    let space = text.bytes().position(|byte| byte == b' ');
+    space.map_or((text, ""), |space| (&text[..space], &text[space + 1..]))
 }
 
 /// Splits off the leading digits, if there are any.

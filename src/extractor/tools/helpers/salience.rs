@@ -11,9 +11,11 @@ const TELLING_FRAMES: usize = 3;
 
 /// Every failed log needs these, and they take milliseconds to compile.
 pub fn compile_patterns() {
-    for rates in [is_noise, is_telling, is_frame, is_foreign] {
+    for rates in [is_noise, is_telling, is_frame, is_foreign, names_a_cause, is_source_or_command] {
         rates("error");
     }
+    is_telling("text");
+    gist("text");
 }
 
 pub fn rate(finding: &mut Finding) {

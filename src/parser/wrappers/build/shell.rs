@@ -3,6 +3,7 @@
 use crate::parser::prelude::*;
 use crate::parser::wrappers::helpers::echoed_commands::{Prompt, note_command};
 use crate::parser::wrappers::helpers::setting;
+use crate::support::text::split_first_word;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -90,7 +91,7 @@ fn read_trace(at: Cursor, notes: &mut Notes) -> Option<Role> {
         return notes.start_command();
     }
     let command = text.strip_prefix('+')?.trim_start_matches('+').strip_prefix(' ')?;
-    let program = command.split(' ').next()?;
+    let (program, _) = split_first_word(command);
     // The words after a colon are a script's comment, which a tool may know.
     if program == ":" {
         return None;

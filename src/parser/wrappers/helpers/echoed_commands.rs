@@ -1,7 +1,7 @@
 //! What a command that a log echoes means: a step, or the one that configures the build.
 
 use crate::parser::prelude::*;
-use crate::support::text::file_name;
+use crate::support::text::{file_name, split_first_word};
 
 /// What a command after `$ ` is, in a CI system that echoes each one and stops or reports when one fails.
 #[derive(Default, PartialEq)]
@@ -18,7 +18,10 @@ pub fn note_command(command: &str, notes: &mut Notes) {
     if notes.facts.build.configure.is_some() {
         return;
     }
-    let (program, arguments) = command.split_once(' ').unwrap_or((command, ""));
+    let (program, arguments) = split_first_word(command);
+    if !["cmake", "gn", "meson", "configure"].iter().any(|name| program.ends_with(name)) {
+        return;
+    }
     let configures = match file_name(program) {
         "cmake" => {
             !arguments.is_empty() && !starts_with_any(arguments, &["--build", "--install", "--version", "-E", "-P"])

@@ -4,6 +4,7 @@ use crate::parser::prelude::*;
 use crate::rerun::{Rerun, Setting, Subject};
 use crate::support::folder::joined;
 use crate::support::limits::PATH_BYTES;
+use crate::support::text::split_first_word;
 use std::sync::Arc;
 
 /// A longer script is not kept, since a part of one would mislead.
@@ -16,10 +17,9 @@ fn setting(notes: &mut Notes) -> &mut Setting {
 /// A command that is echoed as it starts.
 pub fn note_running(command: &str, notes: &mut Notes) {
     let setting = setting(notes);
-    let program = command.split(' ').next().unwrap_or(command);
-    let is_alone = !command.contains(['&', ';', '|']);
+    let (program, _) = split_first_word(command);
     match program {
-        "cd" | "pushd" if is_alone => {
+        "cd" | "pushd" if !command.contains(['&', ';', '|']) => {
             let from = setting.directory.as_deref().unwrap_or(".");
             let words = shlex::split(head(command, PATH_BYTES)).unwrap_or_default();
             setting.directory = words.get(1).filter(|to| !to.contains(['$', '~'])).map(|to| joined(from, to));
