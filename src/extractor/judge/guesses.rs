@@ -3,7 +3,7 @@
 //! This is the only place that looks at lines which no rule claimed, so the rest of a log never pays for it.
 
 use super::candidate::{Candidate, Place};
-use super::fitted::{Fitting, PassageLine, only_sums_up, traits_of};
+use super::fitted::{Fitting, Passage, PassageLine, only_sums_up, traits_of};
 use super::last_words::Epilogue;
 use super::reason::{Fate, Reason};
 use super::{Judge, context, passages, result_rows};
@@ -138,7 +138,8 @@ impl Judge {
         lookback: &mut Lookback<'a>,
     ) -> Vec<Weighed<'a>> {
         // A compiler's warnings can fill an excerpt before its error comes.
-        let has_remarks = lookback.roles_between(start, self.now.position).any(|role| role == Role::Remark);
+        let is_edge_without_remarks = passage.edge_start.is_some()
+            && !lookback.roles_between(start, self.now.position).any(|role| role == Role::Remark);
         let mut lines: Vec<Weighed> = Vec::new();
         for at in lookback.upwards().take_while(|at| at.position() > start) {
             let place = Place::of(at);
@@ -164,7 +165,7 @@ impl Judge {
                 let fate = if place.position < self.last_progress { Fate::BuildWentOn } else { Fate::FailureFollows };
                 let mut candidate = self.candidate(Box::new(problem), place, fate);
                 candidate.failure_at = Some(self.now.position);
-                if is_vague && passage.edge_start.is_some() && !has_remarks {
+                if is_vague && is_edge_without_remarks {
                     candidate.further_reasons.push(Reason::OutputOfEdge);
                 } else if is_vague && has_last_words {
                     candidate.further_reasons.push(Reason::LastWords);
@@ -190,6 +191,9 @@ impl Judge {
     }
 
     fn note_result_rows(&mut self, lines: &mut [Weighed], start: u64, lookback: &Lookback) {
+        if !lines.iter().any(|line| result_rows::has_mark(head(line.at.text(), ROW_BYTES))) {
+            return;
+        }
         let rows: Vec<Cursor> = lookback.upwards().take_while(|at| at.position() > start).collect();
         let reasons = result_rows::reasons(&rows.iter().map(|at| head(at.text(), ROW_BYTES)).collect::<Vec<_>>());
         for (row, reason) in rows.iter().zip(reasons) {
@@ -214,10 +218,10 @@ impl Judge {
                 is_absence: problem.is_some_and(|problem| problem.is_absence),
             });
         }
-        let fitting = self.fitting;
+        let (fitting, described) = (self.fitting, Passage::new(described));
         for (index, line) in lines.iter_mut().enumerate() {
             // A tool's own report that something failed or never ended is the last resort, however it looks.
-            let is_last_resort = line.fresh.is_none() && described[index].strength < Strength::Error;
+            let is_last_resort = line.fresh.is_none() && described.lines[index].strength < Strength::Error;
             if let Some(lead) = self.lead_of(line).filter(|_| !is_last_resort) {
                 fitting.apply(lead, || traits_of(&described, index));
             }

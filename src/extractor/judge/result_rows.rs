@@ -33,6 +33,13 @@ pub fn reasons(lines: &[&str]) -> Vec<Option<Reason>> {
     (0..lines.len()).map(reason).collect()
 }
 
+/// Only such a line can get a reason.
+pub fn has_mark(line: &str) -> bool {
+    [words(line).next(), words(line).next_back()]
+        .into_iter()
+        .any(|mark| is_among(mark, PASSED) || is_among(mark, FAILED))
+}
+
 /// Without counters and durations, which may stand outside the mark.
 fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {
     let pieces = line.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_');

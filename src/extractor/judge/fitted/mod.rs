@@ -6,7 +6,7 @@ pub mod trainer;
 mod traits;
 
 pub use meanings::only_sums_up;
-pub use traits::{PassageLine, Trait, traits_of};
+pub use traits::{Passage, PassageLine, Trait, traits_of};
 
 use super::candidate::Candidate;
 use super::reason::Reason;

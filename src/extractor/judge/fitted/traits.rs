@@ -26,16 +26,32 @@ pub struct PassageLine<'a> {
     pub is_absence: bool,
 }
 
-/// `lines` are those of a passage, in the order of the log.
-pub fn traits_of(lines: &[PassageLine], index: usize) -> Vec<Trait> {
-    let own = &lines[index];
-    let classes = [
-        (Class::Shape, shape(own)),
-        (Class::Meaning, meaning(own)),
-        (Class::Neighbours, neighbours(lines, index)),
-        (Class::Place, place(lines, index)),
-    ];
-    classes.into_iter().flat_map(|(class, names)| names.into_iter().map(move |name| (class, name))).collect()
+pub struct Passage<'a> {
+    /// In the order of the log.
+    pub lines: Vec<PassageLine<'a>>,
+    /// The indices of the lines that alarm, and of the first of the loudest.
+    alarms: Vec<usize>,
+    loudest: Option<usize>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(lines: Vec<PassageLine<'a>>) -> Self {
+        let alarms: Vec<usize> = (0..lines.len()).filter(|index| is_alarming(&lines[*index])).collect();
+        let loudest = alarms.iter().copied().rev().max_by_key(|index| lines[*index].strength);
+        Self { lines, alarms, loudest }
+    }
+}
+
+pub fn traits_of(passage: &Passage, index: usize) -> Vec<Trait> {
+    /// Few lines have more.
+    const ROOM: usize = 32;
+    let own = &passage.lines[index];
+    let mut traits = Vec::with_capacity(ROOM);
+    traits.extend(shape(own).map(|name| (Class::Shape, name)));
+    traits.extend(meaning(own).map(|name| (Class::Meaning, name)));
+    traits.extend(neighbours(&passage.lines, index).map(|name| (Class::Neighbours, name)));
+    traits.extend(place(passage, index).map(|name| (Class::Place, name)));
+    traits
 }
 
 fn is_alarming(line: &PassageLine) -> bool {
@@ -47,8 +63,8 @@ fn among(count: usize, ranges: &[(usize, &'static str)], beyond: &'static str) -
     ranges.iter().find(|(end, _)| count <= *end).map_or(beyond, |(_, name)| name)
 }
 
-fn those_that_hold(traits: &[(bool, &'static str)]) -> Vec<&'static str> {
-    traits.iter().filter(|(holds, _)| *holds).map(|(_, name)| *name).collect()
+fn those_that_hold<const N: usize>(traits: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {
+    traits.into_iter().filter(|(holds, _)| *holds).map(|(_, name)| name)
 }
 
 /// A saying's two names: of the line above, and of the line below.
@@ -72,58 +88,50 @@ fn loudness(strength: Strength) -> [&'static str; 2] {
 
 /// Paths, settings and numbers are no words.
 fn count_words(text: &str) -> usize {
-    let pieces = head(text, 400).split_whitespace().filter(|piece| !piece.contains(['/', '\\', '=', '_']));
-    pieces.flat_map(|piece| piece.split(|c: char| !c.is_ascii_alphabetic())).filter(|word| word.len() > 1).count()
+    let pieces = head(text, 400).split_whitespace().map(str::as_bytes);
+    let pieces = pieces.filter(|piece| !piece.iter().any(|byte| matches!(byte, b'/' | b'\\' | b'=' | b'_')));
+    pieces.flat_map(|piece| piece.split(|byte| !byte.is_ascii_alphabetic())).filter(|word| word.len() > 1).count()
 }
 
-fn shape(own: &PassageLine) -> Vec<&'static str> {
+fn shape(own: &PassageLine) -> impl Iterator<Item = &'static str> {
     let text = own.line.trimmed();
-    let mut traits = those_that_hold(&[
+    let is_quoting = memchr::memchr3(b'\'', b'"', b'`', text.as_bytes()).is_some() || text.contains('‘');
+    let words = [(1, "up to 1 words"), (3, "2 to 3 words"), (7, "4 to 7 words"), (15, "8 to 15 words")];
+    those_that_hold([
         (own.has_place, "it names a place in a file"),
         (own.line.is_indented(), "it is indented"),
         (text.ends_with(':'), "it ends in a colon"),
         (text.contains(": "), "it has a colon inside"),
-        (text.contains(['\'', '"', '`', '‘']), "it quotes something"),
-        (text.contains(['/', '\\']), "it has a path"),
-        (text.contains(" -") && text.len() > 100, "it is long and has options"),
+        (is_quoting, "it quotes something"),
+        (memchr::memchr2(b'/', b'\\', text.as_bytes()).is_some(), "it has a path"),
+        (text.len() > 100 && text.contains(" -"), "it is long and has options"),
         (text.starts_with(|c: char| c.is_ascii_digit()), "it starts with a number"),
         (text.starts_with(['*', '-', '!']) || !text.is_char_boundary(1), "it starts with a mark"),
-    ]);
-    let words = [(1, "up to 1 words"), (3, "2 to 3 words"), (7, "4 to 7 words"), (15, "8 to 15 words")];
-    traits.push(among(count_words(text), &words, "over 15 words"));
-    traits
+        (true, among(count_words(text), &words, "over 15 words")),
+    ])
 }
 
-fn meaning(own: &PassageLine) -> Vec<&'static str> {
-    let absence = own.is_absence.then_some("it misses a file");
-    meanings_of(own.line.trimmed()).chain(absence).collect()
+fn meaning(own: &PassageLine) -> impl Iterator<Item = &'static str> {
+    meanings_of(own.line.trimmed()).chain(own.is_absence.then_some("it misses a file"))
 }
 
-fn neighbours(lines: &[PassageLine], index: usize) -> Vec<&'static str> {
+fn neighbours(lines: &[PassageLine], index: usize) -> impl Iterator<Item = &'static str> {
     let (own, above) = (&lines[index], &lines[..index]);
     let follows_quiet = !above.iter().rev().take(QUIET_LINES).any(is_alarming);
-    let mut traits = those_that_hold(&[(is_alarming(own) && follows_quiet, "it is the first alarm after quiet lines")]);
-    for (side, other) in [above.last(), lines.get(index + 1)].into_iter().enumerate() {
-        let Some(other) = other else { continue };
-        traits.extend(those_that_hold(&[
+    let of_neighbour = move |side: usize, other: &PassageLine| {
+        those_that_hold([
             (true, loudness(other.strength)[side]),
             (other.line.indent() > own.line.indent(), on_either_side!("is indented more")[side]),
             (other.line.indent() < own.line.indent(), on_either_side!("is indented less")[side]),
             (other.line.trimmed().ends_with(':'), on_either_side!("ends in a colon")[side]),
-        ]));
-    }
-    traits
+        ])
+    };
+    those_that_hold([(is_alarming(own) && follows_quiet, "it is the first alarm after quiet lines")])
+        .chain(above.last().into_iter().flat_map(move |other| of_neighbour(0, other)))
+        .chain(lines.get(index + 1).into_iter().flat_map(move |other| of_neighbour(1, other)))
 }
 
-fn place(lines: &[PassageLine], index: usize) -> Vec<&'static str> {
-    let (above, own, below) = (&lines[..index], &lines[index], &lines[index + 1..]);
-    let is_loudest = above.iter().all(|other| other.strength < own.strength)
-        && below.iter().all(|other| other.strength <= own.strength);
-    let mut traits = those_that_hold(&[
-        (above.is_empty(), "it is the first line of the passage"),
-        (!lines.iter().any(is_alarming), "nothing in the passage alarms"),
-        (is_loudest && is_alarming(own), "it is the first of the loudest lines"),
-    ]);
+fn place(passage: &Passage, index: usize) -> impl Iterator<Item = &'static str> {
     let lengths = [
         (0, "up to 0 lines of output below it"),
         (2, "1 to 2 lines of output below it"),
@@ -132,8 +140,12 @@ fn place(lines: &[PassageLine], index: usize) -> Vec<&'static str> {
         (40, "16 to 40 lines of output below it"),
         (100, "41 to 100 lines of output below it"),
     ];
-    traits.push(among(below.len(), &lengths, "over 100 lines of output below it"));
     let alarms = [(0, "up to 0 alarms above it"), (2, "1 to 2 alarms above it"), (8, "3 to 8 alarms above it")];
-    traits.push(among(above.iter().filter(|line| is_alarming(line)).count(), &alarms, "over 8 alarms above it"));
-    traits
+    those_that_hold([
+        (index == 0, "it is the first line of the passage"),
+        (passage.alarms.is_empty(), "nothing in the passage alarms"),
+        (passage.loudest == Some(index), "it is the first of the loudest lines"),
+        (true, among(passage.lines.len() - index - 1, &lengths, "over 100 lines of output below it")),
+        (true, among(passage.alarms.partition_point(|alarm| *alarm < index), &alarms, "over 8 alarms above it")),
+    ])
 }
