@@ -5,7 +5,7 @@ use super::search::Search;
 use super::tools::helpers::{epilogue, faults, vague_line};
 use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{KnownStarts, Vocabulary};
-use crate::parser::prefilter::{ANCHOR, Owner, Prefilter, SHORTEST_INNER_LITERAL};
+use crate::parser::prefilter::{ANCHOR, InnerLiterals, Owner, SHORTEST_INNER_LITERAL, StartLiterals};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool};
 use std::sync::{Arc, LazyLock};
@@ -67,12 +67,12 @@ impl Rulebook {
     /// Beyond that the order must not matter, and a test reverses it.
     pub fn new(mut rules: Vec<&'static Rule>, is_filtered: bool) -> Self {
         rules.sort_by_cached_key(|rule| (rule.fit, !is_anchored(rule)));
-        let mut prefilter = Prefilter::new();
+        let (mut starts, mut inner) = (StartLiterals::new(), InnerLiterals::new());
         for (owner, rule) in (0..).zip(&rules) {
             for literal in rule.literals {
                 match literal.as_bytes() {
-                    [ANCHOR, start @ ..] => prefilter.add_start(start, owner),
-                    inner => prefilter.add_inner(inner, owner),
+                    [ANCHOR, start @ ..] => starts.add(start, owner),
+                    anywhere => inner.add(anywhere, owner),
                 }
             }
         }
@@ -82,7 +82,7 @@ impl Rulebook {
         Self {
             known_starts: KnownStarts::new(literals.filter_map(|literal| literal.as_bytes().strip_prefix(&[ANCHOR]))),
             relays: Tool::all().flat_map(|tool| tool.relays).copied().collect(),
-            search: is_filtered.then(|| Search { prefilter: Arc::new(prefilter), first_unanchored }),
+            search: is_filtered.then(|| Search { starts: Arc::new(starts), inner: Arc::new(inner), first_unanchored }),
             quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),
             rules,
         }
@@ -120,7 +120,7 @@ impl<'o> Dispatcher<'o> {
                 continue;
             };
             for literal in literals {
-                Arc::make_mut(&mut search.prefilter).add_inner(&literal, PROJECT);
+                Arc::make_mut(&mut search.inner).add(&literal, PROJECT);
             }
         }
         Self {
@@ -164,6 +164,12 @@ impl<'o> Dispatcher<'o> {
             Some(is_alike) if self.may_skim && self.notes.followers.is_empty() => at.skim(is_alike),
             _ => 0,
         }
+    }
+
+    /// Whether a line without a hit is of no interest to any rule.
+    #[inline(always)]
+    pub fn needs_only_hits(&self) -> bool {
+        self.notes.followers.is_empty() && !self.project_sees_all
     }
 
     /// Offers `take` the line's event if it has only one. Returns whether it was taken.
@@ -238,7 +244,7 @@ impl<'o> Dispatcher<'o> {
     fn ask_remaining(&mut self, from: usize, at: Cursor) -> Option<Role> {
         at.line().hits().clone_into(&mut self.owners);
         match &self.search {
-            Some(search) if at.line().is_partly_searched() => search.complete(at.line().bytes(), &mut self.owners),
+            Some(search) if at.line().is_partly_searched() => search.complete(at.line(), &mut self.owners),
             Some(_) => {}
             None => self.owners.extend(0..self.rulebook.rules.len() as Owner),
         }

@@ -30,6 +30,7 @@ pub use tools::helpers::faults::fault_of;
 /// Does on another core what would otherwise hold up the first log. Nothing waits for it, and it may fail to start.
 pub fn prepare_in_background() {
     let _ = std::thread::Builder::new().spawn(|| {
+        Rulebook::built_in();
         tools::helpers::salience::compile_patterns();
         tools::helpers::vague_line::compile_patterns();
     });
@@ -168,21 +169,33 @@ impl LineReader<'_> {
     /// Returns how many of the next lines need not be read.
     #[inline(always)]
     fn read_line(&mut self, at: Cursor) -> usize {
-        if self.options.keeps_line_keys && self.line_keys.len() < passing_run::MOST_LINES {
+        let keeps_key = self.options.keeps_line_keys && self.line_keys.len() < passing_run::MOST_LINES;
+        if keeps_key {
             self.line_keys.insert(passing_run::key_of(at.text()));
         }
         let has_events = self.dispatcher.read(at);
         self.judge.see(at, &mut self.dispatcher);
-        if !has_events {
+        if has_events {
+            self.judge_events(at);
+            let skimmed = self.dispatcher.skim(at);
+            if skimmed > 0 {
+                return skimmed;
+            }
+        }
+        if keeps_key || !self.dispatcher.needs_only_hits() {
             return 0;
         }
+        at.lines_without_hits().min(self.judge.lines_it_can_miss(at))
+    }
+
+    #[inline(always)]
+    fn judge_events(&mut self, at: Cursor) {
         if self.options.rules.has_ignores() && self.options.rules.ignores(at.text()) {
             at.line().set_role(Role::Context);
             self.dispatcher.take_events(&mut self.events);
         } else if !self.dispatcher.offer_sole_event(|event| self.judge.hear_if_routine(event, at)) {
             self.pass_on_events(at);
         }
-        self.dispatcher.skim(at)
     }
 
     #[inline(never)]

@@ -10,8 +10,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// Only one thread can clean and only one can judge, and each is about a third of the work.
 const MOST_WORKERS: usize = 4;
-/// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
-const CHUNKS_AHEAD: usize = 3;
+/// How many chunks may be read and not yet judged. It bounds the memory, and is reached only while the judge is slow.
+const CHUNKS_AHEAD: usize = 24;
 const BLOCKS_OF_A_BACKLOG: usize = 3;
 
 fn workers_for_this_machine() -> usize {
@@ -36,6 +36,8 @@ struct Queues<'w> {
     judged: usize,
     is_all_read: bool,
     has_panic: bool,
+    /// A notification costs a system call even if no thread waits.
+    waiting: usize,
 }
 
 impl Extractor<'_> {
@@ -63,7 +65,9 @@ impl Extractor<'_> {
                     work.help_to_the_end();
                 });
             }
-            let has_room = |queues: &Queues| queues.read - queues.judged < CHUNKS_AHEAD * workers;
+            // A chunk that is read long before it is cleaned has left the cache by then.
+            let has_room =
+                |queues: &Queues| queues.chunks.len() < workers && queues.read - queues.judged < CHUNKS_AHEAD;
             while let Some(mut block) =
                 work.help_until(|queues| has_room(queues).then(|| queues.spent.pop().unwrap_or_default()))
             {
@@ -86,8 +90,13 @@ impl<'w> Work<'w> {
     }
 
     fn change(&self, change: impl FnOnce(&mut Queues<'w>)) {
-        change(&mut self.lock());
-        self.has_changed.notify_all();
+        let mut queues = self.lock();
+        change(&mut queues);
+        let is_awaited = queues.waiting > 0;
+        drop(queues);
+        if is_awaited {
+            self.has_changed.notify_all();
+        }
     }
 
     fn add_chunk(&self, chunk: Chunk, block: Block, is_last: bool) {
@@ -113,7 +122,9 @@ impl<'w> Work<'w> {
                 self.make_block(number, chunk, block, splitter);
                 queues = self.lock();
             } else {
+                queues.waiting += 1;
                 queues = self.has_changed.wait(queues).unwrap_or_else(PoisonError::into_inner);
+                queues.waiting -= 1;
             }
         }
         None

@@ -104,6 +104,12 @@ impl Judge {
         }
     }
 
+    /// How many lines after this one need not be seen, if they have no events.
+    #[inline(always)]
+    pub fn lines_it_can_miss(&self, at: Cursor) -> usize {
+        self.passages.lines_before_due(at)
+    }
+
     /// Takes an event of the line at the cursor.
     pub fn hear(&mut self, mut event: Event, at: Cursor, unclaimed: &mut dyn Unclaimed) {
         self.now = Place::of(at);

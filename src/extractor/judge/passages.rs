@@ -60,6 +60,11 @@ impl Passages {
     }
 
     #[inline(always)]
+    pub fn lines_before_due(&self, at: Cursor) -> usize {
+        self.due.map_or(usize::MAX, |due| due.saturating_sub(at.position() + 1) as usize)
+    }
+
+    #[inline(always)]
     pub fn has_open_block(&self) -> bool {
         !self.blocks.is_empty()
     }

@@ -112,18 +112,19 @@ impl Block {
         std::mem::take(&mut self.text).into_bytes()
     }
 
-    /// Keeps for each line what `search` adds to the list, which is empty at first, and whether it says that there may be more.
     #[inline(always)]
-    pub fn search(&mut self, search: impl Fn(Line, &mut Vec<Owner>) -> bool) {
-        let mut own = Vec::new();
-        for index in 0..self.spans.len() {
-            let is_partly_searched = search(self.line(index), &mut own);
-            if !own.is_empty() {
-                self.spans[index].is_partly_searched = is_partly_searched;
-                self.spans[index].hits = self.hits.len() as u32..(self.hits.len() + own.len()) as u32;
-                self.hits.append(&mut own);
-            }
-        }
+    pub fn set_hits(&mut self, index: usize, owners: &[Owner], is_partly_searched: bool) {
+        let start = self.hits.len() as u32;
+        // There are too few for a call of memcpy.
+        owners.iter().for_each(|owner| self.hits.push(*owner));
+        self.spans[index].hits = start..self.hits.len() as u32;
+        self.spans[index].is_partly_searched = is_partly_searched;
+    }
+
+    /// How many lines from this one on have no hit.
+    #[inline(always)]
+    pub(super) fn lines_without_hits(&self, index: usize) -> usize {
+        self.spans[index..].iter().take_while(|span| span.hits.is_empty()).count()
     }
 
     /// Empties it for the lines of a chunk of that size.
@@ -160,11 +161,17 @@ impl Block {
     /// Adds a line whose text is in the chunk at `start`.
     #[inline(always)]
     pub(super) fn push_raw(&mut self, number: u64, start: usize, text: &[u8], indent: usize, marks: Marks) {
+        self.push(number, start, start + indent..start + text.trim_ascii_end().len(), marks);
+    }
+
+    /// As `push_raw`, where it is known where the text is without its white space.
+    #[inline(always)]
+    pub(super) fn push(&mut self, number: u64, start: usize, trimmed: Range<usize>, marks: Marks) {
         self.spans.push(Span {
             number,
             start: start as u32,
-            text_start: (start + indent) as u32,
-            end: (start + text.trim_ascii_end().len()) as u32,
+            text_start: trimmed.start as u32,
+            end: trimmed.end as u32,
             marks,
             hits: 0..0,
             is_partly_searched: false,
@@ -194,6 +201,12 @@ impl<'a> Line<'a> {
     #[inline(always)]
     pub fn bytes(self) -> &'a [u8] {
         &self.block.text.as_bytes()[self.span.text_start as usize..self.span.end as usize]
+    }
+
+    /// `bytes`, and whatever the block has after them, for a search that reads many at once.
+    #[inline(always)]
+    pub fn bytes_and_more(self) -> (&'a [u8], usize) {
+        (&self.block.text.as_bytes()[self.span.text_start as usize..], (self.span.end - self.span.text_start) as usize)
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Reads a log in chunks of text that end at a line's end.
 
 use super::SAMPLE_LINES;
-use super::stops::stops;
+use super::stops::Stops;
 use crate::support::limits::LINE_BYTES;
 use encoding_rs::UTF_8;
 use std::borrow::Cow;
@@ -19,9 +19,9 @@ pub struct Chunker {
 }
 
 pub struct Chunk {
+    /// It ends in a line end.
     pub(super) text: String,
-    /// The last is the end of the text.
-    pub(super) stops: Vec<u32>,
+    pub(super) stops: Stops,
     pub(super) ends_part: bool,
     /// Of lines that were too long to hold.
     pub(super) dropped_bytes: usize,
@@ -48,16 +48,17 @@ impl Chunker {
     pub fn read(&mut self, input: &mut dyn Read, mut bytes: Vec<u8>) -> (Chunk, Rest) {
         let rest = self.read_whole_lines(input, &mut bytes);
         self.is_inside_part = matches!(rest, Rest::More);
+        if !self.is_inside_part {
+            bytes.push(b'\n');
+        }
         let text = match UTF_8.decode_without_bom_handling(&bytes).0 {
             Cow::Owned(mended) => mended,
             // SAFETY: the decoder borrows only valid UTF-8.
             Cow::Borrowed(_) => unsafe { String::from_utf8_unchecked(bytes) },
         };
-        let mut stops = stops(text.as_bytes());
-        stops.push(text.len() as u32);
         let chunk = Chunk {
+            stops: Stops::of(&text),
             text,
-            stops,
             ends_part: !self.is_inside_part,
             dropped_bytes: std::mem::take(&mut self.dropped_bytes),
         };

@@ -1,30 +1,32 @@
-//! Takes each raw line through the removal of colour and prefixes, and adds what is left to a block.
+//! Takes the prefixes off each line, and adds what is left to a block.
 
 use super::block::Marks;
 use super::environment::Environment;
-use super::escapes::push_without_escapes;
+use super::lead::{Lead, Template};
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
-use super::shared_prefix::{Constant, Form, Names, RUN, Tag, may_have_tag, split_tag};
-use super::spelled_colour::without_spelled_escapes;
-use super::stops::Oddities;
-use super::stream_letters::{has_stream_letters, without_stream_letter};
+use super::shared_prefix::{Constant, Form, Names, RUN, Tag, split_tag};
+use super::shortcut::Shortcut;
 use super::streams::{StreamMark, Streams};
 use super::{Block, KnownStarts, Vocabulary};
-use crate::support::text::contains_any;
+use fearless_simd::{Level, Simd, dispatch};
+use std::ops::Range;
 
 /// Starts the relay that stands for the job and the step that `gh` puts before every line.
 pub const HEADING: &str = "##[heading]";
-/// Some tools spell a CR out.
-const SPELLED_RETURN: &str = "␍";
 
-#[derive(Clone, Copy)]
-pub struct RawLine<'t> {
-    pub number: u64,
-    pub text: &'t str,
-    /// Where the text is in the block.
-    pub start: usize,
-    pub oddities: Oddities,
+/// A line without colour or controls. The chunk has its LF or CR right after it.
+pub struct ShownLine {
+    number: u64,
+    start: u32,
+    end: u32,
+}
+
+impl ShownLine {
+    #[inline(always)]
+    pub fn new(number: u64, place: Range<usize>) -> Self {
+        Self { number, start: place.start as u32, end: place.end as u32 }
+    }
 }
 
 struct Tagged {
@@ -42,123 +44,129 @@ pub struct Cleaner {
     names: Names,
     /// Lines that are held back until it is known whether their tags are prefixes.
     tagged: Vec<Tagged>,
-    has_stream_letters: bool,
-    has_html_entities: bool,
     environment: Environment,
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
     streams: Option<Streams>,
-    /// The log has none of the above but prefixes, and the shortcut for such logs is on.
-    is_plain: bool,
+    /// Only where no line needs any of the above.
+    shortcut: Option<Shortcut>,
+    /// The lead of the last line that could not take the shortcut.
+    template: Template,
+    /// The next line may take it.
+    is_shortcut_open: bool,
     /// The number that the next line has if no blank one comes between; 0 after a blank one.
     next_number: u64,
-    scratch: String,
 }
 
 impl Cleaner {
-    /// Learns from the start of a log what cannot be told from one line.
-    pub fn for_sample(sample: &[&str], vocabulary: Vocabulary) -> Self {
-        let without_constant = Self::new(sample, vocabulary, None).cleaned(sample);
-        let lines: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
-        let constant = Constant::for_sample(&lines, vocabulary.known_starts);
+    /// `raw` are the first lines of a log, and `lines` are what they show, in `chunk`.
+    pub fn for_sample(raw: &[&str], chunk: &str, lines: &[ShownLine], vocabulary: Vocabulary) -> Self {
+        let without_constant = Self::new(raw, vocabulary, None).cleaned(chunk, lines);
+        let texts: Vec<&str> = (0..without_constant.len()).map(|index| without_constant.line(index).text()).collect();
+        let constant = Constant::for_sample(&texts, vocabulary.known_starts);
         let has_constant = !constant.is_empty();
-        let mut cleaner = Self::new(sample, vocabulary, Some(constant.clone()));
-        cleaner.streams = Streams::for_sample(sample);
+        let mut cleaner = Self::new(raw, vocabulary, Some(constant.clone()));
+        cleaner.streams = Streams::for_sample(raw);
         if cleaner.streams.is_none() {
-            let cleaned = Self::new(sample, vocabulary, Some(constant)).cleaned(sample);
-            cleaner.rejoiner = Rejoiner::for_sample(sample, &cleaned);
+            let cleaned = Self::new(raw, vocabulary, Some(constant)).cleaned(chunk, lines);
+            cleaner.rejoiner = Rejoiner::for_sample(raw, &cleaned);
         }
-        let has_no_layout = cleaner.rejoiner.is_none() && cleaner.streams.is_none() && !has_constant;
-        cleaner.is_plain =
-            vocabulary.takes_shortcuts && has_no_layout && !cleaner.has_stream_letters && !cleaner.has_html_entities;
+        if vocabulary.takes_shortcuts && cleaner.rejoiner.is_none() && cleaner.streams.is_none() && !has_constant {
+            cleaner.shortcut = Some(Shortcut::new(vocabulary.relays));
+        }
         cleaner
     }
 
     /// Without a constant it learns no prefix at all.
     fn new(sample: &[&str], vocabulary: Vocabulary, constant: Option<Constant>) -> Self {
-        let has_entity = sample.iter().any(|line| contains_any(line, &["&quot;", "&lt;", "&gt;", "&#39;", "&#x27;"]));
-        let has_html_entities = has_entity && !sample.iter().any(|line| line.contains('<'));
-        let has_stream_letters = has_stream_letters(sample);
         Self {
             prefixes: Prefixes::for_sample(sample, vocabulary.relays),
             known_starts: vocabulary.known_starts,
             constant,
             names: Names::default(),
             tagged: Vec::new(),
-            has_stream_letters,
-            has_html_entities,
             environment: Environment::default(),
             rejoiner: None,
             streams: None,
-            is_plain: false,
+            shortcut: None,
+            template: Template::default(),
+            is_shortcut_open: false,
             next_number: 1,
-            scratch: String::new(),
         }
     }
 
-    fn cleaned(mut self, sample: &[&str]) -> Block {
-        let raw = sample.concat();
+    fn cleaned(mut self, chunk: &str, lines: &[ShownLine]) -> Block {
         let mut block = Block::default();
-        block.start(raw.len());
-        let mut start = 0;
-        for (number, text) in (1..).zip(sample) {
-            self.add(RawLine { number, text, start, oddities: Oddities::of(text) }, &mut block);
-            start += text.len();
-        }
+        block.start(chunk.len());
+        self.add_lines(chunk, lines, &mut block);
         self.finish(&mut block);
-        block.finish(raw);
+        block.finish(chunk.to_owned());
         block
     }
 
+    pub fn add_lines(&mut self, chunk: &str, lines: &[ShownLine], block: &mut Block) {
+        dispatch!(Level::new(), simd => self.add_each(simd, chunk, lines, block));
+    }
+
     #[inline(always)]
-    pub fn add(&mut self, raw: RawLine, block: &mut Block) {
-        let bytes = raw.text.as_bytes();
-        if self.is_plain
-            && raw.oddities == Oddities::default()
-            && self.tagged.is_empty()
-            && bytes.last() != SPELLED_RETURN.as_bytes().last()
-            && let Some((text, indent)) = self.prefixes.strip_quickly(bytes)
-            && !self.environment.may_hide(text)
-        {
-            let marks = Marks { follows_blank: raw.number > self.next_number, ..Marks::default() };
-            self.next_number = raw.number + 1;
-            block.push_raw(raw.number, raw.start + bytes.len() - text.len(), text, indent, marks);
-        } else {
-            self.add_any(raw.number, raw.text, raw.start, raw.oddities, block);
+    fn add_each<S: Simd>(&mut self, simd: S, chunk: &str, lines: &[ShownLine], block: &mut Block) {
+        for line in lines {
+            let (start, end) = (line.start as usize, line.end as usize);
+            let has_lead = self.is_shortcut_open && self.template.matches(simd, &chunk.as_bytes()[start..]);
+            let after_lead = start + self.template.length;
+            if has_lead
+                && let Some(shortcut) = &self.shortcut
+                && let Some(text) = shortcut.text_of(simd, chunk, after_lead..end)
+            {
+                if text.is_empty() {
+                    self.note_blank(line.number);
+                } else {
+                    let follows_blank = self.note_text(line.number);
+                    let marks = Marks { channel: self.template.channel, follows_blank, ..Marks::default() };
+                    block.push(line.number, after_lead, text, marks);
+                }
+            } else {
+                self.add_any(chunk, line, has_lead, block);
+            }
         }
     }
 
+    #[inline(always)]
+    fn note_blank(&mut self, number: u64) {
+        // What is left of a line after its last CR is no blank line.
+        if number >= self.next_number {
+            self.next_number = 0;
+        }
+    }
+
+    /// Returns whether a blank line came before.
+    #[inline(always)]
+    fn note_text(&mut self, number: u64) -> bool {
+        number > std::mem::replace(&mut self.next_number, number + 1)
+    }
+
+    /// `has_lead` says that the template matches.
     #[inline(never)]
-    fn add_any(&mut self, number: u64, text: &str, start: usize, oddities: Oddities, block: &mut Block) {
-        let text = text.strip_suffix(SPELLED_RETURN).unwrap_or(text);
-        if oddities == Oddities::default() && !self.has_stream_letters && !self.has_html_entities {
-            self.add_visible(number, text, Some(start), block);
-        } else {
-            self.add_rewritten(RawLine { number, text, start, oddities }, block);
+    fn add_any(&mut self, chunk: &str, line: &ShownLine, has_lead: bool, block: &mut Block) {
+        let (start, end) = (line.start as usize, line.end as usize);
+        let lead = self.add_visible(line.number, &chunk[start..end], start, block);
+        if chunk.as_bytes()[end] == b'\r'
+            && let Some(streams) = &mut self.streams
+        {
+            streams.end_line();
+        }
+        let is_at_rest = self.shortcut.is_some() && self.tagged.is_empty() && self.environment != Environment::Inside;
+        let lead = lead.filter(|_| is_at_rest);
+        self.is_shortcut_open = lead.is_some();
+        if let Some(lead) = lead.filter(|lead| !has_lead || lead.len() != self.template.length) {
+            self.template.learn(&lead);
         }
     }
 
-    fn add_rewritten(&mut self, raw: RawLine, block: &mut Block) {
-        let mut visible = std::mem::take(&mut self.scratch);
-        visible.clear();
-        let text = if self.has_stream_letters { without_stream_letter(raw.text) } else { raw.text };
-        if self.has_html_entities {
-            let decoded = html_escape::decode_html_entities(text);
-            push_without_escapes(&decoded, Oddities::of(&decoded), &mut visible);
-        } else {
-            push_without_escapes(text, raw.oddities, &mut visible);
-        }
-        if raw.oddities.spells_escape {
-            visible = without_spelled_escapes(&visible);
-        }
-        self.add_visible(raw.number, &visible, None, block);
-        self.scratch = visible;
-    }
-
-    /// `start` is where the block has this very text, if it has.
-    fn add_visible(&mut self, number: u64, visible: &str, start: Option<usize>, block: &mut Block) {
+    /// `start` is where the block has the text. Returns the line's lead.
+    fn add_visible<'t>(&mut self, number: u64, visible: &'t str, start: usize, block: &mut Block) -> Option<Lead<'t>> {
         let mut line = Stripped { text: visible, ..Stripped::default() };
-        self.prefixes.strip(&mut line);
+        let lead = self.prefixes.strip(&mut line);
         if line.has_new_heading {
             self.add_heading(number, block);
         }
@@ -168,17 +176,15 @@ impl Cleaner {
             {
                 self.go_on_after_prefix(&mut line, rest);
             }
-            if (may_have_tag(line.text.as_bytes(), line.indent) || !self.tagged.is_empty())
-                && self.holds_back(number, &mut line, block)
-            {
-                return;
+            if self.holds_back(number, &mut line, block) {
+                return lead;
             }
         }
-        self.push(number, visible, &line, start, block);
+        self.push(number, visible, &line, Some(start), block);
+        lead
     }
 
     /// Takes off a tag that is known to be a prefix, or holds the line back until that is known.
-    #[inline(never)]
     fn holds_back(&mut self, number: u64, line: &mut Stripped, block: &mut Block) -> bool {
         let may_be_prefix = |tag: &Tag| self.names.has(tag) || !self.known_starts.begin(&line.text[line.indent..]);
         let Some(tag) = split_tag(line.text).filter(may_be_prefix) else {
@@ -241,18 +247,14 @@ impl Cleaner {
     #[inline(always)]
     fn push(&mut self, number: u64, visible: &str, line: &Stripped, start: Option<usize>, block: &mut Block) {
         let Stripped { text, indent, mut marks, stream, .. } = *line;
-        marks.follows_blank = number > self.next_number;
         if indent == text.len() {
-            // What is left of a line after its last CR is no blank line.
-            if number >= self.next_number {
-                self.next_number = 0;
-            }
+            self.note_blank(number);
             if let Some(streams) = &mut self.streams {
                 streams.note_blank(stream);
             }
             return;
         }
-        self.next_number = number + 1;
+        marks.follows_blank = self.note_text(number);
         if self.environment.hides(text) {
             return;
         }
@@ -276,13 +278,6 @@ impl Cleaner {
         block.push_rewritten(number, &relay, Marks { relay_bytes: relay.len() as u16, ..Marks::default() });
     }
 
-    /// Tells that the line that was added last ended in a CR.
-    pub fn note_return(&mut self) {
-        if let Some(streams) = &mut self.streams {
-            streams.end_line();
-        }
-    }
-
     /// Adds the lines that are held back.
     pub fn finish(&mut self, block: &mut Block) {
         self.release_tagged(block);
@@ -297,14 +292,10 @@ impl Cleaner {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Block, Chunker, KnownStarts, Splitter, Vocabulary};
+    use super::super::testing::cleaned;
 
     fn clean(raw: &str) -> String {
-        let mut block = Block::default();
-        let (chunk, _) = Chunker::new().read(&mut raw.as_bytes(), Vec::new());
-        let known_starts = Box::leak(Box::new(KnownStarts::new([])));
-        Splitter::new(Vocabulary { relays: &["cargo:warning="], known_starts, takes_shortcuts: true })
-            .split(chunk, &mut block);
+        let block = cleaned(raw, true);
         block.line(block.len() - 1).text().to_owned()
     }
 
@@ -323,6 +314,21 @@ mod tests {
         ] {
             assert_eq!(clean(raw), "a.c:1: error: x", "{raw:?}");
         }
+    }
+
+    #[test]
+    fn a_date_with_slashes_is_no_counter() {
+        let log = "[2026/01/02 03:04:05] one\n[2026/01/02 03:04:06] two\nthe end\n".to_owned() + &"\n".repeat(100);
+        let block = cleaned(&log, true);
+        assert_eq!([block.line(0).text(), block.line(1).text()], ["one", "two"]);
+    }
+
+    #[test]
+    fn each_of_gitlabs_lines_keeps_its_own_stream() {
+        let log = ["00O one", "01O two", "00O three", "00O+ and more", "01O four"];
+        let block = cleaned(&log.map(|line| format!("2026-01-02T03:04:05.000000Z {line}\n")).concat(), true);
+        let texts: Vec<&str> = (0..block.len()).map(|index| block.line(index).text()).collect();
+        assert_eq!(texts, ["one", "two", "three and more", "four"]);
     }
 
     #[test]

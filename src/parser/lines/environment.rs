@@ -2,6 +2,10 @@
 
 use crate::support::text::starts_with_any;
 
+/// How the lines start that announce it.
+pub const STARTS: &[&str] = &["argv", "watching", "environment"];
+pub const ENTRY_INDENT: usize = 2;
+
 /// Progress through a step's header, whose environment may hold secrets and is dropped before anything reads it.
 #[derive(Default, PartialEq)]
 pub enum Environment {
@@ -13,7 +17,7 @@ pub enum Environment {
 
 impl Environment {
     #[inline(always)]
-    pub fn may_hide(&self, line: &[u8]) -> bool {
+    fn may_hide(&self, line: &[u8]) -> bool {
         let may_be_header = matches!(line, [b' ', b'a' | b'w' | b'e', ..] | [b'a', b'r', ..] | [b'w', b'a', b't', ..]);
         let is_indented_header = matches!(line, [b' ', b' ', b'a', b'r', ..] | [b' ', b' ', b'w', b'a', ..]);
         may_be_header || is_indented_header || *self != Self::Outside || is_entry(line)
@@ -44,7 +48,7 @@ impl Environment {
 }
 
 #[inline(always)]
-fn is_entry(line: &[u8]) -> bool {
+pub fn is_entry(line: &[u8]) -> bool {
     let [b' ', b' ', entry @ ..] = line else { return false };
     if entry.first().is_none_or(|first| *first < b'A') {
         return false;

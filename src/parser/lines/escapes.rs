@@ -5,53 +5,94 @@
 use super::stops::Oddities;
 use crate::support::pattern::pattern;
 use crate::support::text::contains_any;
+use std::ops::Range;
 
 pub const ESCAPE: u8 = 0x1b;
 
-/// Appends `raw` as a terminal would show it.
-pub fn push_without_escapes(raw: &str, oddities: Oddities, out: &mut String) {
-    let start = out.len();
-    if oddities.has_control || !push_without_colour(raw, out) {
-        out.truncate(start);
-        // Buildkite's timestamps and Jenkins' notes are not well-formed sequences.
-        let mut visible = raw.to_owned();
-        if contains_any(raw, &["\x1b_bk;", "\x1b[8mha:"]) {
-            visible = pattern!(r"\x1b_bk;[^\x07]*\x07|\x1b\[8mha:[^\x1b]*").replace(raw, "");
-        }
-        // Text copied from a web page or an HTML mail has no-break spaces.
-        out.extend(anstream::adapter::strip_str(&visible.replace(['\u{a0}'], " ")));
+/// The line as a terminal would show it.
+pub fn without_escapes(raw: &str) -> String {
+    // Buildkite's timestamps and Jenkins' notes are not well-formed sequences.
+    let mut visible = raw.to_owned();
+    if contains_any(raw, &["\x1b_bk;", "\x1b[8mha:"]) {
+        visible = pattern!(r"\x1b_bk;[^\x07]*\x07|\x1b\[8mha:[^\x1b]*").replace(raw, "");
     }
+    // Text copied from a web page or an HTML mail has no-break spaces.
+    anstream::adapter::strip_str(&visible.replace(['\u{a0}'], " ")).collect()
 }
 
+/// What the faster way has met in a line.
+#[derive(PartialEq)]
+pub enum Met {
+    OnlyColour,
+    /// A bracket that may be of a colour whose ESC was spelled out or lost.
+    Bracket,
+    /// Any other control, at which it gave up.
+    Control,
+}
+
+/// Appends to `text` its line at `raw`, without colour.
+///
 /// A coloured log has colour on most lines, and anstream's parser looks at each of their bytes.
-/// Returns false at anything else.
-fn push_without_colour(raw: &str, out: &mut String) -> bool {
-    let mut kept_from = 0;
-    for escape in memchr::memchr_iter(ESCAPE, raw.as_bytes()) {
-        let Some(sequence) = raw.as_bytes()[escape + 1..].strip_prefix(b"[") else { return false };
-        let parameters = sequence.iter().take_while(|byte| matches!(byte, b'0'..=b';')).count();
-        if sequence.starts_with(b"8m") || !sequence.get(parameters).is_some_and(u8::is_ascii_alphabetic) {
-            return false;
+pub fn append_without_colour(raw: Range<usize>, oddities: &Oddities, text: &mut String) -> Met {
+    let mut met = Met::OnlyColour;
+    let mut kept_from = raw.start;
+    let mut oddity = oddities.next_within(raw.clone());
+    while oddity < raw.end {
+        let bytes = &text.as_bytes()[..raw.end];
+        let colour = colour_at(bytes, oddity);
+        if bytes[oddity] == b'[' {
+            met = Met::Bracket;
+        } else if colour.is_none() {
+            return Met::Control;
         }
-        out.push_str(&raw[kept_from..escape]);
-        kept_from = escape + "\x1b[".len() + parameters + 1;
+        if let Some(colour) = colour {
+            if kept_from < colour.start {
+                text.extend_from_within(kept_from..colour.start);
+            }
+            kept_from = colour.end;
+        }
+        oddity = oddities.next_within(kept_from.max(oddity + 1)..raw.end);
     }
-    out.push_str(&raw[kept_from..]);
-    true
+    text.extend_from_within(kept_from..raw.end);
+    met
+}
+
+/// The sequence that an oddity is part of. `gh run view --log` spells its ESC as `^[`.
+#[inline(always)]
+fn colour_at(bytes: &[u8], oddity: usize) -> Option<Range<usize>> {
+    let (start, sequence) = match &bytes[oddity..] {
+        [ESCAPE, b'[', b'8', b'm', ..] => return None,
+        [ESCAPE, b'[', sequence @ ..] => (oddity, sequence),
+        [b'[', b'[', sequence @ ..] if bytes[..oddity].ends_with(b"^") => (oddity - 1, sequence),
+        _ => return None,
+    };
+    let parameters = sequence.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+    let last = sequence[parameters];
+    let is_whole = matches!(last, b'm' | b'K') || bytes[start] == ESCAPE && last.is_ascii_alphabetic();
+    is_whole.then(|| start..bytes.len() - sequence.len() + parameters + 1)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::stops::Stops;
     use super::*;
     use proptest::prelude::*;
 
     proptest! {
         #[test]
         fn the_faster_way_gives_what_anstream_gives(line in r"(\x1b\[[0-9;:]{0,4}[mKA]?|[a-z\[ é\t]{0,20}|\x1b){0,8}") {
-            let mut shown = String::new();
-            push_without_escapes(&line, Oddities::of(&line), &mut shown);
-            prop_assume!(!line.contains("[8mha"));
-            prop_assert_eq!(shown, anstream::adapter::strip_str(&line).to_string());
+            let mut text = line.clone();
+            if append_without_colour(0..line.len(), &Stops::of(&line).oddities, &mut text) != Met::Control {
+                prop_assert_eq!(&text[line.len()..], anstream::adapter::strip_str(&line).to_string());
+            }
         }
+    }
+
+    #[test]
+    fn the_faster_way_takes_real_and_spelled_colour() {
+        let line = "\x1b[1;31ma[0]\x1b[0m ^[[32mb^[[K";
+        let mut text = line.to_owned();
+        assert!(append_without_colour(0..line.len(), &Stops::of(line).oddities, &mut text) == Met::Bracket);
+        assert_eq!(&text[line.len()..], "a[0] b");
     }
 }

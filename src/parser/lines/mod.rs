@@ -7,15 +7,18 @@ mod clean;
 mod environment;
 mod escapes;
 mod known_starts;
+mod lead;
 mod prefix;
 mod rejoin;
+mod screen;
 mod shared_prefix;
+mod shortcut;
 mod spelled_colour;
 mod split;
 mod stops;
-mod stream_letters;
 mod streams;
-mod template;
+#[cfg(test)]
+mod testing;
 mod window;
 
 pub use abridge::abridged;

@@ -1,9 +1,9 @@
 //! Removes what CI systems, mail and relaying tools put before a line: times, counters, quote marks and names.
 
 use super::block::{Channel, Marks};
-use super::shared_prefix::may_have_tag;
+use super::lead::Lead;
+use super::shortcut::START;
 use super::streams::StreamMark;
-use super::template::Template;
 use crate::support::text::{head, leading_digits, split_digits, starts_with_any};
 
 /// Wrappers nest, but not without end.
@@ -13,18 +13,17 @@ const BYTE_ORDER_MARK: u8 = 0xEF;
 /// What follows a heading.
 const DATE: &[u8; 11] = b"9999-99-99T";
 
+/// How a prefix can start, or go on after a time, but for a relay and a month. A `9` is any digit.
+pub const STARTS: &[&str] = &[">", "#9", "# ", "(", "[", "9", "\u{feff}", ":", "UTC"];
+
 pub struct Prefixes {
     relays: &'static [&'static str],
-    /// For each of the first three bytes of a line: a bit for each relay that has it there.
-    relay_bits: [[u64; 256]; 3],
     /// `3: ` is a test's channel only once a runner has announced one.
     numbers_tests: bool,
     /// Every line starts with its job and its step, as `gh run view --log` prints them.
     has_headings: bool,
     /// The current job and step, with a tab after each.
     heading: String,
-    /// The next line most likely starts in the same way.
-    last_time: Template,
     /// The quote depth at which the kernel test robot has said that `>>` marks what is new.
     robot_depth: Option<u16>,
 }
@@ -42,47 +41,13 @@ pub struct Stripped<'t> {
 
 impl Prefixes {
     pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
-        let mut relay_bits = [[0; 256]; 3];
-        for (bit, relay) in (0..u64::BITS).cycle().zip(relays) {
-            for (bits, byte) in relay_bits.iter_mut().zip(relay.bytes()) {
-                bits[usize::from(byte)] |= 1 << bit;
-            }
-        }
         let has_headings = sample.iter().any(|line| split_heading(line).is_some());
-        Self {
-            relays,
-            relay_bits,
-            numbers_tests: false,
-            has_headings,
-            heading: String::new(),
-            last_time: Template::default(),
-            robot_depth: None,
-        }
+        Self { relays, numbers_tests: false, has_headings, heading: String::new(), robot_depth: None }
     }
 
     /// The job and the step, with a tab between them.
     pub fn heading(&self) -> &str {
         self.heading.strip_suffix('\t').unwrap_or_default()
-    }
-
-    /// The line without its heading and its time, and its indent, if it can have no other prefix. Most lines are so.
-    #[inline(always)]
-    pub fn strip_quickly<'t>(&self, line: &'t [u8]) -> Option<(&'t [u8], usize)> {
-        let line = if self.has_headings { self.after_same_heading(line)? } else { line };
-        let rest = self.last_time.strip(line).unwrap_or(line);
-        let start = rest.trim_ascii_start();
-        let indent = rest.len() - start.len();
-        let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
-        let may_have_prefix = match start {
-            [] | [b'>' | b'#' | b'(' | b':' | BYTE_ORDER_MARK, ..] => true,
-            [b'[', inside @ ..] => !matches!(after_digits(inside.trim_ascii_start()), Some(b'/' | b'%')),
-            [b'0'..=b'9', ..] => after_digits(start) != Some(b' '),
-            [_, _, _, b' ', _, _, b' ', _, _, b':', ..] => true,
-            _ => false,
-        };
-        let needs_more =
-            may_have_prefix || self.may_have_relay(start) || may_have_tag(rest, indent) || ends_in_brackets(rest);
-        (!needs_more).then_some((rest, indent))
     }
 
     #[inline(always)]
@@ -91,25 +56,35 @@ impl Prefixes {
         (!self.heading.is_empty() && skip_shape(rest, DATE).is_some()).then_some(rest)
     }
 
-    pub fn strip(&mut self, line: &mut Stripped) {
+    /// Returns the line's lead, if any line that starts in the same way has the same.
+    pub fn strip<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Lead<'t>> {
         let text = line.text;
-        if self.has_headings {
-            self.strip_heading(line);
-        }
-        if let Some(rest) = self.last_time.strip(line.text.as_bytes())
-            && !starts_with_stream(rest)
-            && !rest.starts_with(b":")
-        {
-            line.text = &line.text[line.text.len() - rest.len()..];
-        } else if let Some(rest) = strip_time(line.text, line) {
-            self.last_time = Template::of(&line.text.as_bytes()[..line.text.len() - rest.len()]);
-            line.text = rest;
-        }
+        let lead = self.strip_lead(line);
         self.strip_more(line);
         if line.marks.quote_depth > 0 {
             line.marks.follows_quote_mark = text.strip_suffix(line.text).is_some_and(|prefix| prefix.ends_with("> "));
         }
         self.tell_robot_mark(text, line);
+        lead
+    }
+
+    fn strip_lead<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Lead<'t>> {
+        let taken = |before: &'t str, after: &str| &before[..before.len() - after.len()];
+        let whole = line.text;
+        if self.has_headings {
+            self.strip_heading(line);
+        }
+        let after_heading = line.text;
+        let after_time = strip_time(after_heading, line).unwrap_or(after_heading);
+        line.text = strip_numbered_step(after_time, &mut line.marks).unwrap_or(after_time);
+        let (heading, time, step) =
+            (taken(whole, after_heading), taken(after_heading, after_time), taken(after_time, line.text));
+        let (step, seconds) = step.split_at(step.bytes().position(|byte| byte == b' ').unwrap_or(0));
+        // Where the last space is missing or follows a colon, the prefix depends on the rest of the line.
+        let is_whole = |prefix: &str| prefix.is_empty() || prefix.ends_with(' ') && !prefix.ends_with(": ");
+        let lacks_heading = self.has_headings && (heading.is_empty() || time.is_empty());
+        let is_usual = is_whole(time) && is_whole(seconds) && !lacks_heading && line.stream.is_none();
+        is_usual.then_some(Lead { heading, time, step, seconds, channel: line.marks.channel })
     }
 
     #[inline(always)]
@@ -126,7 +101,9 @@ impl Prefixes {
     /// The robot's `>>` is no quote, so it becomes the line's relay.
     fn tell_robot_mark(&mut self, whole: &str, line: &mut Stripped) {
         const MARK: &str = ">> ";
-        if ends_in_brackets(line.text.as_bytes()) && line.text.contains(" prefixed by >>") {
+        let ends_in_brackets =
+            matches!(line.text.trim_ascii_end().as_bytes(), [.., b'>' | b'<', b')'] | [.., b'>' | b'<', b')', b':']);
+        if ends_in_brackets && line.text.contains(" prefixed by >>") {
             self.robot_depth = Some(line.marks.quote_depth);
         } else if let Some(depth) = self.robot_depth
             && line.marks.quote_depth.checked_sub(depth) == Some(2)
@@ -145,9 +122,7 @@ impl Prefixes {
             if let Some(rest) = self.strip_shape(start, line) {
                 line.marks.relay_bytes = 0;
                 line.text = rest;
-            } else if self.may_have_relay(start.as_bytes())
-                && let Some(rest) = self.strip_relay(start)
-            {
+            } else if let Some(rest) = self.strip_relay(start) {
                 line.marks.relay_bytes = (start.len() - rest.len()) as u16;
                 line.text = rest;
             } else {
@@ -172,18 +147,9 @@ impl Prefixes {
         }
     }
 
-    #[inline(always)]
-    fn may_have_relay(&self, start: &[u8]) -> bool {
-        let bits = |index: usize| self.relay_bits[index][usize::from(start[index])];
-        start.len() >= 3 && bits(0) & bits(1) & bits(2) != 0
-    }
-
     fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
-        let first_two = start.as_bytes().first_chunk::<2>();
-        for relay in self.relays {
-            if relay.as_bytes().first_chunk::<2>() != first_two {
-                continue;
-            }
+        let first_two = start.as_bytes().first_chunk::<2>()?;
+        for relay in self.relays.iter().filter(|relay| relay.as_bytes().first_chunk() == Some(first_two)) {
             let shared =
                 relay.bytes().zip(start.bytes()).take_while(|(own, other)| own == other && *own != b'9').count();
             if relay.as_bytes().get(shared) == Some(&b'9')
@@ -230,9 +196,39 @@ impl Prefixes {
     }
 }
 
+/// Whether a line with these last bytes may be the one in which the robot explains its mark.
 #[inline(always)]
-fn ends_in_brackets(text: &[u8]) -> bool {
-    matches!(text.trim_ascii_end(), [.., b'>' | b'<', b')'] | [.., b'>' | b'<', b')', b':'])
+pub fn may_name_robot_mark(ending: &[u8; 2]) -> bool {
+    ending == b">)" || ending == b"<)" || ending == b"):"
+}
+
+/// As in `Aug  2 03:04:05`.
+#[inline(always)]
+pub fn may_start_with_month(start: &[u8; START]) -> bool {
+    (start[9] == b':') & (start[6] == b' ') & (start[3] == b' ')
+}
+
+/// Counters, numbers and rulers, which start many lines and are no prefix. The bytes may run on past the line.
+#[inline(always)]
+pub fn only_looks_like_one(start: &[u8; START]) -> bool {
+    let after_digits = |bytes: &[u8]| bytes.get(leading_digits(bytes)).copied();
+    match start {
+        // A name in brackets needs a space after it.
+        [b'[', b'a'..=b'z', name @ ..] => {
+            let letters = name.iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+            matches!(name[letters..], [b']', next, ..] if next > b' ')
+        }
+        // A numbered step's own words have no seconds before them.
+        [b'#', b'0'..=b'9', rest @ ..] => matches!(rest[leading_digits(rest)..], [b' ', next, ..] if next > b'9'),
+        // The first colon of a time after a date.
+        _ if start[13] == b':' || start[14] == b':' => false,
+        [b'[' | b'(', b'A'..=b'Z' | b'a'..=u8::MAX, ..] => false,
+        [b'[' | b'(', rest @ ..] => !matches!(after_digits(rest.trim_ascii_start()), None | Some(b':' | b'.' | b's')),
+        [b'0'..=b'9', ..] => {
+            !matches!(after_digits(start), None | Some(b'>' | b':' | b'.')) && !starts_with_stream(start)
+        }
+        _ => false,
+    }
 }
 
 /// The command that does nothing, with which CMake starts a link and lit marks a line.

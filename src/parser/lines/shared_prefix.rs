@@ -153,36 +153,6 @@ pub struct Tag<'t> {
     pub rest: &'t str,
 }
 
-/// Whether the line may have a tag. It looks at a few bytes, since every line is asked.
-#[inline(always)]
-pub fn may_have_tag(line: &[u8], indent: usize) -> bool {
-    match line[indent..] {
-        [b'[', first, ..] if first > b'9' => true,
-        _ => indent == 0 && first_word_may_be_tag(line),
-    }
-}
-
-#[inline(always)]
-fn first_word_may_be_tag(line: &[u8]) -> bool {
-    const EACH_BYTE: u64 = u64::MAX / 0xFF;
-    let mut name_end = 0;
-    for word in line.as_chunks::<8>().0.iter().take(LONGEST_NAME / 8) {
-        let spaces = u64::from_le_bytes(*word).wrapping_sub(0x21 * EACH_BYTE) & (0x80 * EACH_BYTE);
-        name_end += spaces.trailing_zeros() as usize / 8;
-        if spaces != 0 {
-            break;
-        }
-    }
-    name_end += line[name_end..].iter().take(8).take_while(|byte| **byte != b' ').count();
-    match (&line[..name_end], &line[name_end..]) {
-        ([.., b'>' | b'|'], _) => true,
-        ([name @ .., b':'], _) => name.contains(&b':') && name.last().is_some_and(u8::is_ascii_alphabetic),
-        ([], _) => false,
-        (_, [b' ', b' ' | b'|', ..]) => line[name_end..].trim_ascii_start().starts_with(b"|"),
-        _ => false,
-    }
-}
-
 const LONGEST_NAME: usize = 64;
 
 pub fn split_tag(line: &str) -> Option<Tag<'_>> {
@@ -192,16 +162,18 @@ pub fn split_tag(line: &str) -> Option<Tag<'_>> {
             return None;
         }
         (Form::Bracket, name, &rest[1..])
-    } else if first_word_may_be_tag(line.as_bytes()) {
-        let (word, rest) = line.split_at(line.find(' ').unwrap_or(line.len()));
-        match word.as_bytes().last()? {
-            b'>' => (Form::Arrow, &word[..word.len() - 1], rest),
-            b':' => (Form::Colons, &word[..word.len() - 1], rest),
-            b'|' => (Form::Bar, &word[..word.len() - 1], rest),
+    } else {
+        let (word, rest) = line.split_at(memchr::memchr(b' ', line.as_bytes()).unwrap_or(line.len()));
+        match word.as_bytes() {
+            _ if word.is_empty() || word.len() >= LONGEST_NAME => return None,
+            [.., b'>'] => (Form::Arrow, &word[..word.len() - 1], rest),
+            [.., b'|'] => (Form::Bar, &word[..word.len() - 1], rest),
+            [name @ .., b':'] if name.last()?.is_ascii_alphabetic() && name.contains(&b':') => {
+                (Form::Colons, &word[..word.len() - 1], rest)
+            }
+            [.., b':'] => return None,
             _ => (Form::Bar, word, rest.trim_ascii_start().strip_prefix('|')?),
         }
-    } else {
-        return None;
     };
     let rest = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
     let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_./:@#+ ".contains(c))

@@ -3,29 +3,14 @@
 use super::escapes::ESCAPE;
 use crate::support::pattern::pattern;
 
-/// Whether the bracket there shows that its line has colour whose ESC was spelled out or lost.
-#[inline(always)]
-pub fn is_spelled_at(bytes: &[u8], bracket: usize) -> bool {
-    match (bytes[..bracket].last(), &bytes[bracket + 1..]) {
+/// Whether the line has colour whose ESC was spelled out or lost.
+pub fn spells_escape(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    memchr::memchr_iter(b'[', bytes).any(|bracket| match (bytes[..bracket].last(), &bytes[bracket + 1..]) {
         (Some(&ESCAPE), _) => false,
         (Some(b'^'), [b'[', ..]) | (_, [b'0', b'm', ..] | [b'K', ..]) => true,
         _ => false,
-    }
-}
-
-/// `gh run view --log` spells all colour in this way, and the regex below is slower over a whole log of it.
-fn without_caret_colour(text: &str) -> String {
-    let mut visible = String::with_capacity(text.len());
-    let mut kept_from = 0;
-    for caret in memchr::memchr_iter(b'^', text.as_bytes()) {
-        let Some(sequence) = text[caret..].strip_prefix("^[[") else { continue };
-        let parameters = sequence.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b';').count();
-        if sequence[parameters..].starts_with(['m', 'K']) {
-            visible.push_str(&text[kept_from..caret]);
-            kept_from = caret + "^[[".len() + parameters + 1;
-        }
-    }
-    visible + &text[kept_from..]
+    })
 }
 
 /// Whether the sequences are a string's value or a script's source, which never were this line's colour.
@@ -36,7 +21,7 @@ fn is_about_escapes(text: &str) -> bool {
 }
 
 pub fn without_spelled_escapes(text: &str) -> String {
-    let text = without_caret_colour(text);
+    let text = pattern!(r"\^\[\[[0-9;]*[mK]").replace(text, "");
     // Every other spelling has a bracket too.
     if !text.contains('[') || is_about_escapes(&text) {
         return text;

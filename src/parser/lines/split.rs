@@ -1,17 +1,26 @@
-//! Cuts chunks into numbered lines of bounded length.
+//! Cuts chunks into numbered lines of bounded length, as a screen shows them, and has those cleaned.
 
-use super::clean::{Cleaner, RawLine};
-use super::stops::Oddities;
+use super::clean::{Cleaner, ShownLine};
+use super::screen::Screen;
+use super::stops::{Oddities, Stops};
 use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
 use crate::support::limits::LINE_BYTES;
 use crate::support::text::{counted, head};
+use std::ops::Range;
 
-/// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
 #[repr(align(128))]
 pub struct Splitter {
     vocabulary: Vocabulary,
     /// Made from the first lines of each part.
-    cleaner: Option<Cleaner>,
+    layout: Option<(Screen, Cleaner)>,
+    cutter: Cutter,
+}
+
+/// Lines are numbered by LF alone. A lone CR ends a line too, and the pieces share a number.
+#[derive(Default)]
+struct Cutter {
+    /// Those of the last chunk, but for the empty ones.
+    lines: Vec<ShownLine>,
     line_ends: u64,
     cut_lines: usize,
     dropped_bytes: usize,
@@ -19,81 +28,107 @@ pub struct Splitter {
 
 impl Splitter {
     pub fn new(vocabulary: Vocabulary) -> Self {
-        Self { vocabulary, cleaner: None, line_ends: 0, cut_lines: 0, dropped_bytes: 0 }
+        Self { vocabulary, layout: None, cutter: Cutter::default() }
     }
 
     /// The lines so far, counted through all parts.
     pub fn lines_read(&self) -> u64 {
-        self.line_ends
+        self.cutter.line_ends
     }
 
     pub fn warning(&self) -> Option<String> {
-        if self.cut_lines == 0 {
-            return None;
-        }
-        let lines = counted(self.cut_lines, "line");
-        Some(format!("{lines} cut at {} KiB; {} bytes were left out", LINE_BYTES >> 10, self.dropped_bytes))
+        let Cutter { cut_lines, dropped_bytes, .. } = self.cutter;
+        let lines = counted(cut_lines, "line");
+        (cut_lines > 0).then(|| format!("{lines} cut at {} KiB; {dropped_bytes} bytes were left out", LINE_BYTES >> 10))
     }
 
     /// Replaces the contents of `block`, whose memory is used again.
     pub fn split(&mut self, chunk: Chunk, block: &mut Block) {
-        block.start(chunk.text.len());
-        self.dropped_bytes += chunk.dropped_bytes;
-        let learn = || Cleaner::for_sample(&sample_of(&chunk.text), self.vocabulary);
-        let mut cleaner = self.cleaner.take().unwrap_or_else(learn);
-        self.add_lines(&chunk, &mut cleaner, block);
-        if chunk.ends_part {
+        let Chunk { mut text, stops, ends_part, dropped_bytes } = chunk;
+        let (screen, cleaner) = self.layout.get_or_insert_with(|| layout_of(&text, self.vocabulary));
+        self.cutter.dropped_bytes += dropped_bytes;
+        self.cutter.cut(&mut text, &stops, screen);
+        block.start(text.len());
+        cleaner.add_lines(&text, &self.cutter.lines, block);
+        if ends_part {
             cleaner.finish(block);
-            self.line_ends += 1;
-        } else {
-            self.cleaner = Some(cleaner);
+            self.layout = None;
         }
-        block.finish(chunk.text);
+        block.finish(text);
     }
+}
 
+impl Cutter {
+    /// A line that shows as another text is added to the end of `text`.
     #[inline(never)]
-    fn add_lines(&mut self, chunk: &Chunk, cleaner: &mut Cleaner, block: &mut Block) {
-        let bytes = chunk.text.as_bytes();
-        let (mut start, mut oddities) = (0, Oddities::default());
-        for stop in chunk.stops.iter().map(|stop| *stop as usize) {
-            let byte = bytes.get(stop).copied();
-            if byte == Some(0) && stop == start {
-                // A log that was truncated while it was being written goes on after a hole of NULs.
-                start += 1;
-                continue;
-            }
-            if !matches!(byte, None | Some(b'\n' | b'\r')) {
-                oddities.note(bytes, stop);
-                continue;
-            }
-            if start < stop {
-                let mut line = RawLine { number: self.line_ends + 1, text: &chunk.text[start..stop], start, oddities };
-                if line.text.len() > LINE_BYTES {
-                    line = self.cut(line);
+    fn cut(&mut self, text: &mut String, stops: &Stops, screen: &Screen) {
+        let mut lines = std::mem::take(&mut self.lines);
+        lines.clear();
+        let mut number = self.line_ends + 1;
+        let mut start = 0;
+        let mut next_oddity = stops.oddities.next_within(0..text.len());
+        for end in stops.line_ends.iter().map(|end| *end as usize) {
+            let is_numbered = text.as_bytes()[end] == b'\n';
+            let last_byte = text.as_bytes()[end.saturating_sub(1)];
+            if next_oddity < end || end - start > LINE_BYTES || screen.may_change(last_byte) {
+                let shown = self.rewrite(start..end, &stops.oddities, screen, text);
+                lines.extend(shown.map(|shown| ShownLine::new(number, shown)));
+                if next_oddity < end {
+                    next_oddity = stops.oddities.next_within(end..text.len());
                 }
-                cleaner.add(line, block);
-                if byte == Some(b'\r') {
-                    cleaner.note_return();
-                }
+            } else {
+                // Without a branch, since the processor cannot foresee an empty line.
+                let wanted = lines.len() + usize::from(start < end);
+                lines.push(ShownLine::new(number, start..end));
+                lines.truncate(wanted);
             }
-            self.line_ends += u64::from(byte == Some(b'\n'));
-            (start, oddities) = (stop + 1, Oddities::default());
+            number += u64::from(is_numbered);
+            start = end + 1;
         }
+        self.line_ends = number - 1;
+        self.lines = lines;
     }
 
-    #[cold]
-    fn cut<'t>(&mut self, line: RawLine<'t>) -> RawLine<'t> {
-        self.cut_lines += 1;
-        self.dropped_bytes += line.text.len() - LINE_BYTES;
-        let text = head(line.text, LINE_BYTES);
-        RawLine { text, oddities: Oddities::of(text), ..line }
+    /// Where the line's new text is, unless the line is empty.
+    #[inline(never)]
+    fn rewrite(
+        &mut self,
+        mut raw: Range<usize>,
+        oddities: &Oddities,
+        screen: &Screen,
+        text: &mut String,
+    ) -> Option<Range<usize>> {
+        let line_end = char::from(text.as_bytes()[raw.end]);
+        // A log that was truncated while it was being written goes on after a hole of NULs.
+        raw.start += text.as_bytes()[raw.clone()].iter().position(|byte| *byte != 0)?;
+        if raw.len() > LINE_BYTES {
+            self.cut_lines += 1;
+            self.dropped_bytes += raw.len() - LINE_BYTES;
+            raw.end = text.floor_char_boundary(raw.start + LINE_BYTES);
+        }
+        let start = text.len();
+        screen.append(raw, oddities, text);
+        let shown = start..text.len();
+        text.push(line_end);
+        Some(shown)
     }
+}
+
+/// Learns from the start of a log what cannot be told from one line.
+fn layout_of(raw: &str, vocabulary: Vocabulary) -> (Screen, Cleaner) {
+    let sample = sample_of(raw);
+    let screen = Screen::for_sample(&sample);
+    let mut text = sample.join("\n") + "\n";
+    let stops = Stops::of(&text);
+    let mut cutter = Cutter::default();
+    cutter.cut(&mut text, &stops, &screen);
+    (screen, Cleaner::for_sample(&sample, &text, &cutter.lines, vocabulary))
 }
 
 fn sample_of(raw: &str) -> Vec<&str> {
     let mut lines = Vec::new();
     let mut start = 0;
-    for end in memchr::memchr2_iter(b'\n', b'\r', raw.as_bytes()).chain([raw.len()]).take(SAMPLE_LINES) {
+    for end in memchr::memchr2_iter(b'\n', b'\r', raw.as_bytes()).take(SAMPLE_LINES) {
         // The LF of a CRLF ends no line of its own.
         if start < end || !raw[..start].ends_with('\r') {
             lines.push(head(&raw[start..end], LINE_BYTES));

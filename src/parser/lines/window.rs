@@ -144,6 +144,12 @@ impl<'a> Cursor<'a> {
         (last - self.index()).saturating_sub(1)
     }
 
+    /// How many of the next lines have no hit, as far as this block goes.
+    #[inline(always)]
+    pub fn lines_without_hits(self) -> usize {
+        self.window.blocks[self.block()].lines_without_hits(self.index() + 1)
+    }
+
     /// This line and those above it, of all channels, the nearest first. Each can be looked back from in turn.
     pub fn upwards(self) -> impl Iterator<Item = Cursor<'a>> + Clone {
         std::iter::successors(Some(self), |at| at.step_back()).take(PASSAGE_REACH)

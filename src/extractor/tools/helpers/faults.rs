@@ -1,7 +1,7 @@
 //! The words in which tools report a fault of the machine, and what they mean.
 
 use crate::model::{Fault, Nature};
-use crate::parser::prefilter::Prefilter;
+use crate::parser::prefilter::InnerLiterals;
 use crate::parser::prelude::*;
 use crate::support::pattern::Pattern;
 use std::sync::LazyLock;
@@ -36,22 +36,21 @@ const FAULTS: [(Kind, &[&str]); 3] = [(Kind::OutOfDisk, DISK), (Kind::OutOfMemor
 
 /// The fault that a tool's message reports, if any.
 pub fn fault_in(text: &str) -> Option<Kind> {
-    static PHRASES: LazyLock<Prefilter> = LazyLock::new(|| {
-        let mut prefilter = Prefilter::new();
+    static PHRASES: LazyLock<InnerLiterals> = LazyLock::new(|| {
+        let mut prefilter = InnerLiterals::new();
         for (owner, (_, phrases)) in (0..).zip(&FAULTS) {
             for phrase in *phrases {
-                prefilter.add_inner(phrase.as_bytes(), owner);
+                prefilter.add(phrase.as_bytes(), owner);
             }
         }
         prefilter
     });
     let mut owners = Vec::new();
-    PHRASES.find_inner(text.as_bytes(), &mut owners);
+    PHRASES.find(text.as_bytes(), &mut owners);
     if owners.is_empty() || are_bytes_of_a_program(text) {
         return None;
     }
     owners.sort_unstable();
-    owners.dedup();
     let text = text.to_ascii_lowercase();
     let is_reported = |phrase: &&str| text.match_indices(phrase).any(|(start, _)| is_report(&text, start, phrase));
     owners
@@ -109,7 +108,7 @@ fn http_status(text: &str) -> Option<u16> {
 pub fn fault_of(finding: &Finding) -> Option<Fault> {
     let lines = || finding.key_lines().map(|line| line.text.as_str()).chain([finding.message.as_str()]);
     let says = |words: &Pattern| lines().any(|text| words.matches(text));
-    let http_status = lines().find_map(http_status).filter(|_| finding.kind == Kind::Network);
+    let http_status = if finding.kind == Kind::Network { lines().find_map(http_status) } else { None };
     let nature = match finding.kind {
         Kind::OutOfDisk => Nature::Lasting,
         Kind::OutOfMemory if pattern!(r"[Kk]illed|signal|SIGKILL|\b137\b").matches(&finding.message) => Nature::Killed,

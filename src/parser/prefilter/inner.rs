@@ -1,0 +1,131 @@
+//! Literals that may stand anywhere in a line.
+//!
+//! A line is sampled at every second byte, four bytes at a time. Each literal has two such samples in a row marked in a
+//! table, once for an even place and once for an odd one. Only where a line has them is it compared with the literal.
+
+use super::Owner;
+use super::lists::{EMPTY, List, Lists, table};
+use super::rarity::rarity;
+use fearless_simd::{Level, dispatch, prelude::*, u8x32, u16x16};
+
+const SAMPLE: usize = 4;
+const STEP: usize = 2;
+pub const SHORTEST_INNER_LITERAL: usize = SAMPLE;
+
+const SAMPLES_OF_A_ROUND: usize = 16;
+const ROUND: usize = STEP * SAMPLES_OF_A_ROUND;
+const ROUND_BYTES: usize = ROUND - STEP + SAMPLE;
+
+const HASHES: usize = 1 << u16::BITS;
+const HASHES_PER_LIST: usize = 4;
+const MULTIPLIER: u16 = 0x9E37;
+/// Makes the two cases of a letter equal, and some other bytes, which only costs a comparison.
+const FOLD: u8 = 0xA0;
+
+/// What a sample can be of a literal. One is alone if its literal is too short for two.
+const ALONE: u8 = 0b001;
+const SECOND: u8 = 0b010;
+const FIRST: u8 = 0b100;
+const MARK_BITS: usize = 3;
+const ALONE_IN_EACH_SAMPLE: u64 = 0o1111_1111_1111_1111;
+
+#[derive(Clone)]
+pub struct InnerLiterals {
+    lists: Lists,
+    marks: Box<[u8; HASHES]>,
+    /// By the hash of a sample that is second or alone.
+    by_sample: Box<[List; HASHES / HASHES_PER_LIST]>,
+}
+
+impl InnerLiterals {
+    pub fn new() -> Self {
+        Self { lists: Lists::new(), marks: table(0), by_sample: table(EMPTY) }
+    }
+
+    /// It needs [`SHORTEST_INNER_LITERAL`] bytes.
+    pub fn add(&mut self, literal: &[u8], owner: Owner) {
+        let entry = self.lists.add_literal(literal, owner);
+        let mut mark = |sample: &[u8], mark: u8, offset: usize| {
+            self.marks[hash(sample)] |= mark;
+            if mark != FIRST {
+                self.lists.link(&mut self.by_sample[hash(sample) / HASHES_PER_LIST], entry, offset);
+            }
+        };
+        for parity in 0..STEP {
+            let pairs = literal.windows(STEP + SAMPLE).enumerate().skip(parity).step_by(STEP);
+            if let Some((start, pair)) = pairs.max_by_key(|(_, pair)| rarity(pair)) {
+                mark(pair, FIRST, start);
+                mark(&pair[STEP..], SECOND, start + STEP);
+            } else if literal.len() >= parity + SAMPLE {
+                mark(&literal[parity..], ALONE, parity);
+            } else {
+                // At an odd place so short a literal is sampled with whichever bytes are around it.
+                for other in (0..=u8::MAX).filter(|byte| byte | FOLD == *byte) {
+                    mark(&[other, literal[0], literal[1], literal[2]], FIRST, 0);
+                    mark(&[literal[1], literal[2], literal[3], other], SECOND, 1);
+                }
+            }
+        }
+    }
+
+    /// Adds the owner of each literal that the line holds.
+    pub fn find(&self, line: &[u8], owners: &mut Vec<Owner>) {
+        dispatch!(Level::new(), simd => self.find_in(simd, line, line.len(), owners));
+    }
+
+    /// As `find`, for a line that is the first `length` bytes of `text`. It is faster if more follow.
+    #[inline(always)]
+    pub fn find_in<S: Simd>(&self, simd: S, text: &[u8], length: usize, owners: &mut Vec<Owner>) {
+        // Three bits for each sample, the last in the lowest.
+        let mut marks = 0;
+        let mut start = 0;
+        while start + SAMPLE - 1 <= length {
+            let hashes = match text[start..].first_chunk() {
+                Some(round) => hashes_of(simd, round),
+                None => hashes_of(simd, &padded(&text[start..])),
+            };
+            let own = hashes.iter().fold(0, |own, hash| (own << MARK_BITS) + u64::from(self.marks[usize::from(*hash)]));
+            marks = marks << (MARK_BITS * SAMPLES_OF_A_ROUND) | own;
+            let is_second_after_first = marks >> SECOND.ilog2() & marks >> (MARK_BITS as u32 + FIRST.ilog2());
+            let suspects = (marks | is_second_after_first) & ALONE_IN_EACH_SAMPLE;
+            if suspects != 0 {
+                self.compare(text, length, start, suspects, owners);
+            }
+            start += ROUND;
+        }
+    }
+
+    /// `suspects` has a bit for some samples of the round at `start`.
+    #[inline(never)]
+    fn compare(&self, text: &[u8], length: usize, start: usize, mut suspects: u64, owners: &mut Vec<Owner>) {
+        while suspects != 0 {
+            let place = start + ROUND - STEP * (1 + suspects.trailing_zeros() as usize / MARK_BITS);
+            suspects &= suspects - 1;
+            if place < length {
+                let sample = super::lists::first_word(&text[place..]).to_le_bytes();
+                self.lists.find(self.by_sample[hash(&sample) / HASHES_PER_LIST], text, length, place, owners);
+            }
+        }
+    }
+}
+
+#[cold]
+fn padded(rest: &[u8]) -> [u8; ROUND_BYTES] {
+    let mut round = [0; ROUND_BYTES];
+    round[..rest.len()].copy_from_slice(rest);
+    round
+}
+
+#[inline(always)]
+fn hash(sample: &[u8]) -> usize {
+    let half = |start: usize| u16::from_ne_bytes([sample[start] | FOLD, sample[start + 1] | FOLD]);
+    usize::from(half(0).wrapping_mul(MULTIPLIER).wrapping_add(half(STEP)))
+}
+
+/// [`hash`] of each sample in a round.
+#[inline(always)]
+fn hashes_of<S: Simd>(simd: S, round: &[u8; ROUND_BYTES]) -> [u16; SAMPLES_OF_A_ROUND] {
+    let first_halves: u16x16<S> = (u8x32::from_slice(simd, &round[..ROUND]) | FOLD).bitcast();
+    let second_halves: u16x16<S> = (u8x32::from_slice(simd, &round[STEP..]) | FOLD).bitcast();
+    (first_halves * MULTIPLIER + second_halves).to_array()
+}
