@@ -103,7 +103,7 @@ pub struct Dispatcher<'o> {
     /// Like the prefilter, it may change no answer, and is off with it.
     may_skim: bool,
     notes: Notes,
-    /// The rules that the current line may be for.
+    /// Kept for its memory.
     owners: Vec<Owner>,
     /// The rules that have claimed a line or made an event.
     #[cfg(test)]
@@ -239,34 +239,48 @@ impl<'o> Dispatcher<'o> {
         self.ask_remaining(asked, at)
     }
 
-    /// The wrappers, then the quotation rules, then the project's, then the tools'.
+    /// `from` counts the hits that have been asked.
     #[inline(never)]
     fn ask_remaining(&mut self, from: usize, at: Cursor) -> Option<Role> {
-        at.line().hits().clone_into(&mut self.owners);
-        match &self.search {
-            Some(search) if at.line().is_partly_searched() => search.complete(at.line(), &mut self.owners),
-            Some(_) => {}
-            None => self.owners.extend(0..self.rulebook.rules.len() as Owner),
+        let line = at.line();
+        if self.search.is_some() && !line.is_partly_searched() {
+            return self.ask_in_order(&line.hits()[from..], at);
         }
-        if self.owners.len() == from && !self.project_sees_all {
+        let mut owners = std::mem::take(&mut self.owners);
+        owners.clear();
+        match &self.search {
+            Some(search) => search.complete(line, &mut owners),
+            None => owners.extend(0..self.rulebook.rules.len() as Owner),
+        }
+        let role = self.ask_in_order(&owners[from..], at);
+        self.owners = owners;
+        role
+    }
+
+    /// The wrappers, then the quotation rules, then the project's, then the tools'.
+    fn ask_in_order(&mut self, mut owners: &[Owner], at: Cursor) -> Option<Role> {
+        if owners.is_empty() && !self.project_sees_all {
             return None;
         }
         let quotations = self.rulebook.quotations.clone();
-        let wrappers_end = self.owners.partition_point(|owner| *owner < quotations.start).max(from);
-        let tools_start = self.owners.partition_point(|owner| *owner < quotations.end);
-        if let Some(role) = (from..wrappers_end).find_map(|index| self.ask(self.owners[index], at)) {
-            return Some(role);
+        while let [wrapper, later @ ..] = owners
+            && *wrapper < quotations.start
+        {
+            if let Some(role) = self.ask(*wrapper, at) {
+                return Some(role);
+            }
+            owners = later;
         }
-        let is_for_project = self.owners.pop_if(|owner| *owner == PROJECT).is_some() || self.project_sees_all;
         let quotation = self.ask_quotations(at);
         // A project may well want to know of a warning.
-        if is_for_project
+        if (owners.last() == Some(&PROJECT) || self.project_sees_all)
             && quotation != Some(Role::Quotation)
             && let Some(role) = self.ask_project(at)
         {
             return Some(role);
         }
-        quotation.or_else(|| (tools_start..self.owners.len()).find_map(|index| self.ask(self.owners[index], at)))
+        let mut tools = owners.iter().filter(|owner| (quotations.end..PROJECT).contains(owner));
+        quotation.or_else(|| tools.find_map(|owner| self.ask(*owner, at)))
     }
 
     fn ask_quotations(&mut self, at: Cursor) -> Option<Role> {

@@ -43,8 +43,10 @@ impl Search {
         }
     }
 
-    /// Adds to the line's hits what the search has put off.
+    /// Gives the hits of a line whose search was put off.
     pub fn complete(&self, line: Line, owners: &mut Vec<Owner>) {
+        // There are too few for a call of memcpy.
+        line.hits().iter().for_each(|owner| owners.push(*owner));
         let (text, length) = line.bytes_and_more();
         dispatch!(Level::new(), simd => self.inner.find_in(simd, text, length, owners));
         put_in_order(owners);

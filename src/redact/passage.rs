@@ -1,7 +1,7 @@
 //! Lines that follow one another, for the secrets that only a neighbouring line gives away.
 
 use super::{Spans, assignments, blocks, commands, pairs, pipes, private_keys, shapes, urls};
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use std::ops::Range;
 
 /// A secret in the line of that index.

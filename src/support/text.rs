@@ -131,7 +131,9 @@ pub fn contains_any(text: &str, needles: &[&str]) -> bool {
 pub fn find(text: &str, needle: &str) -> Option<usize> {
     let (text, needle) = (text.as_bytes(), needle.as_bytes());
     let last = needle.len().checked_sub(1)?;
-    memchr::memchr_iter(needle[0], text)
+    // A space is too common to search for.
+    let anchor = usize::from(needle[0] == b' ' && last > 0);
+    memchr::memchr_iter(needle[anchor], text.get(anchor..)?)
         .find(|start| text.get(start + last) == Some(&needle[last]) && text[*start..].starts_with(needle))
 }
 

@@ -2,7 +2,7 @@
 //!
 //! anstream decides what a line shows. A line with nothing but colour takes a faster way, which a test holds to anstream.
 
-use super::stops::Oddities;
+use super::stops::Places;
 use crate::support::pattern::pattern;
 use crate::support::text::contains_any;
 use std::ops::Range;
@@ -33,10 +33,10 @@ pub enum Met {
 /// Appends to `text` its line at `raw`, without colour.
 ///
 /// A coloured log has colour on most lines, and anstream's parser looks at each of their bytes.
-pub fn append_without_colour(raw: Range<usize>, oddities: &Oddities, text: &mut String) -> Met {
+pub fn append_without_colour(raw: Range<usize>, oddities: &Places, text: &mut String) -> Met {
     let mut met = Met::OnlyColour;
     let mut kept_from = raw.start;
-    let mut oddity = oddities.next_within(raw.clone());
+    let mut oddity = oddities.first_in(raw.clone());
     while oddity < raw.end {
         let bytes = &text.as_bytes()[..raw.end];
         let colour = colour_at(bytes, oddity);
@@ -51,7 +51,7 @@ pub fn append_without_colour(raw: Range<usize>, oddities: &Oddities, text: &mut 
             }
             kept_from = colour.end;
         }
-        oddity = oddities.next_within(kept_from.max(oddity + 1)..raw.end);
+        oddity = oddities.first_in(kept_from.max(oddity + 1)..raw.end);
     }
     text.extend_from_within(kept_from..raw.end);
     met

@@ -18,11 +18,16 @@ pub struct Lead<'t> {
 /// Matches every line with a like lead.
 #[derive(Default)]
 pub struct Template {
-    /// For each byte: the lowest that fits, and how far above that another may be.
-    lowest: Vec<u8>,
-    spread: Vec<u8>,
+    pieces: Vec<Piece>,
     pub length: usize,
     pub channel: Option<Channel>,
+}
+
+/// For each byte: the lowest that fits, and how far above that another may be.
+#[derive(Clone, Copy)]
+struct Piece {
+    lowest: [u8; PIECE],
+    spread: [u8; PIECE],
 }
 
 impl Lead<'_> {
@@ -33,27 +38,30 @@ impl Lead<'_> {
 
 impl Template {
     pub fn learn(&mut self, lead: &Lead) {
-        self.lowest.clear();
-        self.spread.clear();
-        for (part, changes) in [(lead.heading, false), (lead.time, true), (lead.step, false), (lead.seconds, true)] {
-            let is_free = |byte: u8| changes && byte.is_ascii_digit();
-            self.lowest.extend(part.bytes().map(|byte| if is_free(byte) { b'0' } else { byte }));
-            self.spread.extend(part.bytes().map(|byte| if is_free(byte) { 9 } else { 0 }));
-        }
         (self.length, self.channel) = (lead.len(), lead.channel);
-        self.lowest.resize(self.length.next_multiple_of(PIECE), 0);
-        self.spread.resize(self.lowest.len(), u8::MAX);
+        self.pieces.clear();
+        self.pieces.resize(self.length.div_ceil(PIECE), Piece { lowest: [0; PIECE], spread: [u8::MAX; PIECE] });
+        let mut index = 0;
+        for (part, changes) in [(lead.heading, false), (lead.time, true), (lead.step, false), (lead.seconds, true)] {
+            for byte in part.bytes() {
+                let piece = &mut self.pieces[index / PIECE];
+                (piece.lowest[index % PIECE], piece.spread[index % PIECE]) =
+                    if changes && byte.is_ascii_digit() { (b'0', 9) } else { (byte, 0) };
+                index += 1;
+            }
+        }
     }
 
     /// It needs some bytes after the lead, of whichever line.
     #[inline(always)]
-    pub fn matches<S: Simd>(&self, simd: S, text: &[u8]) -> bool {
-        let Some(text) = text.get(..self.lowest.len()) else { return false };
-        let vector = |piece: &[u8; PIECE]| u8x32::from_slice(simd, piece);
-        let bounds = self.lowest.as_chunks().0.iter().zip(self.spread.as_chunks().0);
-        for (piece, (lowest, spread)) in text.as_chunks().0.iter().zip(bounds) {
-            if !(vector(piece) - vector(lowest)).simd_le(vector(spread)).all_true() {
-                return false;
+    pub fn matches<S: Simd>(&self, simd: S, mut text: &[u8]) -> bool {
+        let vector = |bytes: &[u8; PIECE]| u8x32::from_slice(simd, bytes);
+        for Piece { lowest, spread } in &self.pieces {
+            match text.split_first_chunk() {
+                Some((bytes, rest)) if (vector(bytes) - vector(lowest)).simd_le(vector(spread)).all_true() => {
+                    text = rest
+                }
+                _ => return false,
             }
         }
         true

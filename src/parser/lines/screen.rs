@@ -2,7 +2,7 @@
 
 use super::escapes::{Met, append_without_colour, without_escapes};
 use super::spelled_colour::{spells_escape, without_spelled_escapes};
-use super::stops::Oddities;
+use super::stops::Places;
 use crate::support::text::{contains_any, starts_with_any};
 use std::ops::Range;
 
@@ -34,7 +34,7 @@ impl Screen {
     }
 
     /// Appends to `text` what its line at `raw` shows.
-    pub fn append(&self, mut raw: Range<usize>, oddities: &Oddities, text: &mut String) {
+    pub fn append(&self, mut raw: Range<usize>, oddities: &Places, text: &mut String) {
         if text[raw.clone()].ends_with(SPELLED_RETURN) {
             raw.end -= SPELLED_RETURN.len();
         }

@@ -68,8 +68,8 @@ impl Shortcut {
             bytes.fold(u32::MAX, |bits, index| bits & self.start_bits[index][usize::from(start[index])])
         };
         let first_bits = bits(0..3);
-        let is_notable = first_bits != 0 && first_bits & bits(3..NOTABLE_BYTES) != 0;
-        is_notable && !prefix::only_looks_like_one(start) || prefix::may_start_with_month(start)
+        first_bits != 0 && !prefix::only_looks_like_one(start) && first_bits & bits(3..NOTABLE_BYTES) != 0
+            || prefix::may_start_with_month(start)
     }
 }
 

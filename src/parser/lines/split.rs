@@ -2,7 +2,7 @@
 
 use super::clean::{Cleaner, ShownLine};
 use super::screen::Screen;
-use super::stops::{Oddities, Stops};
+use super::stops::{Places, Stops};
 use super::{Block, Chunk, SAMPLE_LINES, Vocabulary};
 use crate::support::limits::LINE_BYTES;
 use crate::support::text::{counted, head};
@@ -66,15 +66,17 @@ impl Cutter {
         lines.clear();
         let mut number = self.line_ends + 1;
         let mut start = 0;
-        let mut next_oddity = stops.oddities.next_within(0..text.len());
-        for end in stops.line_ends.iter().map(|end| *end as usize) {
+        let raw_bytes = text.len();
+        let mut next_oddity = stops.oddities.first_in(0..raw_bytes);
+        while start < raw_bytes {
+            let end = stops.line_ends.first_in(start..raw_bytes);
             let is_numbered = text.as_bytes()[end] == b'\n';
             let last_byte = text.as_bytes()[end.saturating_sub(1)];
             if next_oddity < end || end - start > LINE_BYTES || screen.may_change(last_byte) {
                 let shown = self.rewrite(start..end, &stops.oddities, screen, text);
                 lines.extend(shown.map(|shown| ShownLine::new(number, shown)));
                 if next_oddity < end {
-                    next_oddity = stops.oddities.next_within(end..text.len());
+                    next_oddity = stops.oddities.first_in(end..raw_bytes);
                 }
             } else {
                 // Without a branch, since the processor cannot foresee an empty line.
@@ -94,7 +96,7 @@ impl Cutter {
     fn rewrite(
         &mut self,
         mut raw: Range<usize>,
-        oddities: &Oddities,
+        oddities: &Places,
         screen: &Screen,
         text: &mut String,
     ) -> Option<Range<usize>> {

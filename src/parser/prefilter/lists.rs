@@ -74,7 +74,7 @@ impl Lists {
                     && (literal.len() <= size_of::<u64>()
                         || text[start..].starts_with(literal)
                         || starts_with(&text[start..], literal));
-                if is_whole && !owners.contains(owner) {
+                if is_whole && owners.iter().all(|known| known != owner) {
                     owners.push(*owner);
                 }
             }

@@ -10,7 +10,7 @@ pub use traits::{Passage, PassageLine, Trait, traits_of};
 
 use super::candidate::Candidate;
 use super::reason::Reason;
-use std::collections::HashMap;
+use foldhash::HashMap;
 use std::sync::LazyLock;
 
 /// Each line of the file is a weight and a trait.

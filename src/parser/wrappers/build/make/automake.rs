@@ -75,7 +75,7 @@ fn is_summary_box(at: Cursor) -> bool {
 /// A test of Automake's that the make now running has run.
 fn automake_test(test: Finding, name: &str, notes: &mut Notes) -> Finding {
     let make = notes.state::<Make>();
-    let folder = make.directories.values().next_back().cloned();
+    let folder = make.directories.iter().flatten().next_back().cloned();
     let is_subfolder =
         |left: &String| folder.as_ref().and_then(|folder| below(folder, left)).is_some_and(|rest| rest != ".");
     let has_subfolders = make.directories_left.iter().any(is_subfolder);

@@ -11,7 +11,6 @@ use crate::rerun::Rerun;
 use crate::support::limits::PATH_BYTES;
 use crate::support::object_path::target_of_object;
 use rerun::{Failure, Recipe};
-use std::collections::BTreeMap;
 
 #[distributed_slice(TOOLS)]
 static TOOL: Tool = Tool::new(&[
@@ -88,7 +87,7 @@ static TOOL: Tool = Tool::new(&[
 #[derive(Default)]
 struct Make {
     /// Where the make of each depth runs.
-    directories: BTreeMap<u32, String>,
+    directories: Vec<Option<String>>,
     /// The last two different folders that a make has left.
     directories_left: [String; 2],
     /// Where the outermost make runs, if it says.
@@ -109,8 +108,11 @@ impl Make {
         if depth == 0 {
             self.top_directory = whole_path(directory);
         }
-        if depth <= MOST_DEPTH {
-            self.directories.extend(whole_path(directory).map(|directory| (depth, directory)));
+        if depth <= MOST_DEPTH
+            && let Some(directory) = whole_path(directory)
+        {
+            self.directories.resize(self.directories.len().max(depth as usize + 1), None);
+            self.directories[depth as usize] = Some(directory);
         }
     }
 
@@ -119,8 +121,8 @@ impl Make {
             self.top_directory = None;
         }
         // With parallel jobs, another make of this depth may have started since.
-        if self.directories.get(&depth).is_some_and(|entered| entered == directory) {
-            self.directories.remove(&depth);
+        if let Some(entered) = self.directories.get_mut(depth as usize) {
+            entered.take_if(|entered| entered == directory);
         }
         if self.directories_left[1] != directory {
             self.directories_left.swap(0, 1);
@@ -133,12 +135,17 @@ impl Make {
 fn split_prefix(text: &str) -> Option<(u32, &str)> {
     let name_end = memchr::memchr(b' ', head(text, 80).as_bytes())?;
     let name = text[..name_end].strip_suffix(':')?;
-    let (name, depth) = name.strip_suffix(']').and_then(|name| name.rsplit_once('[')).unwrap_or((name, "0"));
+    let (name, depth) = name.strip_suffix(']').and_then(split_depth).unwrap_or((name, "0"));
     let name = name.strip_suffix(".exe").unwrap_or(name);
     if !name.ends_with("make") || name.ends_with("cmake") || name.ends_with("automake") {
         return None;
     }
     Some((depth.parse().ok()?, text[name_end..].trim_ascii_start()))
+}
+
+fn split_depth(name: &str) -> Option<(&str, &str)> {
+    let bracket = name.bytes().rposition(|byte| byte == b'[')?;
+    Some((&name[..bracket], &name[bracket + 1..]))
 }
 
 fn unquoted(directory: &str) -> &str {
@@ -270,8 +277,8 @@ fn rerun_of(at: Cursor, depth: u32, rule: Option<&str>, notes: &mut Notes) -> Op
     let make = notes.state::<Make>();
     let top_folder = make.top_directory.clone();
     let folder = if depth == 0 { top_folder.clone() } else { directory_left(at, depth).and_then(whole_path) };
-    let folder = folder.or_else(|| make.directories.get(&depth).cloned());
-    let first_entered = make.directories.values().next().cloned();
+    let folder = folder.or_else(|| make.directories.get(depth as usize).cloned()?);
+    let first_entered = make.directories.iter().flatten().next().cloned();
     rerun(Failure { recipes, top_folder, first_entered }, folder, notes)
 }
 
