@@ -5,7 +5,7 @@ use super::search::Search;
 use super::tools::helpers::{epilogue, faults, vague_line};
 use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{KnownStarts, Vocabulary};
-use crate::parser::prefilter::{ANCHOR, InnerLiterals, Owner, SHORTEST_INNER_LITERAL, StartLiterals};
+use crate::parser::prefilter::{ANCHOR, Hits, InnerLiterals, Owner, SAME_CASE, SHORTEST_INNER_LITERAL, StartLiterals};
 use crate::parser::prelude::found;
 use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool};
 use std::sync::{Arc, LazyLock};
@@ -72,6 +72,7 @@ impl Rulebook {
             for literal in rule.literals {
                 match literal.as_bytes() {
                     [ANCHOR, start @ ..] => starts.add(start, owner),
+                    [SAME_CASE, cased @ ..] => inner.add_in_its_case(cased, owner),
                     anywhere => inner.add(anywhere, owner),
                 }
             }
@@ -104,7 +105,7 @@ pub struct Dispatcher<'o> {
     may_skim: bool,
     notes: Notes,
     /// Kept for its memory.
-    owners: Vec<Owner>,
+    hits: Hits,
     /// The rules that have claimed a line or made an event.
     #[cfg(test)]
     pub acted: std::collections::HashSet<&'static str>,
@@ -130,7 +131,7 @@ impl<'o> Dispatcher<'o> {
             project_sees_all,
             may_skim: rulebook.search.is_some() && !project.has_ignores(),
             notes: Notes::default(),
-            owners: Vec::new(),
+            hits: Hits::default(),
             #[cfg(test)]
             acted: Default::default(),
         }
@@ -246,14 +247,14 @@ impl<'o> Dispatcher<'o> {
         if self.search.is_some() && !line.is_partly_searched() {
             return self.ask_in_order(&line.hits()[from..], at);
         }
-        let mut owners = std::mem::take(&mut self.owners);
-        owners.clear();
+        let mut hits = std::mem::take(&mut self.hits);
+        hits.clear();
         match &self.search {
-            Some(search) => search.complete(line, &mut owners),
-            None => owners.extend(0..self.rulebook.rules.len() as Owner),
+            Some(search) => search.complete(line, &mut hits),
+            None => (0..self.rulebook.rules.len() as Owner).for_each(|owner| hits.add(owner)),
         }
-        let role = self.ask_in_order(&owners[from..], at);
-        self.owners = owners;
+        let role = self.ask_in_order(&hits.of_line()[from..], at);
+        self.hits = hits;
         role
     }
 

@@ -154,6 +154,20 @@ fn neither_the_prefilter_nor_the_blocks_nor_the_workers_change_an_answer() {
 }
 
 #[test]
+fn the_prefilter_does_not_decide_which_last_lines_are_chatter() {
+    let options = Options { keeps_passed_over: true, ..Options::default() };
+    for last in ["ld: warning: odd", "a.c:1: note: odd", "CC a.o", "CC error[1].o"] {
+        let log = format!("+ frob\ncannot open the till\n{}", format!("{last}\n").repeat(20));
+        let [filtered, plain] = [Rulebook::built_in(), rulebook(false, false)].map(|rulebook| {
+            let mut extractor = Extractor::with_rulebook(&options, rulebook);
+            extractor.read(&mut log.as_bytes()).unwrap();
+            serde_json::to_value(extractor.finish(Verdict::Failed)).unwrap()
+        });
+        assert_eq!(filtered, plain, "{last}");
+    }
+}
+
+#[test]
 fn more_quiet_lines_change_no_answer() {
     let options = Options::default();
     let gist = |log: &[u8]| {

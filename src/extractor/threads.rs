@@ -10,8 +10,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 /// Only one thread can clean and only one can judge, and each is about a third of the work.
 const MOST_WORKERS: usize = 4;
-/// How many chunks may be read and not yet judged. It bounds the memory, and is reached only while the judge is slow.
-const CHUNKS_AHEAD: usize = 24;
+/// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
+const CHUNKS_AHEAD: usize = 4;
 const BLOCKS_OF_A_BACKLOG: usize = 3;
 
 fn workers_for_this_machine() -> usize {
@@ -67,7 +67,7 @@ impl Extractor<'_> {
             }
             // A chunk that is read long before it is cleaned has left the cache by then.
             let has_room =
-                |queues: &Queues| queues.chunks.len() < workers && queues.read - queues.judged < CHUNKS_AHEAD;
+                |queues: &Queues| queues.chunks.len() < workers && queues.read - queues.judged < CHUNKS_AHEAD * workers;
             while let Some(mut block) =
                 work.help_until(|queues| has_room(queues).then(|| queues.spent.pop().unwrap_or_default()))
             {

@@ -28,7 +28,8 @@ pub struct Rule {
     pub name: &'static str,
     pub fit: Fit,
     /// Every line that the rule reads holds one of these, in any letter case. One that starts with `^` starts the
-    /// line or its relay's prefix; any other needs four bytes. The prefilter is made from them and nothing else.
+    /// line or its relay's prefix; any other needs four bytes, and after a `=` counts only in its own case.
+    /// The prefilter is made from them and nothing else.
     pub literals: &'static [&'static str],
     /// A test checks that the rule acts in each of these, and that each gives what it states.
     #[cfg_attr(not(test), expect(dead_code))]

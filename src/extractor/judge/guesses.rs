@@ -256,13 +256,17 @@ impl Judge {
 }
 
 /// The last line before whatever runs of alike, unclaimed lines end the log, but not before `least_position`.
-pub fn before_chatter(last: Cursor<'_>, least_position: u64) -> Cursor<'_> {
+pub fn before_chatter<'a>(last: Cursor<'a>, least_position: u64, unclaimed: &mut dyn Unclaimed) -> Cursor<'a> {
     let first_word = |at: &Cursor<'_>| at.text().split(' ').next().map(str::to_owned);
+    // Whether a quotation rule has been asked yet depends on the prefilter.
+    let mut is_unclaimed = |at: &Cursor| {
+        matches!(at.line().role(), Role::Output | Role::Quotation)
+            && !matches!(unclaimed.role(*at), Role::Remark | Role::Warning)
+    };
     let mut end = last;
     loop {
-        let is_alike = |at: &Cursor| {
-            at.position() > least_position && at.line().role() == Role::Output && first_word(at) == first_word(&end)
-        };
+        let is_alike =
+            |at: &Cursor| at.position() > least_position && first_word(at) == first_word(&end) && is_unclaimed(at);
         let within_reach = last.upwards().skip((last.position() - end.position()) as usize);
         let run = within_reach.clone().take_while(is_alike).count();
         match within_reach.clone().nth(run) {

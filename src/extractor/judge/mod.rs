@@ -334,7 +334,7 @@ impl Judge {
         }
         self.keep_last_lines(&mut Lookback { at: last, unclaimed });
         // An upload after the build changes nothing.
-        let last = last.map(|last| guesses::before_chatter(last, self.now.position));
+        let last = last.map(|last| guesses::before_chatter(last, self.now.position, unclaimed));
         let lookback = &mut Lookback { at: last, unclaimed };
         self.move_past(last);
         self.close_tests(lookback);

@@ -1,7 +1,7 @@
 //! A stretch of clean lines in one buffer, so that a line costs no allocation.
 
 use crate::model::Evidence;
-use crate::parser::prefilter::Owner;
+use crate::parser::prefilter::{Hits, Owner};
 use std::cell::Cell;
 use std::ops::Range;
 
@@ -84,7 +84,7 @@ pub struct Block {
     /// Lines that had colour inside them, or were joined, until the block is finished.
     rewritten: String,
     spans: Vec<Span>,
-    hits: Vec<Owner>,
+    hits: Hits,
     /// By where the line starts.
     pub(super) pieces: Vec<(u32, Vec<Piece>)>,
 }
@@ -112,13 +112,16 @@ impl Block {
         std::mem::take(&mut self.text).into_bytes()
     }
 
+    /// Keeps for each line the hits that `search` adds, and whether it says that there may be more.
     #[inline(always)]
-    pub fn set_hits(&mut self, index: usize, owners: &[Owner], is_partly_searched: bool) {
-        let start = self.hits.len() as u32;
-        // There are too few for a call of memcpy.
-        owners.iter().for_each(|owner| self.hits.push(*owner));
-        self.spans[index].hits = start..self.hits.len() as u32;
-        self.spans[index].is_partly_searched = is_partly_searched;
+    pub fn search(&mut self, mut search: impl FnMut(Line, &mut Hits) -> bool) {
+        let mut hits = std::mem::take(&mut self.hits);
+        for index in 0..self.spans.len() {
+            let is_partly_searched = search(self.line(index), &mut hits);
+            let span = &mut self.spans[index];
+            (span.hits, span.is_partly_searched) = (hits.end_line(), is_partly_searched);
+        }
+        self.hits = hits;
     }
 
     /// How many lines from this one on have no hit.
@@ -211,7 +214,7 @@ impl<'a> Line<'a> {
 
     #[inline(always)]
     pub fn hits(self) -> &'a [Owner] {
-        &self.block.hits[self.span.hits.start as usize..self.span.hits.end as usize]
+        self.block.hits.of_earlier_line(&self.span.hits)
     }
 
     pub fn is_partly_searched(self) -> bool {

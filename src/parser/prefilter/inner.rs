@@ -3,9 +3,9 @@
 //! A line is sampled at every second byte, four bytes at a time. Each literal has two such samples in a row marked in a
 //! table, once for an even place and once for an odd one. Only where a line has them is it compared with the literal.
 
-use super::Owner;
-use super::lists::{EMPTY, List, Lists, table};
+use super::lists::{EMPTY, Entry, List, Lists, first_word, table};
 use super::rarity::rarity;
+use super::{Hits, Owner};
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u16x16};
 
 const SAMPLE: usize = 4;
@@ -44,7 +44,17 @@ impl InnerLiterals {
 
     /// It needs [`SHORTEST_INNER_LITERAL`] bytes.
     pub fn add(&mut self, literal: &[u8], owner: Owner) {
-        let entry = self.lists.add_literal(literal, owner);
+        let entry = self.lists.add_literal(literal, owner, true);
+        self.add_samples(literal, entry);
+    }
+
+    /// As `add`, for a literal that counts only in the letter case that it has.
+    pub fn add_in_its_case(&mut self, literal: &[u8], owner: Owner) {
+        let entry = self.lists.add_literal(literal, owner, false);
+        self.add_samples(literal, entry);
+    }
+
+    fn add_samples(&mut self, literal: &[u8], entry: Entry) {
         let mut mark = |sample: &[u8], mark: u8, offset: usize| {
             self.marks[hash(sample)] |= mark;
             if mark != FIRST {
@@ -69,13 +79,13 @@ impl InnerLiterals {
     }
 
     /// Adds the owner of each literal that the line holds.
-    pub fn find(&self, line: &[u8], owners: &mut Vec<Owner>) {
-        dispatch!(Level::new(), simd => self.find_in(simd, line, line.len(), owners));
+    pub fn find(&self, line: &[u8], hits: &mut Hits) {
+        dispatch!(Level::new(), simd => self.find_in(simd, line, line.len(), hits));
     }
 
     /// As `find`, for a line that is the first `length` bytes of `text`. It is faster if more follow.
     #[inline(always)]
-    pub fn find_in<S: Simd>(&self, simd: S, text: &[u8], length: usize, owners: &mut Vec<Owner>) {
+    pub fn find_in<S: Simd>(&self, simd: S, text: &[u8], length: usize, hits: &mut Hits) {
         // Three bits for each sample, the last in the lowest.
         let mut marks = 0;
         let mut start = 0;
@@ -89,7 +99,7 @@ impl InnerLiterals {
             let is_second_after_first = marks >> SECOND.ilog2() & marks >> (MARK_BITS as u32 + FIRST.ilog2());
             let suspects = (marks | is_second_after_first) & ALONE_IN_EACH_SAMPLE;
             if suspects != 0 {
-                self.compare(text, length, start, suspects, owners);
+                self.compare(text, length, start, suspects, hits);
             }
             start += ROUND;
         }
@@ -97,13 +107,13 @@ impl InnerLiterals {
 
     /// `suspects` has a bit for some samples of the round at `start`.
     #[inline(never)]
-    fn compare(&self, text: &[u8], length: usize, start: usize, mut suspects: u64, owners: &mut Vec<Owner>) {
+    fn compare(&self, text: &[u8], length: usize, start: usize, mut suspects: u64, hits: &mut Hits) {
         while suspects != 0 {
             let place = start + ROUND - STEP * (1 + suspects.trailing_zeros() as usize / MARK_BITS);
             suspects &= suspects - 1;
             if place < length {
-                let sample = super::lists::first_word(&text[place..]).to_le_bytes();
-                self.lists.find(self.by_sample[hash(&sample) / HASHES_PER_LIST], text, length, place, owners);
+                let sample = first_word(&text[place..]).to_le_bytes();
+                self.lists.find(self.by_sample[hash(&sample) / HASHES_PER_LIST], text, length, place, hits);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Lists of literals, of which a search looks at the one that a hash names.
 
-use super::{Owner, starts_with};
+use super::{Hits, Owner, starts_with};
 
 /// The index of a list's first entry.
 pub type List = u32;
@@ -10,7 +10,7 @@ pub const EMPTY: List = 0;
 /// They share one vector, since thousands of small ones take longer to make than a small log takes to read.
 #[derive(Clone)]
 pub struct Lists {
-    literals: Vec<(Box<[u8]>, Owner)>,
+    literals: Vec<u8>,
     entries: Vec<Entry>,
 }
 
@@ -19,9 +19,13 @@ pub struct Entry {
     /// The literal's first eight bytes in lower case, and the bits in which a text may differ from that.
     word: u64,
     free_bits: u64,
-    literal: u32,
+    /// Its place in `literals`.
+    start: u32,
+    length: u16,
     /// Where in the literal the sample starts that leads here.
-    offset: u32,
+    offset: u16,
+    owner: Owner,
+    ignores_case: bool,
     next: List,
 }
 
@@ -44,40 +48,41 @@ impl Lists {
     }
 
     /// The literal is in no list yet.
-    pub fn add_literal(&mut self, bytes: &[u8], owner: Owner) -> Entry {
+    pub fn add_literal(&mut self, bytes: &[u8], owner: Owner, ignores_case: bool) -> Entry {
         let free_bits = u64::from_le_bytes(std::array::from_fn(|index| match bytes.get(index) {
-            Some(byte) if byte.is_ascii_alphabetic() => b'a' ^ b'A',
+            Some(byte) if ignores_case && byte.is_ascii_alphabetic() => b'a' ^ b'A',
             Some(_) => 0,
             None => u8::MAX,
         }));
-        let literal = self.literals.len() as u32;
-        self.literals.push((bytes.into(), owner));
-        Entry { word: first_word(bytes) | free_bits, free_bits, literal, ..Entry::default() }
+        let (start, length) = (self.literals.len() as u32, bytes.len().try_into().expect("a short literal"));
+        self.literals.extend(bytes);
+        Entry { word: first_word(bytes) | free_bits, free_bits, start, length, owner, ignores_case, ..Entry::default() }
     }
 
     pub fn link(&mut self, list: &mut List, entry: Entry, offset: usize) {
         let next = std::mem::replace(list, self.entries.len() as List);
-        self.entries.push(Entry { offset: offset as u32, next, ..entry });
+        self.entries.push(Entry { offset: offset as u16, next, ..entry });
     }
 
     /// Adds the owner of each literal in the list whose sample stands at that place.
     /// The line is the first `length` bytes of `text`.
     #[inline(always)]
-    pub fn find(&self, mut list: List, text: &[u8], length: usize, place: usize, owners: &mut Vec<Owner>) {
+    pub fn find(&self, mut list: List, text: &[u8], length: usize, place: usize, hits: &mut Hits) {
         while list != EMPTY {
             let entry = &self.entries[list as usize];
             list = entry.next;
-            let Some(start) = place.checked_sub(entry.offset as usize) else { continue };
-            if first_word(&text[start..]) | entry.free_bits == entry.word {
-                let (literal, owner) = &self.literals[entry.literal as usize];
-                let is_whole = start + literal.len() <= length
-                    && (literal.len() <= size_of::<u64>()
-                        || text[start..].starts_with(literal)
-                        || starts_with(&text[start..], literal));
-                if is_whole && owners.iter().all(|known| known != owner) {
-                    owners.push(*owner);
-                }
+            if let Some(start) = place.checked_sub(usize::from(entry.offset))
+                && first_word(&text[start..]) | entry.free_bits == entry.word
+                && start + usize::from(entry.length) <= length
+                && (usize::from(entry.length) <= size_of::<u64>() || self.is_whole(entry, &text[start..]))
+            {
+                hits.add(entry.owner);
             }
         }
+    }
+
+    fn is_whole(&self, entry: &Entry, text: &[u8]) -> bool {
+        let literal = &self.literals[entry.start as usize..][..usize::from(entry.length)];
+        text.starts_with(literal) || entry.ignores_case && starts_with(text, literal)
     }
 }

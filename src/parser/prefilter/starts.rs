@@ -1,7 +1,7 @@
 //! Literals that must start the line.
 
-use super::Owner;
 use super::lists::{EMPTY, List, Lists, first_word, table};
+use super::{Hits, Owner};
 
 const KEY_BYTES: usize = 4;
 const KEY_BITS: u32 = 14;
@@ -22,7 +22,7 @@ impl StartLiterals {
     }
 
     pub fn add(&mut self, literal: &[u8], owner: Owner) {
-        let entry = self.lists.add_literal(literal, owner);
+        let entry = self.lists.add_literal(literal, owner, true);
         let word = first_word(literal);
         let lists = match literal.len() {
             1 => &mut self.short[short_key(word)..][..BYTE_CLASSES],
@@ -33,18 +33,18 @@ impl StartLiterals {
     }
 
     /// Adds the owner of each literal that the line starts with.
-    pub fn find(&self, line: &[u8], owners: &mut Vec<Owner>) {
-        self.find_in(line, line.len(), owners);
+    pub fn find(&self, line: &[u8], hits: &mut Hits) {
+        self.find_in(line, line.len(), hits);
     }
 
     /// As `find`, for a line that is the first `length` bytes of `text`. It is faster if more follow.
     #[inline(always)]
-    pub fn find_in(&self, text: &[u8], length: usize, owners: &mut Vec<Owner>) {
+    pub fn find_in(&self, text: &[u8], length: usize, hits: &mut Hits) {
         let word = first_word(text);
         let (short, long) = (self.short[short_key(word)], self.long[long_key(word)]);
         if short | long != EMPTY {
-            self.lists.find(short, text, length, 0, owners);
-            self.lists.find(long, text, length, 0, owners);
+            self.lists.find(short, text, length, 0, hits);
+            self.lists.find(long, text, length, 0, hits);
         }
     }
 }

@@ -15,7 +15,7 @@ static TOOL: Tool = Tool::new(&[
     Rule {
         name: "sphinx/warning",
         fit: Fit::Exact,
-        literals: &[": WARNING: ", ": ERROR: ", ": CRITICAL: ", ": Spell check: "],
+        literals: &["=: WARNING: ", "=: ERROR: ", ": CRITICAL: ", ": Spell check: "],
         examples: &[
             gives("a.rst:4: WARNING: undefined label: 'b'", Kind::LintError, "undefined label: 'b'").at("a.rst:4"),
             gives(

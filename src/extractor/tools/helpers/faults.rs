@@ -1,7 +1,7 @@
 //! The words in which tools report a fault of the machine, and what they mean.
 
 use crate::model::{Fault, Nature};
-use crate::parser::prefilter::InnerLiterals;
+use crate::parser::prefilter::{Hits, InnerLiterals};
 use crate::parser::prelude::*;
 use crate::support::pattern::Pattern;
 use std::sync::LazyLock;
@@ -45,17 +45,16 @@ pub fn fault_in(text: &str) -> Option<Kind> {
         }
         prefilter
     });
-    let mut owners = Vec::new();
-    PHRASES.find(text.as_bytes(), &mut owners);
-    if owners.is_empty() || are_bytes_of_a_program(text) {
+    let mut hits = Hits::default();
+    PHRASES.find(text.as_bytes(), &mut hits);
+    if hits.of_line().is_empty() || are_bytes_of_a_program(text) {
         return None;
     }
-    owners.sort_unstable();
     let text = text.to_ascii_lowercase();
     let is_reported = |phrase: &&str| text.match_indices(phrase).any(|(start, _)| is_report(&text, start, phrase));
-    owners
-        .into_iter()
-        .map(|owner| FAULTS[usize::from(owner)])
+    hits.of_line()
+        .iter()
+        .map(|owner| FAULTS[usize::from(*owner)])
         .find(|(_, phrases)| phrases.iter().any(is_reported))
         .map(|(kind, _)| kind)
 }

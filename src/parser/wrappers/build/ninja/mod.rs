@@ -120,15 +120,20 @@ impl Status<'_> {
 #[inline(always)]
 fn split_status(text: &[u8]) -> Option<Status<'_>> {
     let mut counters = text.strip_prefix(b"[")?;
-    if counters.get(leading_digits(counters)) != Some(&b'/') {
+    let mut digits = leading_digits(counters);
+    if counters.get(digits) != Some(&b'/') {
         let slash = counters.iter().take(LONGEST_COUNTERS).position(|byte| matches!(byte, b'/' | b']'))?;
         counters = &counters[counters[..slash].iter().rposition(|byte| *byte == b' ')? + 1..];
+        digits = leading_digits(counters);
     }
-    let (finished, rest) = counters.split_at(leading_digits(counters));
+    let (finished, rest) = counters.split_at(digits);
     let rest = rest.strip_prefix(b"/")?;
     let (total, rest) = rest.split_at(leading_digits(rest));
-    let bracket = rest.iter().take(LONGEST_COUNTERS).position(|byte| *byte == b']')?;
-    let description = rest[bracket + 1..].trim_ascii_start();
+    let description = match rest {
+        [b']', b' ', description @ ..] => description,
+        _ => &rest[rest.iter().take(LONGEST_COUNTERS).position(|byte| *byte == b']')? + 1..],
+    };
+    let description = description.trim_ascii_start();
     // Swift counts in the same way, but goes on after an error without printing FAILED.
     let is_swift = description.ends_with(b".swift") || description.starts_with(b"Emitting module");
     if finished.is_empty() || total.is_empty() || is_swift {
