@@ -7,7 +7,7 @@ use crate::extractor::project_rules::ProjectRules;
 use crate::parser::lines::{KnownStarts, Vocabulary};
 use crate::parser::prefilter::{ANCHOR, Hits, InnerLiterals, Owner, SAME_CASE, SHORTEST_INNER_LITERAL, StartLiterals};
 use crate::parser::prelude::found;
-use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Role, Rule, Tool};
+use crate::parser::{Cursor, Event, Facts, Fit, Follow, Notes, Problem, Reading, Role, Rule, Tool};
 use std::sync::{Arc, LazyLock};
 
 /// The rules of all tools, in the order in which they are asked. A rule's index is its number in the prefilter.
@@ -79,11 +79,19 @@ impl Rulebook {
         }
         let first_of = |fit| rules.partition_point(|rule| rule.fit < fit) as Owner;
         let first_unanchored = rules.iter().position(|rule| !is_anchored(rule)).unwrap_or(0) as Owner;
+        let puts_off =
+            |(owner, rule): (Owner, &&Rule)| owner < first_unanchored || matches!(rule.read, Reading::InRuns(_));
+        let puts_off = (0..).zip(&rules).map(puts_off).collect();
         let literals = rules.iter().flat_map(|rule| rule.literals);
         Self {
             known_starts: KnownStarts::new(literals.filter_map(|literal| literal.as_bytes().strip_prefix(&[ANCHOR]))),
             relays: Tool::all().flat_map(|tool| tool.relays).copied().collect(),
-            search: is_filtered.then(|| Search { starts: Arc::new(starts), inner: Arc::new(inner), first_unanchored }),
+            search: is_filtered.then(|| Search {
+                starts: Arc::new(starts),
+                inner: Arc::new(inner),
+                first_unanchored,
+                puts_off,
+            }),
             quotations: first_of(Fit::Quotation)..first_of(Fit::Fault),
             rules,
         }

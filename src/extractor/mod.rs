@@ -100,8 +100,7 @@ impl<'o> Extractor<'o> {
             (chunk, Rest::End(outcome)) => {
                 let mut block = Block::default();
                 self.splitter.split(chunk, &mut block);
-                let has_time = false;
-                self.reader.dispatcher.search.iter().for_each(|search| search.search(&mut block, has_time));
+                self.reader.dispatcher.search.iter().for_each(|search| search.search(&mut block));
                 self.window.push(block, &mut |at| self.reader.read_line(at));
                 outcome
             }

@@ -11,28 +11,28 @@ pub struct Search {
     pub inner: Arc<InnerLiterals>,
     /// Rules before this one have only anchored literals, and are asked before all that have others.
     pub first_unanchored: Owner,
+    /// For each rule: whether it is one of those, or passes over runs of its lines.
+    pub puts_off: Arc<[bool]>,
 }
 
 impl Search {
-    /// A thread that would otherwise wait for the judge `has_time`, and leaves it less to search.
-    pub fn search(&self, block: &mut Block, has_time: bool) {
-        let put_off_below = if has_time { self.first_unanchored } else { Owner::MAX };
+    pub fn search(&self, block: &mut Block) {
         dispatch!(Level::new(), simd => block.search(
             #[inline(always)]
-            |line, hits| self.search_line(simd, line, put_off_below, hits)
+            |line, hits| self.search_line(simd, line, hits)
         ));
     }
 
     /// Returns whether it has put off the search for the literals that may stand anywhere.
     #[inline(always)]
-    fn search_line<S: Simd>(&self, simd: S, line: Line, put_off_below: Owner, hits: &mut Hits) -> bool {
+    fn search_line<S: Simd>(&self, simd: S, line: Line, hits: &mut Hits) -> bool {
         let (text, length) = line.bytes_and_more();
         self.starts.find_in(text, length, hits);
         if !line.relay().is_empty() {
             self.starts.find(line.relay().as_bytes(), hits);
         }
         // A rule that knows how the line starts will most likely claim it, or pass over it.
-        let is_put_off = hits.of_line().first().is_some_and(|owner| *owner < put_off_below);
+        let is_put_off = hits.of_line().iter().any(|owner| self.puts_off[usize::from(*owner)]);
         if !is_put_off {
             self.inner.find_in(simd, text, length, hits);
         }

@@ -1,37 +1,39 @@
-//! Shares a large log among threads. The caller's reads the chunks, and one other judges the blocks in their order.
-//! Each that has nothing of its own to do makes the next chunk a block and searches it, and further ones do only that.
+//! Shares a large log among threads. The caller's reads the chunks, and all of them do whatever else can be done next.
+//!
+//! Any number can search blocks at once. Cleaning and judging keep state, so one thread at a time does each, in order.
+//! A thread mostly judges the block that it has just made, which is still in its cache.
 
-use super::Extractor;
 use super::search::Search;
-use crate::parser::lines::{Block, Chunk, Rest, Splitter};
+use super::{Extractor, LineReader};
+use crate::parser::lines::{Block, Chunk, Rest, Splitter, Window};
 use std::collections::{BTreeMap, VecDeque};
 use std::io::{self, Read};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-/// Only one thread can clean and only one can judge, and each is about a third of the work.
+/// Cleaning and judging are each about a quarter of the work.
 const MOST_WORKERS: usize = 4;
 /// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
 const CHUNKS_AHEAD: usize = 4;
-const BLOCKS_OF_A_BACKLOG: usize = 3;
 
 fn workers_for_this_machine() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)
 }
 
-struct Work<'w> {
-    queues: Mutex<Queues<'w>>,
+struct Work<'w, 'o> {
+    queues: Mutex<Queues<'w, 'o>>,
     has_changed: Condvar,
     search: Option<Search>,
 }
 
 #[derive(Default)]
-struct Queues<'w> {
+struct Queues<'w, 'o> {
     /// Each with its number, and a spent block for its lines.
     chunks: VecDeque<(usize, Chunk, Block)>,
-    /// Missing while a thread uses it.
-    splitter: Option<&'w mut Splitter>,
     blocks: BTreeMap<usize, Block>,
     spent: Vec<Block>,
+    /// Each of the two is missing while a thread uses it.
+    splitter: Option<&'w mut Splitter>,
+    judge: Option<(&'w mut Window, &'w mut LineReader<'o>)>,
     read: usize,
     judged: usize,
     is_all_read: bool,
@@ -44,22 +46,13 @@ impl Extractor<'_> {
     pub(super) fn read_in_threads(&mut self, input: &mut dyn Read, first: Chunk) -> io::Result<()> {
         let workers = self.workers.unwrap_or_else(workers_for_this_machine);
         let Self { chunker, splitter, window, reader, .. } = self;
-        let queues = Mutex::new(Queues { splitter: Some(splitter), ..Queues::default() });
-        let work = &Work { queues, has_changed: Condvar::new(), search: reader.dispatcher.search.clone() };
+        let search = reader.dispatcher.search.clone();
+        let queues = Queues { splitter: Some(splitter), judge: Some((window, reader)), ..Queues::default() };
+        let work = &Work { queues: Mutex::new(queues), has_changed: Condvar::new(), search };
         work.add_chunk(first, Block::default(), false);
         std::thread::scope(|scope| {
             let _alarm = PanicAlarm(work);
-            scope.spawn(move || {
-                let _alarm = PanicAlarm(work);
-                while let Some(block) = work.help_until(|queues| queues.blocks.remove(&queues.judged)) {
-                    let spent = window.push(block, &mut |at| reader.read_line(at));
-                    work.change(|queues| {
-                        queues.judged += 1;
-                        queues.spent.extend(spent);
-                    });
-                }
-            });
-            for _ in 2..workers {
+            for _ in 1..workers {
                 scope.spawn(|| {
                     let _alarm = PanicAlarm(work);
                     work.help_to_the_end();
@@ -84,12 +77,12 @@ impl Extractor<'_> {
     }
 }
 
-impl<'w> Work<'w> {
-    fn lock(&self) -> MutexGuard<'_, Queues<'w>> {
+impl<'w, 'o> Work<'w, 'o> {
+    fn lock(&self) -> MutexGuard<'_, Queues<'w, 'o>> {
         self.queues.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn change(&self, change: impl FnOnce(&mut Queues<'w>)) {
+    fn change(&self, change: impl FnOnce(&mut Queues<'w, 'o>)) {
         let mut queues = self.lock();
         change(&mut queues);
         let is_awaited = queues.waiting > 0;
@@ -107,24 +100,32 @@ impl<'w> Work<'w> {
         });
     }
 
-    /// Makes blocks until the thread's own task can be taken. `None` once the log is judged.
+    /// Makes and judges blocks until the thread's own task can be taken. `None` once the log is judged.
     fn help_until<T>(&self, mut take_own: impl FnMut(&mut Queues) -> Option<T>) -> Option<T> {
-        let mut queues = self.lock();
-        while !(queues.has_panic || queues.is_all_read && queues.judged == queues.read) {
-            if let Some(own) = take_own(&mut queues) {
+        let mut guard = self.lock();
+        while !(guard.has_panic || guard.is_all_read && guard.judged == guard.read) {
+            let queues = &mut *guard;
+            if let Some(own) = take_own(queues) {
                 return Some(own);
             }
-            if !queues.chunks.is_empty()
-                && let Some(splitter) = queues.splitter.take()
-                && let Some((number, chunk, block)) = queues.chunks.pop_front()
+            if queues.judge.is_some()
+                && let Some(block) = queues.blocks.remove(&queues.judged)
+                && let Some((window, reader)) = queues.judge.take()
             {
-                drop(queues);
+                drop(guard);
+                self.judge_block(block, window, reader);
+                guard = self.lock();
+            } else if queues.splitter.is_some()
+                && let Some((number, chunk, block)) = queues.chunks.pop_front()
+                && let Some(splitter) = queues.splitter.take()
+            {
+                drop(guard);
                 self.make_block(number, chunk, block, splitter);
-                queues = self.lock();
+                guard = self.lock();
             } else {
                 queues.waiting += 1;
-                queues = self.has_changed.wait(queues).unwrap_or_else(PoisonError::into_inner);
-                queues.waiting -= 1;
+                guard = self.has_changed.wait(guard).unwrap_or_else(PoisonError::into_inner);
+                guard.waiting -= 1;
             }
         }
         None
@@ -138,17 +139,25 @@ impl<'w> Work<'w> {
         splitter.split(chunk, &mut block);
         self.change(|queues| queues.splitter = Some(splitter));
         if let Some(search) = &self.search {
-            let is_judge_behind = self.lock().blocks.len() >= BLOCKS_OF_A_BACKLOG;
-            search.search(&mut block, is_judge_behind);
+            search.search(&mut block);
         }
         self.change(|queues| drop(queues.blocks.insert(number, block)));
+    }
+
+    fn judge_block(&self, block: Block, window: &'w mut Window, reader: &'w mut LineReader<'o>) {
+        let spent = window.push(block, &mut |at| reader.read_line(at));
+        self.change(|queues| {
+            queues.judge = Some((window, reader));
+            queues.judged += 1;
+            queues.spent.extend(spent);
+        });
     }
 }
 
 /// Keeps the other threads from waiting for one that has panicked.
-struct PanicAlarm<'a, 'w>(&'a Work<'w>);
+struct PanicAlarm<'a, 'w, 'o>(&'a Work<'w, 'o>);
 
-impl Drop for PanicAlarm<'_, '_> {
+impl Drop for PanicAlarm<'_, '_, '_> {
     fn drop(&mut self) {
         if std::thread::panicking() {
             self.0.change(|queues| queues.has_panic = true);

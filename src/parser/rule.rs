@@ -69,6 +69,8 @@ pub enum Reading {
     /// A line that matches heads a list of what is wrong, whose first entries are quoted.
     Listing(&'static Pattern, Kind),
     With(Reader),
+    /// As `With`, for a reader that sets [`Notes::run`]. Its lines are searched for other literals only if they are read.
+    InRuns(Reader),
 }
 
 #[derive(Clone, Copy)]
@@ -127,7 +129,7 @@ impl Rule {
     #[inline(always)]
     pub fn apply(&self, at: Cursor, notes: &mut Notes) -> Option<Role> {
         match self.read {
-            Reading::With(reader) => reader(at, notes),
+            Reading::With(reader) | Reading::InRuns(reader) => reader(at, notes),
             _ => self.apply_meaning(at, notes),
         }
     }

@@ -130,11 +130,12 @@ impl Block {
         self.spans[index..].iter().take_while(|span| span.hits.is_empty()).count()
     }
 
-    /// Empties it for the lines of a chunk of that size.
-    pub(super) fn start(&mut self, raw_bytes: usize) {
+    /// Empties it for a chunk of so many bytes and lines.
+    pub(super) fn start(&mut self, raw_bytes: usize, lines: usize) {
         self.raw_bytes = raw_bytes;
         self.rewritten.clear();
         self.spans.clear();
+        self.spans.reserve(lines.next_power_of_two());
         self.hits.clear();
         self.pieces.clear();
     }

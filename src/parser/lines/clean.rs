@@ -97,7 +97,7 @@ impl Cleaner {
 
     fn cleaned(mut self, chunk: &str, lines: &[ShownLine]) -> Block {
         let mut block = Block::default();
-        block.start(chunk.len());
+        block.start(chunk.len(), lines.len());
         self.add_lines(chunk, lines, &mut block);
         self.finish(&mut block);
         block.finish(chunk.to_owned());

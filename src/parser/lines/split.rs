@@ -48,7 +48,7 @@ impl Splitter {
         let (screen, cleaner) = self.layout.get_or_insert_with(|| layout_of(&text, self.vocabulary));
         self.cutter.dropped_bytes += dropped_bytes;
         self.cutter.cut(&mut text, &stops, screen);
-        block.start(text.len());
+        block.start(text.len(), self.cutter.lines.len());
         cleaner.add_lines(&text, &self.cutter.lines, block);
         if ends_part {
             cleaner.finish(block);
@@ -70,7 +70,8 @@ impl Cutter {
         let mut next_oddity = stops.oddities.first_in(0..raw_bytes);
         while start < raw_bytes {
             let end = stops.line_ends.first_in(start..raw_bytes);
-            let is_numbered = text.as_bytes()[end] == b'\n';
+            let is_crlf = text.as_bytes()[end..raw_bytes].starts_with(b"\r\n");
+            let is_numbered = is_crlf || text.as_bytes()[end] == b'\n';
             let last_byte = text.as_bytes()[end.saturating_sub(1)];
             if next_oddity < end || end - start > LINE_BYTES || screen.may_change(last_byte) {
                 let shown = self.rewrite(start..end, &stops.oddities, screen, text);
@@ -86,6 +87,9 @@ impl Cutter {
             }
             number += u64::from(is_numbered);
             start = end + 1;
+            if is_crlf {
+                start += 1;
+            }
         }
         self.line_ends = number - 1;
         self.lines = lines;

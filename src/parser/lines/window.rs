@@ -7,13 +7,13 @@ const REACH: usize = 100;
 /// How far back the judge looks for an unknown tool's reason, and for where a log stops.
 const PASSAGE_REACH: usize = 250;
 
-/// Delays each block until enough lines after it have arrived, and keeps it while later lines can look back at it.
+/// Delays each line until enough after it have arrived, and keeps its block while later lines can look back at it.
 #[derive(Default)]
 pub struct Window {
     /// None is empty.
     blocks: Vec<Block>,
-    visited_blocks: usize,
     lines_pushed: u64,
+    lines_visited: u64,
 }
 
 /// A line in the window. It is two words, so that it is passed in registers: most lines meet several rules.
@@ -34,28 +34,21 @@ impl Window {
         block.lines_before = self.lines_pushed;
         self.lines_pushed += block.len() as u64;
         self.blocks.push(block);
-        while self.lines_in(self.visited_blocks + 1..self.blocks.len()) >= REACH {
-            self.visit_block(visit);
-        }
-        let mut spent = None;
-        while self.lines_in(1..self.visited_blocks) >= 2 * PASSAGE_REACH + REACH {
-            spent = Some(self.blocks.remove(0));
-            self.visited_blocks -= 1;
-        }
-        spent
+        self.visit_until(self.lines_pushed.saturating_sub(REACH as u64), visit);
+        let first_needed = self.lines_visited.saturating_sub((2 * PASSAGE_REACH + REACH) as u64);
+        let spent = self.blocks[1..].partition_point(|next| next.lines_before <= first_needed);
+        self.blocks.drain(..spent).next()
     }
 
     /// Visits what is left, since no more lines will come.
     pub fn drain(&mut self, visit: &mut impl FnMut(Cursor) -> usize) {
-        while self.visited_blocks < self.blocks.len() {
-            self.visit_block(visit);
-        }
+        self.visit_until(self.lines_pushed, visit);
     }
 
     /// Forgets the lines, since the next will not be adjacent to them.
     pub fn clear(&mut self) {
         self.blocks.clear();
-        self.visited_blocks = 0;
+        self.lines_visited = self.lines_pushed;
     }
 
     /// The last line, once all have been visited.
@@ -64,17 +57,18 @@ impl Window {
         Some(Cursor::new(self, self.blocks.len() - 1, index))
     }
 
-    #[inline]
-    fn lines_in(&self, blocks: std::ops::Range<usize>) -> usize {
-        blocks.map(|index| self.blocks[index].len()).sum()
-    }
-
-    fn visit_block(&mut self, visit: &mut impl FnMut(Cursor) -> usize) {
-        let mut index = 0;
-        while index < self.blocks[self.visited_blocks].len() {
-            index += 1 + visit(Cursor::new(self, self.visited_blocks, index));
+    /// `end` counts the lines of the whole log.
+    fn visit_until(&mut self, end: u64, visit: &mut impl FnMut(Cursor) -> usize) {
+        while self.lines_visited < end {
+            let number = self.blocks.partition_point(|block| block.lines_before <= self.lines_visited) - 1;
+            let block = &self.blocks[number];
+            let mut index = (self.lines_visited - block.lines_before) as usize;
+            let ready = block.len().min((end - block.lines_before) as usize);
+            while index < ready {
+                index += 1 + visit(Cursor::new(self, number, index));
+            }
+            self.lines_visited = block.lines_before + index as u64;
         }
-        self.visited_blocks += 1;
     }
 }
 

@@ -38,7 +38,7 @@ static TOOL: Tool = Tool {
             fit: Fit::Status,
             literals: &["^PASS: ", "^XFAIL: ", "^UNSUPPORTED: "],
             examples: &[says_nothing("PASS: S :: a.ll (1 of 2)")],
-            read: Reading::With(read_pass),
+            read: Reading::InRuns(read_pass),
         },
         Rule {
             name: "lit/result",

@@ -22,7 +22,7 @@ static TOOL: Tool = Tool::new(&[
             says_nothing("[ 45% 12/34] //a:a clang++ a.cc"),
             says_nothing("[3/9 12.5s] CC a.o"),
         ],
-        read: Reading::With(read_status),
+        read: Reading::InRuns(read_status),
     },
     Rule {
         name: "ninja/failed-edge",
