@@ -18,6 +18,8 @@ pub const STARTS: &[&str] = &[">", "#9", "# ", "(", "[", "9", "\u{feff}", ":", "
 
 pub struct Prefixes {
     relays: &'static [&'static str],
+    /// For each byte: whether a relay starts with it.
+    starts_relay: [bool; 256],
     /// `3: ` is a test's channel only once a runner has announced one.
     numbers_tests: bool,
     /// Every line starts with its job and its step, as `gh run view --log` prints them.
@@ -41,8 +43,10 @@ pub struct Stripped<'t> {
 
 impl Prefixes {
     pub fn for_sample(sample: &[&str], relays: &'static [&'static str]) -> Self {
+        let mut starts_relay = [false; 256];
+        relays.iter().for_each(|relay| starts_relay[usize::from(relay.as_bytes()[0])] = true);
         let has_headings = sample.iter().any(|line| split_heading(line).is_some());
-        Self { relays, numbers_tests: false, has_headings, heading: String::new(), robot_depth: None }
+        Self { relays, starts_relay, numbers_tests: false, has_headings, heading: String::new(), robot_depth: None }
     }
 
     /// The job and the step, with a tab between them.
@@ -148,7 +152,7 @@ impl Prefixes {
     }
 
     fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
-        let first_two = start.as_bytes().first_chunk::<2>()?;
+        let first_two = start.as_bytes().first_chunk::<2>().filter(|two| self.starts_relay[usize::from(two[0])])?;
         for relay in self.relays.iter().filter(|relay| relay.as_bytes().first_chunk() == Some(first_two)) {
             let shared =
                 relay.bytes().zip(start.bytes()).take_while(|(own, other)| own == other && *own != b'9').count();
@@ -257,13 +261,13 @@ fn split_heading(text: &str) -> Option<(&str, &str)> {
 /// Leaves lld's `>>>`, which looks like three more levels.
 #[inline(always)]
 fn strip_quotes<'t>(text: &'t str, depth: &mut u16) -> Option<&'t str> {
-    let marks = &text[..text.len() - text.trim_start_matches(['>', ' ']).len()];
+    let marks = &text.as_bytes()[..text.bytes().take_while(|byte| matches!(byte, b'>' | b' ')).count()];
     let mut end = marks.trim_ascii_end().len();
-    let is_lld = starts_with_any(&text[marks.len()..], &["referenced ", "defined ", "did you mean", "the vtable"]);
-    if marks[..end].ends_with(">>>") && (is_lld || marks.len() - end > 10) {
+    let is_lld = || starts_with_any(&text[marks.len()..], &["referenced ", "defined ", "did you mean", "the vtable"]);
+    if marks[..end].ends_with(b">>>") && (is_lld() || marks.len() - end > 10) {
         end = marks[..end - 3].trim_ascii_end().len();
     }
-    *depth = depth.saturating_add(marks[..end].matches('>').count() as u16);
+    *depth = depth.saturating_add(marks[..end].iter().filter(|mark| **mark == b'>').count() as u16);
     let rest = &text[end..];
     (end > 0).then(|| rest.strip_prefix(' ').unwrap_or(rest))
 }

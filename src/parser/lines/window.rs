@@ -105,7 +105,7 @@ impl<'a> Cursor<'a> {
         self.window.blocks[self.block()].lines_before + self.index() as u64 + 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_back(self) -> Option<Self> {
         if self.index() > 0 {
             return Some(Self { address: self.address - 1, ..self });
@@ -114,12 +114,21 @@ impl<'a> Cursor<'a> {
         Some(Self::new(self.window, block, self.window.blocks[block].len() - 1))
     }
 
-    #[inline]
+    #[inline(always)]
     fn step_forward(self) -> Option<Self> {
         if self.index() + 1 < self.window.blocks[self.block()].len() {
             return Some(Self { address: self.address + 1, ..self });
         }
         (self.block() + 1 < self.window.blocks.len()).then(|| Self::new(self.window, self.block() + 1, 0))
+    }
+
+    /// Unlike `successors` it takes no step before that is asked for, and most rules want one line.
+    #[inline(always)]
+    fn steps(mut self, step: impl Fn(Self) -> Option<Self> + Clone) -> impl Iterator<Item = Self> + Clone {
+        (0..REACH).map_while(move |_| {
+            self = step(self)?;
+            Some(self)
+        })
     }
 
     /// Gives this line's role to the run of alike lines below it, but for the last, and returns how many those are.
@@ -152,15 +161,14 @@ impl<'a> Cursor<'a> {
     /// The lines below this one, of all channels.
     #[inline]
     pub fn downwards(self) -> impl Iterator<Item = Cursor<'a>> + Clone {
-        std::iter::successors(self.step_forward(), |at| at.step_forward()).take(REACH)
+        self.steps(Self::step_forward)
     }
 
     /// Earlier lines of the same channel, the nearest first.
     #[inline]
     pub fn before(self) -> impl Iterator<Item = Line<'a>> + Clone {
         let channel = self.line().channel();
-        let above = std::iter::successors(self.step_back(), |at| at.step_back()).take(REACH);
-        above.map(Cursor::line).filter(move |line| line.channel() == channel)
+        self.steps(Self::step_back).map(Cursor::line).filter(move |line| line.channel() == channel)
     }
 
     /// Later lines of the same channel.

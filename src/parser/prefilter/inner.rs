@@ -62,7 +62,7 @@ impl InnerLiterals {
             }
         };
         for parity in 0..STEP {
-            let pairs = literal.windows(STEP + SAMPLE).enumerate().skip(parity).step_by(STEP);
+            let pairs = literal.array_windows::<{ STEP + SAMPLE }>().enumerate().skip(parity).step_by(STEP);
             if let Some((start, pair)) = pairs.max_by_key(|(_, pair)| rarity(pair)) {
                 mark(pair, FIRST, start);
                 mark(&pair[STEP..], SECOND, start + STEP);
