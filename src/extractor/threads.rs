@@ -13,7 +13,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 /// Cleaning and judging are each about a quarter of the work.
 const MOST_WORKERS: usize = 4;
 /// How many chunks may be read and not yet judged, for each worker. It bounds the memory.
-const CHUNKS_AHEAD: usize = 4;
+const CHUNKS_AHEAD: usize = 3;
 
 fn workers_for_this_machine() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS)

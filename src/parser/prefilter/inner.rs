@@ -4,7 +4,7 @@
 //! table, once for an even place and once for an odd one. Only where a line has them is it compared with the literal.
 
 use super::lists::{EMPTY, Entry, List, Lists, first_word, table};
-use super::rarity::rarity;
+use super::rarity::{is_common, rarity};
 use super::{Hits, Owner};
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u16x16};
 
@@ -22,7 +22,7 @@ const MULTIPLIER: u16 = 0x9E37;
 /// Makes the two cases of a letter equal, and some other bytes, which only costs a comparison.
 const FOLD: u8 = 0xA0;
 
-/// What a sample can be of a literal. One is alone if its literal is too short for two.
+/// What a sample can be of a literal. One may be alone if its literal is too short for two.
 const ALONE: u8 = 0b001;
 const SECOND: u8 = 0b010;
 const FIRST: u8 = 0b100;
@@ -55,25 +55,17 @@ impl InnerLiterals {
     }
 
     fn add_samples(&mut self, literal: &[u8], entry: Entry) {
-        let mut mark = |sample: &[u8], mark: u8, offset: usize| {
-            self.marks[hash(sample)] |= mark;
-            if mark != FIRST {
-                self.lists.link(&mut self.by_sample[hash(sample) / HASHES_PER_LIST], entry, offset);
-            }
-        };
         for parity in 0..STEP {
-            let pairs = literal.array_windows::<{ STEP + SAMPLE }>().enumerate().skip(parity).step_by(STEP);
-            if let Some((start, pair)) = pairs.max_by_key(|(_, pair)| rarity(pair)) {
-                mark(pair, FIRST, start);
-                mark(&pair[STEP..], SECOND, start + STEP);
-            } else if literal.len() >= parity + SAMPLE {
-                mark(&literal[parity..], ALONE, parity);
-            } else {
-                // At an odd place so short a literal is sampled with whichever bytes are around it.
-                for other in (0..=u8::MAX).filter(|byte| byte | FOLD == *byte) {
-                    mark(&[other, literal[0], literal[1], literal[2]], FIRST, 0);
-                    mark(&[literal[1], literal[2], literal[3], other], SECOND, 1);
+            let (mark, start) = match pair_in(literal, parity) {
+                Some(first) => {
+                    hashes_at(literal, first).for_each(|hash| self.marks[hash] |= FIRST);
+                    (SECOND, first + STEP as isize)
                 }
+                None => (ALONE, parity as isize),
+            };
+            for hash in hashes_at(literal, start) {
+                self.marks[hash] |= mark;
+                self.lists.link(&mut self.by_sample[hash / HASHES_PER_LIST], entry, start as usize);
             }
         }
     }
@@ -117,6 +109,29 @@ impl InnerLiterals {
             }
         }
     }
+}
+
+/// Where the pair of samples starts by which the literal is found at an even or an odd place. `None` if one will do.
+fn pair_in(literal: &[u8], parity: usize) -> Option<isize> {
+    let pairs = literal.array_windows::<{ STEP + SAMPLE }>().enumerate().skip(parity).step_by(STEP);
+    if let Some((start, _)) = pairs.max_by_key(|(_, pair)| rarity(pair)) {
+        return Some(start as isize);
+    }
+    // A sample that reaches one byte past the literal takes many places in the table, so it is the last resort.
+    match literal.get(parity..parity + SAMPLE) {
+        Some(only) if !is_common(only) => None,
+        _ if literal.len() > parity + SAMPLE => Some(parity as isize),
+        _ if parity == 1 => Some(-1),
+        _ => None,
+    }
+}
+
+/// The hash of the sample at `start`, or of each that it can be if it reaches past the literal.
+fn hashes_at(literal: &[u8], start: isize) -> impl Iterator<Item = usize> {
+    let known: [Option<u8>; SAMPLE] =
+        std::array::from_fn(|index| literal.get(index.checked_add_signed(start)?).copied());
+    let others = if known.contains(&None) { FOLD..=u8::MAX } else { FOLD..=FOLD };
+    others.filter(|other| other | FOLD == *other).map(move |other| hash(&known.map(|byte| byte.unwrap_or(other))))
 }
 
 #[cold]

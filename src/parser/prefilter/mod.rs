@@ -45,7 +45,7 @@ mod tests {
     proptest! {
         #[test]
         fn agrees_with_a_plain_search(
-            literals in prop::collection::vec(r"\^[abB@`]{1,10}|=?[abB@`]{4,10}", 1..40),
+            literals in prop::collection::vec(r"\^[abB@`]{1,10}|=?[abB@`]{4,10}|test[ab]{0,2}|[ab]test[ab]?", 1..40),
             before in "[abAB@`]{0,100}",
             after in "[abAB@`]{0,100}",
         ) {

@@ -10,7 +10,7 @@ const COMMON_TEXT: &str = "warning: error failure fatal building build/ compilin
     the be internal exception assertion timing  export value : warning: loading downloading information format operator \
     setting up provided processing required request reference expected detected results memory completed successfully \
     container run git config reachable is not used by can be compile: time defined definition symbol return: change \
-    usability channel pyproject module this complete network the compiler at time unpacking all entering directory '/";
+    amd64. ==> usability channel pyproject module this complete network the compiler at time unpacking all entering directory '/";
 
 /// The least common come first.
 const COMMON_BYTES: &[u8] = b"x:ykvw 10fh_bg.-mpud/calonsrtie";
@@ -38,6 +38,10 @@ static COMMONNESS: LazyLock<Commonness> = LazyLock::new(|| {
     common
 });
 
+pub fn is_common(piece: &[u8]) -> bool {
+    COMMONNESS.has_piece[hash(piece)]
+}
+
 pub fn rarity(window: &[u8; WINDOW]) -> usize {
     let halves = [&window[..PIECE], &window[WINDOW - PIECE..]];
     // Tables and rulers have such runs by the dozen.
@@ -45,7 +49,7 @@ pub fn rarity(window: &[u8; WINDOW]) -> usize {
         return 0;
     }
     let common = &*COMMONNESS;
-    let rare_pieces = halves.into_iter().chain([&window[..]]).filter(|piece| !common.has_piece[hash(piece)]).count();
+    let rare_pieces = halves.into_iter().chain([&window[..]]).filter(|piece| !is_common(piece)).count();
     let common_bytes: usize = window.iter().map(|byte| usize::from(common.of_bytes[usize::from(*byte)])).sum();
     RARE_PIECE * (1 + rare_pieces) - common_bytes
 }
