@@ -5,6 +5,9 @@ use crate::parser::prefilter::{Hits, Owner};
 use std::cell::Cell;
 use std::ops::Range;
 
+/// Room for lines grows in such steps, since a block is used again and doubling would waste much of it.
+const SPANS_AT_ONCE: usize = 512;
+
 /// One of several outputs that are interleaved and told apart by a prefix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Channel {
@@ -135,7 +138,7 @@ impl Block {
         self.raw_bytes = raw_bytes;
         self.rewritten.clear();
         self.spans.clear();
-        self.spans.reserve(lines.next_power_of_two());
+        self.spans.reserve_exact(lines.next_multiple_of(SPANS_AT_ONCE));
         self.hits.clear();
         self.pieces.clear();
     }

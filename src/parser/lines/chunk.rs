@@ -70,12 +70,12 @@ impl Chunker {
         let mut lines_wanted = if self.is_inside_part { 0 } else { SAMPLE_LINES };
         let mut filled = self.unfinished.len();
         let mut line_start = 0;
-        bytes.resize(filled + if self.is_inside_part { self.chunk_bytes } else { 0 }, 0);
+        bytes.resize(if self.is_inside_part { self.end_of_read(filled) } else { filled }, 0);
         bytes[..filled].copy_from_slice(&self.unfinished);
         self.unfinished.clear();
         loop {
             let fresh = filled;
-            let rest = fill(input, bytes, &mut filled, fresh + self.chunk_bytes);
+            let rest = fill(input, bytes, &mut filled, self.end_of_read(fresh));
             bytes.truncate(filled);
             if let Rest::End(_) = rest {
                 return rest;
@@ -91,6 +91,11 @@ impl Chunker {
                 return Rest::More;
             }
         }
+    }
+
+    /// A chunk that is no larger than the one before fits into its memory.
+    fn end_of_read(&self, filled: usize) -> usize {
+        (filled + 1).next_multiple_of(self.chunk_bytes)
     }
 
     /// Bounds the unfinished line at the end of `bytes`. It stays over the limit, so that the splitter counts it.
