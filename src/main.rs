@@ -1,7 +1,10 @@
-/// It takes memory from the system in huge pages, whose faults are otherwise a tenth of the time for a large log.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
+    // By default glibc grows a thread's heap one page at a time, with a system call for each.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: both are settings of the allocator, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 1 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
     buildtriage::main()
 }
