@@ -66,9 +66,12 @@ fn colour_at(bytes: &[u8], oddity: usize) -> Option<Range<usize>> {
         [b'[', b'[', sequence @ ..] if bytes[..oddity].ends_with(b"^") => (oddity - 1, sequence),
         _ => return None,
     };
-    let parameters = sequence.iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
+    let is_real = bytes[start] == ESCAPE;
+    // A question mark starts the sequences that hide and show the cursor.
+    let skipped = usize::from(is_real && sequence.starts_with(b"?"));
+    let parameters = skipped + sequence[skipped..].iter().position(|byte| !matches!(byte, b'0'..=b'9' | b';'))?;
     let last = sequence[parameters];
-    let is_whole = matches!(last, b'm' | b'K') || bytes[start] == ESCAPE && last.is_ascii_alphabetic();
+    let is_whole = matches!(last, b'm' | b'K') || is_real && last.is_ascii_alphabetic();
     is_whole.then(|| start..bytes.len() - sequence.len() + parameters + 1)
 }
 
@@ -80,7 +83,7 @@ mod tests {
 
     proptest! {
         #[test]
-        fn the_faster_way_gives_what_anstream_gives(line in r"(\x1b\[[0-9;:]{0,4}[mKA]?|[a-z\[ é\t]{0,20}|\x1b){0,8}") {
+        fn the_faster_way_gives_what_anstream_gives(line in r"(\x1b\[[0-9;:?]{0,4}[mKAl]?|[a-z\[ é\t]{0,20}|\x1b){0,8}") {
             let mut text = line.clone();
             if append_without_colour(0..line.len(), &Stops::of(&line).oddities, &mut text) != Met::Control {
                 prop_assert_eq!(&text[line.len()..], anstream::adapter::strip_str(&line).to_string());

@@ -1,7 +1,7 @@
 //! What a line shows on a screen: its text without colour and controls, and without what a log's store has added.
 
 use super::escapes::{Met, append_without_colour, without_escapes};
-use super::spelled_colour::{spells_escape, without_spelled_escapes};
+use super::spelled_colour::{has_colour_code, spells_escape, without_spelled_escapes};
 use super::stops::Places;
 use crate::support::text::{contains_any, starts_with_any};
 use std::ops::Range;
@@ -49,7 +49,7 @@ impl Screen {
             let shown = without_escapes(&if has_entity { html_escape::decode_html_entities(raw) } else { raw.into() });
             text.replace_range(start.., &shown);
         }
-        if met != Met::OnlyColour && text[start..].contains('[') && spells_escape(&text[raw]) {
+        if met != Met::OnlyColour && has_colour_code(&text[start..]) && spells_escape(&text[raw]) {
             let shown = without_spelled_escapes(&text[start..]);
             text.replace_range(start.., &shown);
         }

@@ -3,6 +3,14 @@
 use super::escapes::ESCAPE;
 use crate::support::pattern::pattern;
 
+/// Whether the text has the end of a colour, as every spelling has.
+pub fn has_colour_code(text: &str) -> bool {
+    memchr::memchr_iter(b'[', text.as_bytes()).any(|bracket| {
+        let mut sequence = text[bracket + 1..].bytes();
+        matches!(sequence.find(|byte| !matches!(byte, b'0'..=b'9' | b';')), Some(b'm' | b'K'))
+    })
+}
+
 /// Whether the line has colour whose ESC was spelled out or lost.
 pub fn spells_escape(line: &str) -> bool {
     let bytes = line.as_bytes();
@@ -22,8 +30,7 @@ fn is_about_escapes(text: &str) -> bool {
 
 pub fn without_spelled_escapes(text: &str) -> String {
     let text = pattern!(r"\^\[\[[0-9;]*[mK]").replace(text, "");
-    // Every other spelling has a bracket too.
-    if !text.contains('[') || is_about_escapes(&text) {
+    if is_about_escapes(&text) {
         return text;
     }
     pattern!(r"(?:\^\[|␛|\\u001[bB]|\\x1[bB]|�)\[[0-9;]*[mK]|\[[0-9;]*m\[K|\[[0-9][0-9;]*m").replace(&text, "")
