@@ -37,6 +37,12 @@ struct Tagged {
     stream: Option<StreamMark>,
 }
 
+enum Tagging<'t> {
+    None,
+    HeldBack,
+    Known(Tag<'t>),
+}
+
 pub struct Cleaner {
     prefixes: Prefixes,
     known_starts: &'static KnownStarts,
@@ -166,7 +172,7 @@ impl Cleaner {
     /// `start` is where the block has the text. Returns the line's lead.
     fn add_visible<'t>(&mut self, number: u64, visible: &'t str, start: usize, block: &mut Block) -> Option<Lead<'t>> {
         let mut line = Stripped { text: visible, ..Stripped::default() };
-        let lead = self.prefixes.strip(&mut line);
+        let mut lead = self.prefixes.strip(&mut line);
         if line.has_new_heading {
             self.add_heading(number, block);
         }
@@ -176,33 +182,46 @@ impl Cleaner {
             {
                 self.go_on_after_prefix(&mut line, rest);
             }
-            if self.holds_back(number, &mut line, block) {
-                return lead;
+            match self.place_tag(number, &line, block) {
+                Tagging::None => {}
+                Tagging::HeldBack => return lead,
+                Tagging::Known(tag) => {
+                    lead = lead.map(|lead| self.with_tag(lead, visible, line.text, &tag));
+                    self.strip_tag(&mut line, tag);
+                }
             }
         }
         self.push(number, visible, &line, Some(start), block);
         lead
     }
 
-    /// Takes off a tag that is known to be a prefix, or holds the line back until that is known.
-    fn holds_back(&mut self, number: u64, line: &mut Stripped, block: &mut Block) -> bool {
+    /// Holds the line back if it has a tag of which it is not known yet whether that is a prefix.
+    fn place_tag<'t>(&mut self, number: u64, line: &Stripped<'t>, block: &mut Block) -> Tagging<'t> {
         let may_be_prefix = |tag: &Tag| self.names.has(tag) || !self.known_starts.begin(&line.text[line.indent..]);
         let Some(tag) = split_tag(line.text).filter(may_be_prefix) else {
             self.release_tagged(block);
-            return false;
+            return Tagging::None;
         };
         let continues_run = self.tagged.first().is_some_and(|first| first.form == tag.form);
         if !continues_run {
             self.release_tagged(block);
         }
         if !continues_run && self.names.has(&tag) {
-            self.strip_tag(line, tag);
-            return false;
+            return Tagging::Known(tag);
         }
         let Stripped { text, marks, stream, .. } = *line;
         self.tagged.push(Tagged { number, text: text.to_owned(), marks, form: tag.form, stream });
         self.learn_tags(block);
-        true
+        Tagging::HeldBack
+    }
+
+    /// The tag with which `tagged` starts becomes part of the lead of `whole`, if it stands right after that.
+    fn with_tag<'t>(&self, lead: Lead<'t>, whole: &str, tagged: &'t str, tag: &Tag) -> Lead<'t> {
+        let text = &tagged[..tagged.len() - tag.rest.len()];
+        if whole.len() - tagged.len() != lead.len() || !text.ends_with(' ') || self.prefixes.may_start_relay(text) {
+            return lead;
+        }
+        Lead { tag: text, channel: lead.channel.or(tag.channel()), ..lead }
     }
 
     fn go_on_after_prefix<'t>(&mut self, line: &mut Stripped<'t>, rest: &'t str) {

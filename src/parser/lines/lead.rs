@@ -1,4 +1,4 @@
-//! The prefixes that a line most likely shares with the one before: its heading, its time and its numbered step.
+//! The prefixes that a line most likely shares with the one before: its heading, time, numbered step and tag.
 
 use super::block::Channel;
 use fearless_simd::{prelude::*, u8x32};
@@ -12,6 +12,7 @@ pub struct Lead<'t> {
     pub time: &'t str,
     pub step: &'t str,
     pub seconds: &'t str,
+    pub tag: &'t str,
     pub channel: Option<Channel>,
 }
 
@@ -32,7 +33,7 @@ struct Piece {
 
 impl Lead<'_> {
     pub fn len(&self) -> usize {
-        self.heading.len() + self.time.len() + self.step.len() + self.seconds.len()
+        self.heading.len() + self.time.len() + self.step.len() + self.seconds.len() + self.tag.len()
     }
 }
 
@@ -42,7 +43,9 @@ impl Template {
         self.pieces.clear();
         self.pieces.resize(self.length.div_ceil(PIECE), Piece { lowest: [0; PIECE], spread: [u8::MAX; PIECE] });
         let mut index = 0;
-        for (part, changes) in [(lead.heading, false), (lead.time, true), (lead.step, false), (lead.seconds, true)] {
+        let parts =
+            [(lead.heading, false), (lead.time, true), (lead.step, false), (lead.seconds, true), (lead.tag, false)];
+        for (part, changes) in parts {
             for byte in part.bytes() {
                 let piece = &mut self.pieces[index / PIECE];
                 (piece.lowest[index % PIECE], piece.spread[index % PIECE]) =

@@ -79,16 +79,18 @@ impl Prefixes {
             self.strip_heading(line);
         }
         let after_heading = line.text;
-        let after_time = strip_time(after_heading, line).unwrap_or(after_heading);
+        let after_time =
+            strip_time(after_heading, line).or_else(|| strip_seconds(after_heading)).unwrap_or(after_heading);
         line.text = strip_numbered_step(after_time, &mut line.marks).unwrap_or(after_time);
         let (heading, time, step) =
             (taken(whole, after_heading), taken(after_heading, after_time), taken(after_time, line.text));
         let (step, seconds) = step.split_at(step.bytes().position(|byte| byte == b' ').unwrap_or(0));
-        // Where the last space is missing or follows a colon, the prefix depends on the rest of the line.
-        let is_whole = |prefix: &str| prefix.is_empty() || prefix.ends_with(' ') && !prefix.ends_with(": ");
+        // Where the last space is missing or follows a level's colon, the prefix depends on the rest of the line.
+        let has_level = time.ends_with(": ") && time.contains(']');
+        let is_whole = |prefix: &str| prefix.is_empty() || prefix.ends_with(' ') && !has_level;
         let lacks_heading = self.has_headings && (heading.is_empty() || time.is_empty());
         let is_usual = is_whole(time) && is_whole(seconds) && !lacks_heading && line.stream.is_none();
-        is_usual.then_some(Lead { heading, time, step, seconds, channel: line.marks.channel })
+        is_usual.then_some(Lead { heading, time, step, seconds, tag: "", channel: line.marks.channel })
     }
 
     #[inline(always)]
@@ -100,6 +102,11 @@ impl Prefixes {
             self.heading = format!("{heading}\t");
             line.text = rest;
         }
+    }
+
+    /// Whether a relay may begin with this text and go on after it.
+    pub fn may_start_relay(&self, text: &str) -> bool {
+        self.relays.iter().any(|relay| relay.starts_with(text.trim_ascii_start()))
     }
 
     /// The robot's `>>` is no quote, so it becomes the line's relay.

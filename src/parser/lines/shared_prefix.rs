@@ -176,10 +176,11 @@ pub fn split_tag(line: &str) -> Option<Tag<'_>> {
         }
     };
     let rest = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
-    let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_./:@#+ ".contains(c))
-        && (name.contains(char::is_alphabetic) || name.is_empty() && form == Form::Bar)
-        && !name.contains("::")
-        && !(form == Form::Colons && (name.contains('.') || is_diagnostic(name)));
+    let is_name =
+        name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '.' | '/' | ':' | '@' | '#' | '+' | ' '))
+            && (name.contains(char::is_alphabetic) || name.is_empty() && form == Form::Bar)
+            && !name.as_bytes().array_windows().any(|pair| pair == b"::")
+            && !(form == Form::Colons && (name.contains('.') || is_diagnostic(name)));
     is_name.then_some(Tag { form, name, rest })
 }
 

@@ -130,6 +130,12 @@ mod tests {
         "job\tother\t",
         "[03:04:05] ",
         "[03:04:05] : ",
+        "[    8s] ",
+        "9:04:05 PM: ",
+        "web-1  | ",
+        "[linux] ",
+        "| ",
+        "03:04:05 shop> ",
         "03:04:05 ",
         "#8 12.34 ",
         "2026-01-02T03:04:05.1234567Z #9 1.5 ",
@@ -196,9 +202,10 @@ mod tests {
                 let line = |(lead, text, count): &(Option<&str>, Vec<&str>, usize)| {
                     format!("{}{}\n", lead.unwrap_or(usual), text.concat()).repeat(*count)
                 };
-                // Lines that start in other ways keep the log from having a constant prefix, and give the last one room.
+                // Other lines keep the log from having a constant prefix, and give the last line room.
+                let start = if usual.starts_with("job") { usual } else { "" };
                 let others: String =
-                    (0..12).map(|index| format!("{usual}{}\n", ["tidy", "up"][index % 2].repeat(60))).collect();
+                    (0..12).map(|index| format!("{start}{}\n", ["tidy", "up"][index % 2].repeat(60))).collect();
                 [others.clone(), lines.iter().map(line).collect(), others].concat()
             },
         )

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 pub fn cleaned(log: &str, takes_shortcuts: bool) -> Block {
     static KNOWN_STARTS: LazyLock<KnownStarts> = LazyLock::new(|| KnownStarts::new([]));
-    let relays = &["cargo:warning=", "DEBUG util.py:9: ", "# | "];
+    let relays = &["cargo:warning=", "DEBUG util.py:9: ", "# | ", "| # "];
     let mut block = Block::default();
     let (chunk, _) = Chunker::new().read(&mut log.as_bytes(), Vec::new());
     Splitter::new(Vocabulary { relays, known_starts: &KNOWN_STARTS, takes_shortcuts }).split(chunk, &mut block);
