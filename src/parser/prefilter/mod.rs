@@ -25,7 +25,7 @@ pub fn holds(line: &str, literal: &str) -> bool {
     }
     let (line, literal) = (line.as_bytes(), literal.as_bytes());
     if let Some(start) = literal.strip_prefix(&[ANCHOR]) {
-        return starts_with(line, start);
+        return line.starts_with(start) || starts_with(line, start);
     }
     let mut starts = memchr::memchr2_iter(literal[0].to_ascii_lowercase(), literal[0].to_ascii_uppercase(), line);
     starts.any(|start| starts_with(&line[start..], literal))

@@ -279,6 +279,10 @@ fn read_result(at: Cursor, notes: &mut Notes) -> Option<Role> {
 
 fn read_summary_entry(at: Cursor, notes: &mut Notes) -> Option<Role> {
     find(at.text(), " :: ")?;
+    // An entry above that no rule has claimed has the same heading, so that is not lit's.
+    if at.before().next().is_some_and(|above| above.role() == Role::Output && above.text().contains(" :: ")) {
+        return None;
+    }
     let heading = at.before().find(|line| !line.text().contains(" :: "))?.trimmed();
     let (label, _) = heading.strip_suffix("):")?.split_once(" Tests (")?;
     if label == "Passed With Retry" {
