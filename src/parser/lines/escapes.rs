@@ -8,6 +8,7 @@ use crate::support::text::contains_any;
 use std::ops::Range;
 
 pub const ESCAPE: u8 = 0x1b;
+const BELL: u8 = 0x07;
 
 /// The line as a terminal would show it.
 pub fn without_escapes(raw: &str) -> String {
@@ -62,6 +63,8 @@ pub fn append_without_colour(raw: Range<usize>, oddities: &Places, text: &mut St
 fn colour_at(bytes: &[u8], oddity: usize) -> Option<Range<usize>> {
     let (start, sequence) = match &bytes[oddity..] {
         [ESCAPE, b'[', b'8', b'm', ..] => return None,
+        // Buildkite puts one before every line.
+        stamp @ [ESCAPE, b'_', b'b', b'k', b';', ..] => return Some(oddity..oddity + memchr::memchr(BELL, stamp)? + 1),
         [ESCAPE, b'[', sequence @ ..] => (oddity, sequence),
         [b'[', b'[', sequence @ ..] if bytes[..oddity].ends_with(b"^") => (oddity - 1, sequence),
         _ => return None,
@@ -83,17 +86,19 @@ mod tests {
 
     proptest! {
         #[test]
-        fn the_faster_way_gives_what_anstream_gives(line in r"(\x1b\[[0-9;:?]{0,4}[mKAl]?|[a-z\[ é\t]{0,20}|\x1b){0,8}") {
+        fn the_faster_way_gives_what_anstream_gives(
+            line in r"(\x1b\[[0-9;:?]{0,4}[mKAl]?|\x1b_bk;t=[0-9]\x07?|[a-z\[ é\t]{0,20}|\x1b){0,8}",
+        ) {
             let mut text = line.clone();
             if append_without_colour(0..line.len(), &Stops::of(&line).oddities, &mut text) != Met::Control {
-                prop_assert_eq!(&text[line.len()..], anstream::adapter::strip_str(&line).to_string());
+                prop_assert_eq!(&text[line.len()..], without_escapes(&line));
             }
         }
     }
 
     #[test]
-    fn the_faster_way_takes_real_and_spelled_colour() {
-        let line = "\x1b[1;31ma[0]\x1b[0m ^[[32mb^[[K";
+    fn the_faster_way_takes_real_and_spelled_colour_and_stamps() {
+        let line = "\x1b_bk;t=1\x07\x1b[?25l\x1b[1;31ma[0]\x1b[0m ^[[32mb^[[K";
         let mut text = line.to_owned();
         assert!(append_without_colour(0..line.len(), &Stops::of(line).oddities, &mut text) == Met::Bracket);
         assert_eq!(&text[line.len()..], "a[0] b");

@@ -106,7 +106,17 @@ impl Prefixes {
 
     /// Whether a relay may begin with this text and go on after it.
     pub fn may_start_relay(&self, text: &str) -> bool {
-        self.relays.iter().any(|relay| relay.starts_with(text.trim_ascii_start()))
+        let text = text.trim_ascii_start();
+        self.relays_like(text).any(|relay| relay.starts_with(text))
+    }
+
+    /// Those that have the text's first two bytes.
+    #[inline(always)]
+    fn relays_like(&self, text: &str) -> impl Iterator<Item = &'static str> {
+        let first_two = text.as_bytes().first_chunk::<2>().copied();
+        let relays =
+            if first_two.is_some_and(|two| self.starts_relay[usize::from(two[0])]) { self.relays } else { &[] };
+        relays.iter().copied().filter(move |relay| relay.as_bytes().first_chunk() == first_two.as_ref())
     }
 
     /// The robot's `>>` is no quote, so it becomes the line's relay.
@@ -159,8 +169,7 @@ impl Prefixes {
     }
 
     fn strip_relay<'t>(&self, start: &'t str) -> Option<&'t str> {
-        let first_two = start.as_bytes().first_chunk::<2>().filter(|two| self.starts_relay[usize::from(two[0])])?;
-        for relay in self.relays.iter().filter(|relay| relay.as_bytes().first_chunk() == Some(first_two)) {
+        for relay in self.relays_like(start) {
             let shared =
                 relay.bytes().zip(start.bytes()).take_while(|(own, other)| own == other && *own != b'9').count();
             if relay.as_bytes().get(shared) == Some(&b'9')
