@@ -1,33 +1,19 @@
 //! Takes the prefixes off each line, and adds what is left to a block.
 
 use super::block::Marks;
+use super::cut::ShownLine;
 use super::environment::Environment;
-use super::lead::{Lead, Template};
+use super::margin::Margin;
 use super::prefix::{Prefixes, Stripped};
 use super::rejoin::Rejoiner;
 use super::shared_prefix::{Constant, Form, Names, RUN, Tag, split_tag};
-use super::shortcut::Shortcut;
+use super::shortcut::{Glance, Shortcut};
 use super::streams::{StreamMark, Streams};
 use super::{Block, KnownStarts, Vocabulary};
 use fearless_simd::{Level, Simd, dispatch};
-use std::ops::Range;
 
 /// Starts the relay that stands for the job and the step that `gh` puts before every line.
 pub const HEADING: &str = "##[heading]";
-
-/// A line without colour or controls. The chunk has its LF or CR right after it.
-pub struct ShownLine {
-    number: u64,
-    start: u32,
-    end: u32,
-}
-
-impl ShownLine {
-    #[inline(always)]
-    pub fn new(number: u64, place: Range<usize>) -> Self {
-        Self { number, start: place.start as u32, end: place.end as u32 }
-    }
-}
 
 struct Tagged {
     number: u64,
@@ -54,12 +40,8 @@ pub struct Cleaner {
     /// Only where lines are known to be broken, since it has to hold each one back.
     rejoiner: Option<Rejoiner>,
     streams: Option<Streams>,
-    /// Only where no line needs any of the above.
+    /// Only for a log without a constant, broken lines or streams.
     shortcut: Option<Shortcut>,
-    /// The lead of the last line that could not take the shortcut.
-    template: Template,
-    /// The next line may take it.
-    is_shortcut_open: bool,
     /// The number that the next line has if no blank one comes between; 0 after a blank one.
     next_number: u64,
 }
@@ -95,8 +77,6 @@ impl Cleaner {
             rejoiner: None,
             streams: None,
             shortcut: None,
-            template: Template::default(),
-            is_shortcut_open: false,
             next_number: 1,
         }
     }
@@ -117,22 +97,18 @@ impl Cleaner {
     #[inline(always)]
     fn add_each<S: Simd>(&mut self, simd: S, chunk: &str, lines: &[ShownLine], block: &mut Block) {
         for line in lines {
-            let (start, end) = (line.start as usize, line.end as usize);
-            let has_lead = self.is_shortcut_open && self.template.matches(simd, &chunk.as_bytes()[start..]);
-            let after_lead = start + self.template.length;
-            if has_lead
-                && let Some(shortcut) = &self.shortcut
-                && let Some(text) = shortcut.text_of(simd, chunk, after_lead..end)
-            {
-                if text.is_empty() {
-                    self.note_blank(line.number);
-                } else {
-                    let follows_blank = self.note_text(line.number);
-                    let marks = Marks { channel: self.template.channel, follows_blank, ..Marks::default() };
-                    block.push(line.number, after_lead, text, marks);
+            let glance = match &self.shortcut {
+                Some(shortcut) => shortcut.glance(simd, chunk, line.place()),
+                None => Glance::OtherMargin,
+            };
+            match glance {
+                Glance::Plain { start, trimmed, channel } => {
+                    let marks = Marks { channel, follows_blank: self.note_text(line.number), ..Marks::default() };
+                    block.push(line.number, start, trimmed, marks);
                 }
-            } else {
-                self.add_any(chunk, line, has_lead, block);
+                Glance::Blank => self.note_blank(line.number),
+                Glance::MoreThanMargin => self.add_any(chunk, line, true, block),
+                Glance::OtherMargin => self.add_any(chunk, line, false, block),
             }
         }
     }
@@ -151,28 +127,30 @@ impl Cleaner {
         number > std::mem::replace(&mut self.next_number, number + 1)
     }
 
-    /// `has_lead` says that the template matches.
     #[inline(never)]
-    fn add_any(&mut self, chunk: &str, line: &ShownLine, has_lead: bool, block: &mut Block) {
-        let (start, end) = (line.start as usize, line.end as usize);
-        let lead = self.add_visible(line.number, &chunk[start..end], start, block);
-        if chunk.as_bytes()[end] == b'\r'
+    fn add_any(&mut self, chunk: &str, line: &ShownLine, has_usual_margin: bool, block: &mut Block) {
+        let margin = self.add_visible(line.number, &chunk[line.place()], line.place().start, block);
+        if chunk.as_bytes()[line.place().end] == b'\r'
             && let Some(streams) = &mut self.streams
         {
             streams.end_line();
         }
-        let is_at_rest = self.shortcut.is_some() && self.tagged.is_empty() && self.environment != Environment::Inside;
-        let lead = lead.filter(|_| is_at_rest);
-        self.is_shortcut_open = lead.is_some();
-        if let Some(lead) = lead.filter(|lead| !has_lead || lead.len() != self.template.length) {
-            self.template.learn(&lead);
+        if let Some(shortcut) = &mut self.shortcut {
+            let is_at_rest = self.tagged.is_empty() && self.environment != Environment::Inside;
+            shortcut.expect(margin.filter(|_| is_at_rest), has_usual_margin);
         }
     }
 
-    /// `start` is where the block has the text. Returns the line's lead.
-    fn add_visible<'t>(&mut self, number: u64, visible: &'t str, start: usize, block: &mut Block) -> Option<Lead<'t>> {
+    /// `start` is where the block has the text. Returns the line's margin.
+    fn add_visible<'t>(
+        &mut self,
+        number: u64,
+        visible: &'t str,
+        start: usize,
+        block: &mut Block,
+    ) -> Option<Margin<'t>> {
         let mut line = Stripped { text: visible, ..Stripped::default() };
-        let mut lead = self.prefixes.strip(&mut line);
+        let mut margin = self.prefixes.strip(&mut line);
         if line.has_new_heading {
             self.add_heading(number, block);
         }
@@ -184,15 +162,15 @@ impl Cleaner {
             }
             match self.place_tag(number, &line, block) {
                 Tagging::None => {}
-                Tagging::HeldBack => return lead,
+                Tagging::HeldBack => return margin,
                 Tagging::Known(tag) => {
-                    lead = lead.map(|lead| self.with_tag(lead, visible, line.text, &tag));
+                    margin = margin.map(|margin| self.with_tag(margin, visible, line.text, &tag));
                     self.strip_tag(&mut line, tag);
                 }
             }
         }
         self.push(number, visible, &line, Some(start), block);
-        lead
+        margin
     }
 
     /// Holds the line back if it has a tag of which it is not known yet whether that is a prefix.
@@ -215,13 +193,13 @@ impl Cleaner {
         Tagging::HeldBack
     }
 
-    /// The tag with which `tagged` starts becomes part of the lead of `whole`, if it stands right after that.
-    fn with_tag<'t>(&self, lead: Lead<'t>, whole: &str, tagged: &'t str, tag: &Tag) -> Lead<'t> {
+    /// The tag with which `tagged` starts becomes part of the margin of `whole`, if it stands right after that.
+    fn with_tag<'t>(&self, margin: Margin<'t>, whole: &str, tagged: &'t str, tag: &Tag) -> Margin<'t> {
         let text = &tagged[..tagged.len() - tag.rest.len()];
-        if whole.len() - tagged.len() != lead.len() || !text.ends_with(' ') || self.prefixes.may_start_relay(text) {
-            return lead;
+        if whole.len() - tagged.len() != margin.len() || !text.ends_with(' ') || self.prefixes.may_start_relay(text) {
+            return margin;
         }
-        Lead { tag: text, channel: lead.channel.or(tag.channel()), ..lead }
+        Margin { tag: text, channel: margin.channel.or(tag.channel()), ..margin }
     }
 
     fn go_on_after_prefix<'t>(&mut self, line: &mut Stripped<'t>, rest: &'t str) {

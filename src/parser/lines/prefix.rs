@@ -1,7 +1,7 @@
 //! Removes what CI systems, mail and relaying tools put before a line: times, counters, quote marks and names.
 
 use super::block::{Channel, Marks};
-use super::lead::Lead;
+use super::margin::Margin;
 use super::shortcut::START;
 use super::streams::StreamMark;
 use crate::support::text::{head, leading_digits, split_digits, starts_with_any};
@@ -60,19 +60,19 @@ impl Prefixes {
         (!self.heading.is_empty() && skip_shape(rest, DATE).is_some()).then_some(rest)
     }
 
-    /// Returns the line's lead, if any line that starts in the same way has the same.
-    pub fn strip<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Lead<'t>> {
+    /// Returns the line's margin, if any line that starts in the same way has the same.
+    pub fn strip<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Margin<'t>> {
         let text = line.text;
-        let lead = self.strip_lead(line);
+        let margin = self.strip_margin(line);
         self.strip_more(line);
         if line.marks.quote_depth > 0 {
             line.marks.follows_quote_mark = text.strip_suffix(line.text).is_some_and(|prefix| prefix.ends_with("> "));
         }
         self.tell_robot_mark(text, line);
-        lead
+        margin
     }
 
-    fn strip_lead<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Lead<'t>> {
+    fn strip_margin<'t>(&mut self, line: &mut Stripped<'t>) -> Option<Margin<'t>> {
         let taken = |before: &'t str, after: &str| &before[..before.len() - after.len()];
         let whole = line.text;
         if self.has_headings {
@@ -90,7 +90,7 @@ impl Prefixes {
         let is_whole = |prefix: &str| prefix.is_empty() || prefix.ends_with(' ') && !has_level;
         let lacks_heading = self.has_headings && (heading.is_empty() || time.is_empty());
         let is_usual = is_whole(time) && is_whole(seconds) && !lacks_heading && line.stream.is_none();
-        is_usual.then_some(Lead { heading, time, step, seconds, tag: "", channel: line.marks.channel })
+        is_usual.then_some(Margin { heading, time, step, seconds, tag: "", channel: line.marks.channel })
     }
 
     #[inline(always)]

@@ -1,13 +1,16 @@
-//! Tells at a glance that a line needs no cleaning but for the lead of the line before. Most lines are so.
+//! Tells at a glance that a line needs no cleaning but for the margin of the line before. Most lines are so.
 //!
 //! It may turn down any line, and a test holds it to the full cleaning.
 
+use super::block::Channel;
+use super::margin::{Margin, Template};
 use super::shared_prefix::split_tag;
 use super::{environment, prefix};
 use fearless_simd::{prelude::*, u8x32, u8x64};
 use std::ops::Range;
 
-const GLANCE: usize = 64;
+/// So many bytes after the margin are looked at.
+const SIGHT: usize = 64;
 /// So many bytes from a line's first word on tell whether it may start with a prefix.
 pub const START: usize = 16;
 const NOTABLE_BYTES: usize = 8;
@@ -15,6 +18,21 @@ const NOTABLE_BYTES: usize = 8;
 pub struct Shortcut {
     /// For each of the first bytes of a line: a bit for each notable start that has it there.
     start_bits: Box<[[u32; 256]; NOTABLE_BYTES]>,
+    /// The margin of the last line that was cleaned in full.
+    usual: Template,
+    is_open: bool,
+}
+
+pub enum Glance {
+    /// Where its text starts, and where that is without its white space.
+    Plain {
+        start: usize,
+        trimmed: Range<usize>,
+        channel: Option<Channel>,
+    },
+    Blank,
+    MoreThanMargin,
+    OtherMargin,
 }
 
 impl Shortcut {
@@ -33,28 +51,49 @@ impl Shortcut {
                 fitting.iter_mut().for_each(|bits| *bits |= 1 << bit);
             }
         }
-        Self { start_bits }
+        Self { start_bits, usual: Template::default(), is_open: false }
     }
 
-    /// Where the line's text is without its white space, which is nowhere if it is blank.
-    /// `line` is without its lead, and a line end follows it in `chunk`.
+    /// After a line that was cleaned in full. Without a margin, the next must be too.
+    pub fn expect(&mut self, margin: Option<Margin>, starts_as_usual: bool) {
+        self.is_open = margin.is_some();
+        if let Some(margin) = margin.filter(|margin| !starts_as_usual || margin.len() != self.usual.length) {
+            self.usual.learn(&margin);
+        }
+    }
+
+    /// A line end follows the line in `chunk`.
     #[inline(always)]
-    pub fn text_of<S: Simd>(&self, simd: S, chunk: &str, line: Range<usize>) -> Option<Range<usize>> {
+    pub fn glance<S: Simd>(&self, simd: S, chunk: &str, line: Range<usize>) -> Glance {
+        if !self.is_open || !self.usual.matches(simd, &chunk.as_bytes()[line.start..]) {
+            return Glance::OtherMargin;
+        }
+        let start = line.start + self.usual.length;
+        match self.plain_text(simd, chunk, start..line.end) {
+            Some(trimmed) if trimmed.is_empty() => Glance::Blank,
+            Some(trimmed) => Glance::Plain { start, trimmed, channel: self.usual.channel },
+            None => Glance::MoreThanMargin,
+        }
+    }
+
+    /// Where the text is without its white space, if it has no further prefix.
+    #[inline(always)]
+    fn plain_text<S: Simd>(&self, simd: S, chunk: &str, line: Range<usize>) -> Option<Range<usize>> {
         let bytes = chunk.as_bytes();
-        let head: &[u8; GLANCE + START] = bytes.get(line.start..)?.first_chunk()?;
-        let glance = u8x64::from_slice(simd, &head[..GLANCE]);
-        let blanks = glance.simd_le(b' ').to_bitmask();
+        let head: &[u8; SIGHT + START] = bytes.get(line.start..)?.first_chunk()?;
+        let sight = u8x64::from_slice(simd, &head[..SIGHT]);
+        let blanks = sight.simd_le(b' ').to_bitmask();
         let indent = blanks.trailing_ones() as usize;
         if line.start + indent >= line.end {
             return (line.start <= line.end).then_some(0..0);
         }
-        if indent == GLANCE || self.may_have_prefix(head[indent..].first_chunk()?) {
+        if indent == SIGHT || self.may_have_prefix(head[indent..].first_chunk()?) {
             return None;
         }
         let word = FirstWord::among(blanks);
         let needs_more = match indent {
-            0 => word.may_be_tag(glance) && split_tag(&chunk[line.clone()]).is_some(),
-            environment::ENTRY_INDENT => word.may_be_entry(glance) && environment::is_entry(&bytes[line.clone()]),
+            0 => word.may_be_tag(sight) && split_tag(&chunk[line.clone()]).is_some(),
+            environment::ENTRY_INDENT => word.may_be_entry(sight) && environment::is_entry(&bytes[line.clone()]),
             _ => false,
         };
         let end = trimmed_end(simd, &bytes[..line.end]);
@@ -73,7 +112,7 @@ impl Shortcut {
     }
 }
 
-/// Each field has a bit for each byte of the glance.
+/// Each field has a bit for each byte in sight.
 #[derive(Clone, Copy)]
 struct FirstWord {
     /// With the indentation.
@@ -94,18 +133,18 @@ impl FirstWord {
 
     /// `name> `, `name | ` or `package:task: `.
     #[inline(always)]
-    fn may_be_tag<S: Simd>(self, glance: u8x64<S>) -> bool {
-        let bars = (glance.simd_eq(b'|') | glance.simd_eq(b'>')).to_bitmask();
-        let colons = glance.simd_eq(b':').to_bitmask() & self.whole;
-        let letters = glance.simd_ge(b'A').to_bitmask();
+    fn may_be_tag<S: Simd>(self, sight: u8x64<S>) -> bool {
+        let bars = (sight.simd_eq(b'|') | sight.simd_eq(b'>')).to_bitmask();
+        let colons = sight.simd_eq(b':').to_bitmask() & self.whole;
+        let letters = sight.simd_ge(b'A').to_bitmask();
         let task_end = if colons.count_ones() > 1 { colons & letters << 1 & self.last_byte } else { 0 };
         let is_far_from_next = self.last_byte != 0 && self.next_start == 0;
         (bars & (self.last_byte | self.next_start) | task_end) != 0 || is_far_from_next
     }
 
     #[inline(always)]
-    fn may_be_entry<S: Simd>(self, glance: u8x64<S>) -> bool {
-        glance.simd_eq(b'=').to_bitmask() & self.whole != 0 || self.last_byte == 0
+    fn may_be_entry<S: Simd>(self, sight: u8x64<S>) -> bool {
+        sight.simd_eq(b'=').to_bitmask() & self.whole != 0 || self.last_byte == 0
     }
 }
 
@@ -123,7 +162,7 @@ mod tests {
     use super::super::testing::described;
     use proptest::prelude::*;
 
-    const LEADS: &[&str] = &[
+    const MARGINS: &[&str] = &[
         "",
         "2026-01-02T03:04:05.1234567Z ",
         "job\tstep\t2026-01-02T03:04:05.1234567Z ",
@@ -195,12 +234,12 @@ mod tests {
 
     /// A few lines, each of which comes up to five times in a row, since a tag is learned from a run.
     fn lines() -> impl Strategy<Value = String> {
-        let lead = prop::option::weighted(0.1, prop::sample::select(LEADS));
+        let margin = prop::option::weighted(0.1, prop::sample::select(MARGINS));
         let text = prop::collection::vec(prop::sample::select(PIECES), 0..6);
-        (prop::sample::select(LEADS), prop::collection::vec((lead, text, 1..6_usize), 1..12)).prop_map(
+        (prop::sample::select(MARGINS), prop::collection::vec((margin, text, 1..6_usize), 1..12)).prop_map(
             |(usual, lines)| {
-                let line = |(lead, text, count): &(Option<&str>, Vec<&str>, usize)| {
-                    format!("{}{}\n", lead.unwrap_or(usual), text.concat()).repeat(*count)
+                let line = |(margin, text, count): &(Option<&str>, Vec<&str>, usize)| {
+                    format!("{}{}\n", margin.unwrap_or(usual), text.concat()).repeat(*count)
                 };
                 // Other lines keep the log from having a constant prefix, and give the last line room.
                 let start = if usual.starts_with("job") { usual } else { "" };

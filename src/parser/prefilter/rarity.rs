@@ -10,7 +10,8 @@ const COMMON_TEXT: &str = "warning: error failure fatal building build/ compilin
     the be internal exception assertion timing  export value : warning: loading downloading information format operator \
     setting up provided processing required request reference expected detected results memory completed successfully \
     container run git config reachable is not used by can be compile: time defined definition symbol return: change \
-    amd64. ==> usability channel pyproject module this complete network the compiler at time unpacking all entering directory '/";
+    amd64. ==> usability channel pyproject module this complete network the compiler at time unpacking all \
+    entering directory '/";
 
 /// The least common come first.
 const COMMON_BYTES: &[u8] = b"x:ykvw 10fh_bg.-mpud/calonsrtie";

@@ -1,4 +1,4 @@
-//! The prefixes that a line most likely shares with the one before: its heading, time, numbered step and tag.
+//! A line's margin: the prefixes that it most likely shares with the line before, such as its time.
 
 use super::block::Channel;
 use fearless_simd::{prelude::*, u8x32};
@@ -7,7 +7,7 @@ const PIECE: usize = 32;
 
 /// As one line has them. The digits of the time and of the seconds change from line to line.
 #[derive(Clone, Copy, Default)]
-pub struct Lead<'t> {
+pub struct Margin<'t> {
     pub heading: &'t str,
     pub time: &'t str,
     pub step: &'t str,
@@ -16,7 +16,7 @@ pub struct Lead<'t> {
     pub channel: Option<Channel>,
 }
 
-/// Matches every line with a like lead.
+/// Matches every line with a like margin.
 #[derive(Default)]
 pub struct Template {
     pieces: Vec<Piece>,
@@ -31,20 +31,25 @@ struct Piece {
     spread: [u8; PIECE],
 }
 
-impl Lead<'_> {
+impl Margin<'_> {
     pub fn len(&self) -> usize {
         self.heading.len() + self.time.len() + self.step.len() + self.seconds.len() + self.tag.len()
     }
 }
 
 impl Template {
-    pub fn learn(&mut self, lead: &Lead) {
-        (self.length, self.channel) = (lead.len(), lead.channel);
+    pub fn learn(&mut self, margin: &Margin) {
+        (self.length, self.channel) = (margin.len(), margin.channel);
         self.pieces.clear();
         self.pieces.resize(self.length.div_ceil(PIECE), Piece { lowest: [0; PIECE], spread: [u8::MAX; PIECE] });
         let mut index = 0;
-        let parts =
-            [(lead.heading, false), (lead.time, true), (lead.step, false), (lead.seconds, true), (lead.tag, false)];
+        let parts = [
+            (margin.heading, false),
+            (margin.time, true),
+            (margin.step, false),
+            (margin.seconds, true),
+            (margin.tag, false),
+        ];
         for (part, changes) in parts {
             for byte in part.bytes() {
                 let piece = &mut self.pieces[index / PIECE];
@@ -55,7 +60,7 @@ impl Template {
         }
     }
 
-    /// It needs some bytes after the lead, of whichever line.
+    /// It needs some bytes after the margin, of whichever line.
     #[inline(always)]
     pub fn matches<S: Simd>(&self, simd: S, mut text: &[u8]) -> bool {
         let vector = |bytes: &[u8; PIECE]| u8x32::from_slice(simd, bytes);
