@@ -322,10 +322,10 @@ mod tests {
 
     #[test]
     fn each_of_gitlabs_lines_keeps_its_own_stream() {
-        let log = ["00O one", "01O two", "00O three", "00O+ and more", "01O four"];
+        let log = ["00O one", "01O two", "00O+ and more", "01O three"];
         let block = cleaned(&log.map(|line| format!("2026-01-02T03:04:05.000000Z {line}\n")).concat(), true);
         let texts: Vec<&str> = (0..block.len()).map(|index| block.line(index).text()).collect();
-        assert_eq!(texts, ["one", "two", "three and more", "four"]);
+        assert_eq!(texts, ["one and more", "two", "three"]);
     }
 
     #[test]
