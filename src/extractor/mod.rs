@@ -59,7 +59,7 @@ pub struct Extractor<'o> {
     workers: Option<usize>,
 }
 
-/// All that works on clean lines. It is another thread's, so it shares no cache line with the splitter.
+/// All that works on clean lines. It shares no cache line with the splitter, which another thread may be using.
 #[repr(align(128))]
 struct LineReader<'o> {
     options: &'o Options,

@@ -9,7 +9,7 @@ use super::reason::{Fate, Reason};
 use super::{Judge, context, passages, result_rows};
 use crate::model::Evidence;
 use crate::parser::{Channel, Cursor, Problem, Role, Strength};
-use crate::support::text::{head, push_new};
+use crate::support::text::{head, push_new, split_first_word};
 
 /// A log with more failures than this has its cause among the first, or at the end.
 const MOST_PASSAGES: usize = 40;
@@ -257,7 +257,7 @@ impl Judge {
 
 /// The last line before whatever runs of alike, unclaimed lines end the log, but not before `least_position`.
 pub fn before_chatter<'a>(last: Cursor<'a>, least_position: u64, unclaimed: &mut dyn Unclaimed) -> Cursor<'a> {
-    let first_word = |at: &Cursor<'_>| at.text().split(' ').next().map(str::to_owned);
+    let first_word = |at: &Cursor<'a>| split_first_word(at.text()).0;
     // Whether a quotation rule has been asked yet depends on the prefilter.
     let mut is_unclaimed = |at: &Cursor| {
         matches!(at.line().role(), Role::Output | Role::Quotation)
@@ -266,7 +266,7 @@ pub fn before_chatter<'a>(last: Cursor<'a>, least_position: u64, unclaimed: &mut
     let mut end = last;
     loop {
         let is_alike =
-            |at: &Cursor| at.position() > least_position && first_word(at) == first_word(&end) && is_unclaimed(at);
+            |at: &Cursor<'a>| at.position() > least_position && first_word(at) == first_word(&end) && is_unclaimed(at);
         let within_reach = last.upwards().skip((last.position() - end.position()) as usize);
         let run = within_reach.clone().take_while(is_alike).count();
         match within_reach.clone().nth(run) {

@@ -6,7 +6,7 @@ use fearless_simd::{prelude::*, u8x32};
 const PIECE: usize = 32;
 
 /// As one line has them. The digits of the time and of the seconds change from line to line.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Margin<'t> {
     pub heading: &'t str,
     pub time: &'t str,

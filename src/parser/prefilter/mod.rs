@@ -1,6 +1,7 @@
 //! Finds which of many literals a line holds, so that the rules which need other words never see it.
 //!
-//! The search is exact, and ignores ASCII case unless it is told. It decides how cheaply a line is dismissed, never whether it counts.
+//! The search is exact, and ignores ASCII case unless it is told. It decides how cheaply a line is dismissed,
+//! never whether it counts.
 //! aho-corasick's vector search stops at 64 patterns, and its automaton is several times slower than this.
 
 mod hits;
